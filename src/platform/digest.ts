@@ -1,0 +1,28 @@
+import { createHash } from "node:crypto";
+import canonicalize from "canonicalize";
+
+const HASH_CHUNK_BYTES = 1 << 20;
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** Streams the file, because the executable is larger than the program's whole memory budget. */
+export function sha256OfFile(path: string): string {
+  using file = Deno.openSync(path);
+  const hash = createHash("sha256");
+  const chunk = new Uint8Array(HASH_CHUNK_BYTES);
+  for (let size = file.readSync(chunk); size !== null; size = file.readSync(chunk)) {
+    hash.update(chunk.subarray(0, size));
+  }
+  return hash.digest("hex");
+}
+
+/** RFC 8785: equal values give equal text, whatever their key order. */
+export function canonicalJson(value: unknown): string {
+  return canonicalize(value) ?? "null";
+}
+
+export function digestOfJson(value: unknown): string {
+  return sha256(canonicalJson(value));
+}

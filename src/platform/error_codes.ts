@@ -1,0 +1,54 @@
+/** Every error code with its usual next action. Codes are public: add to them, never rename one. */
+export const NEXT_ACTIONS = {
+  // Any tool or command
+  INVALID_ARGUMENTS: "Correct the named fields and call again. Nothing was changed.",
+  UNKNOWN_TOOL: "Use a name from tools/list.",
+  TOOLS_LIST_STATE_OR_PARAMS_DENY:
+    "Send initialize and notifications/initialized first, then tools/list with no parameters.",
+  HANDSHAKE_REQUIRED: "Send initialize and notifications/initialized first.",
+  RESULT_TOO_LARGE: "Ask for less: use a smaller limit or a narrower request.",
+  FILE_UNAVAILABLE: "Check the path, its owner and the free space, then try again.",
+  INTERNAL_ERROR: "This is a fault in packr-agent-mcp. Report it with this message.",
+
+  // Release and registration
+  CATALOG_IDENTITY_OR_ALLOWLIST_DENY:
+    "Keep the mismatched files as evidence. Extract the intact package for this OS and CPU, check SHA256SUMS, and register it with its own catalog and digest.",
+  RUNTIME_TOO_OLD: "Run the portable package with Deno 2.9.6 or later, or use the executable for this machine.",
+  SETUP_REQUEST_INVALID: "Correct each listed problem and run the command again.",
+  SETTINGS_INVALID: "Correct each listed problem in the settings file and start again.",
+  OUTPUT_DIRECTORY_NOT_FRESH: "Name an output directory that does not exist yet, and keep the earlier one.",
+  REGISTRATION_DIGEST_DRIFT:
+    "Do not edit a registration. Register a new setup request into a fresh directory and import its descriptor.",
+  WORKSPACE_ID_MISMATCH: "Use the ID that this workspace was registered with, or another workspace folder.",
+  PRIVATE_FILE_PERMISSIONS_DENY:
+    "Check who could read the file, then make it owner-only (chmod 600) or supply a private copy.",
+  WORKSPACE_PRIVATE_DIRECTORY_DENY: "Supply a folder that only this user can open (mkdir -m 700, or chmod 700).",
+  INPUT_PATH_DENY: "Put the file inside the workspace and name it by a relative path with no .. and no outward link.",
+  INPUT_TOO_LARGE: "Supply a smaller file, or register it with a higher maximum_bytes (at most 1048576).",
+  INPUT_DIGEST_DRIFT:
+    "Keep both versions. Have the administrator register the new bytes in a fresh setup, then use a new operation_ref.",
+
+  // Store
+  STORE_BUSY: "Another process is holding the store. Nothing was written; send the same call again.",
+  STORE_FULL: "Free some space on the store's disk, then send the same call again.",
+  STORE_UNAVAILABLE: "Have the administrator check the store, then send the same call again.",
+  STORE_DAMAGED: "Stop the servers, keep a copy of the .packr folder, and restore the latest backup.",
+  STORE_TOO_NEW: "Use the release that wrote this store, or a later one. The store was not changed.",
+
+  // Missions
+  MISSION_NOT_FOUND: "Call missions to list the IDs, or create the mission first.",
+  MISSION_ID_CONFLICT: "Use another mission_id, or call snapshot to go on with the existing mission.",
+  MISSION_NOT_COMPLETE: "Call snapshot and follow its next_action until the decision is complete.",
+  STALE_REVISION: "Call snapshot, decide again from what it says, and record with its revision.",
+  EVENT_ID_CONFLICT:
+    "To retry, resend the identical batch with its original revision. For new events, use IDs that this mission has not seen.",
+  SOURCE_NOT_AUTHORISED: "Record this fact only as reported by the source that the mission names for it.",
+  BEGIN_NOT_PERMITTED: "Call snapshot and follow its next_action. Begin only when the decision is act or repair.",
+  BEGIN_NOT_OPEN: "Call snapshot. An end must name the ID in its open_begin.",
+  CLOCK_CONVENTION_MISMATCH:
+    "Keep one clock per mission: leave out at (or give Unix seconds), or give every event an at below 1000000000.",
+  CLOCK_REGRESSION:
+    "Correct the time or the machine's clock and send the batch again. Use observed_at for evidence that was acquired earlier.",
+} as const;
+
+export type ErrorCode = keyof typeof NEXT_ACTIONS;

@@ -1,0 +1,24 @@
+import type { ErrorCode } from "./error_codes.ts";
+import { Refusal } from "./refusal.ts";
+
+export function statIfPresent(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
+    throw error;
+  }
+}
+
+/** Reads a regular file whole. Anything else is refused first, because a pipe or a device may never end. */
+export function readBounded(
+  path: string,
+  maxBytes: number,
+  missing: ErrorCode,
+  tooLarge: ErrorCode = missing,
+): Uint8Array {
+  const info = statIfPresent(path);
+  if (!info?.isFile) throw new Refusal(missing, `${path} ${info ? "is not a regular file" : "does not exist"}`);
+  if (info.size > maxBytes) throw new Refusal(tooLarge, `${path} holds ${info.size} bytes; the limit is ${maxBytes}`);
+  return Deno.readFileSync(path);
+}

@@ -1,0 +1,60 @@
+import { Buffer } from "node:buffer";
+
+export interface Reader {
+  read(buffer: Uint8Array): Promise<number | null>;
+}
+
+export interface Writer {
+  write(bytes: Uint8Array): Promise<number>;
+}
+
+export const MAX_LINE_BYTES = 1_048_576;
+export const TOO_LONG = Symbol("line too long");
+
+const READ_BYTES = 65_536;
+const LINE_FEED = 10;
+const CARRIAGE_RETURN = 13;
+
+/**
+ * Yields each line without its ending, a last unfinished one too. A line past the limit yields TOO_LONG as soon as
+ * that is known, and the rest of it is dropped unbuffered.
+ */
+export async function* readLines(
+  reader: Reader,
+  maxBytes: number = MAX_LINE_BYTES,
+): AsyncGenerator<Uint8Array | typeof TOO_LONG> {
+  const buffer = Buffer.allocUnsafeSlow(READ_BYTES);
+  let parts: Uint8Array[] = [];
+  let size = 0;
+  let dropping = false;
+
+  const finish = (): Uint8Array | typeof TOO_LONG => {
+    const whole = Buffer.concat(parts);
+    const line = whole.at(-1) === CARRIAGE_RETURN ? whole.subarray(0, -1) : whole;
+    return line.length > maxBytes ? TOO_LONG : line;
+  };
+
+  for (let count = await reader.read(buffer); count !== null; count = await reader.read(buffer)) {
+    for (let rest = buffer.subarray(0, count); rest.length > 0;) {
+      const end = rest.indexOf(LINE_FEED);
+      const part = end < 0 ? rest : rest.subarray(0, end);
+      rest = rest.subarray(part.length + 1);
+      size += part.length;
+      // One spare byte, for the carriage return of a line that is exactly at the limit.
+      if (!dropping && size > maxBytes + 1) {
+        dropping = true;
+        parts = [];
+        yield TOO_LONG;
+      }
+      if (!dropping) parts.push(end < 0 ? new Uint8Array(part) : part);
+      if (end < 0) continue;
+      if (!dropping) yield finish();
+      [parts, size, dropping] = [[], 0, false];
+    }
+  }
+  if (parts.length > 0) yield finish();
+}
+
+export async function writeText(writer: Writer, text: string): Promise<void> {
+  for (let bytes: Uint8Array = Buffer.from(text); bytes.length > 0;) bytes = bytes.subarray(await writer.write(bytes));
+}

@@ -1,0 +1,77 @@
+import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { statIfPresent } from "./files.ts";
+import type { Privacy } from "./privacy/privacy.ts";
+import { unixPrivacy } from "./privacy/unix.ts";
+import { Refusal } from "./refusal.ts";
+
+const privacy: Privacy = unixPrivacy;
+
+export function requirePrivateFile(path: string): void {
+  const exposure = privacy.exposure(path);
+  if (exposure) throw new Refusal("PRIVATE_FILE_PERMISSIONS_DENY", `${path} ${exposure}`);
+}
+
+export function requirePrivateDirectory(path: string): void {
+  const fault = statIfPresent(path)?.isDirectory ? privacy.exposure(path) : "is not an existing folder";
+  if (fault) throw new Refusal("WORKSPACE_PRIVATE_DIRECTORY_DENY", `${path} ${fault}`);
+}
+
+/** Runs a creation that another process may have just done. Returns whether this one did it. */
+function createdFirst(create: () => void): boolean {
+  try {
+    create();
+    return true;
+  } catch (error) {
+    if (error instanceof Deno.errors.AlreadyExists) return false;
+    throw error;
+  }
+}
+
+/** Creates the folder and its missing parents as private. What exists already is left as it is. */
+export function ensureDirectory(path: string): void {
+  if (statIfPresent(path)) return;
+  if (dirname(path) !== path) ensureDirectory(dirname(path));
+  createdFirst(() => privacy.createDirectory(path));
+}
+
+export function ensurePrivateFile(path: string): void {
+  if (!createdFirst(() => privacy.createFile(path))) requirePrivateFile(path);
+}
+
+function createPrivateFile(path: string, content: string | Uint8Array): void {
+  privacy.createFile(path);
+  writeFileSync(path, content, { flush: true });
+}
+
+/** Builds something under a temporary name beside `path` and moves it there, so that it appears whole or not at all. */
+function staged(path: string, build: (staging: string) => void, move: (from: string, to: string) => void): void {
+  ensureDirectory(dirname(path));
+  const staging = join(dirname(path), `.${basename(path)}.${randomUUID()}`);
+  try {
+    build(staging);
+    move(staging, path);
+  } finally {
+    if (statIfPresent(staging)) Deno.removeSync(staging, { recursive: true });
+  }
+}
+
+/** Writes a private file unless one is there already. Of several racing writers exactly one wins. */
+export function writePrivateFileOnce(path: string, content: string): void {
+  if (statIfPresent(path)) return;
+  staged(path, (staging) => createPrivateFile(staging, content), (from, to) => {
+    createdFirst(() => Deno.linkSync(from, to));
+  });
+}
+
+/** Writes a new private folder of files, keyed by relative path. */
+export function writePrivateDirectory(path: string, files: Record<string, string | Uint8Array>): void {
+  staged(path, (staging) => {
+    privacy.createDirectory(staging);
+    for (const [name, content] of Object.entries(files)) {
+      ensureDirectory(dirname(join(staging, name)));
+      createPrivateFile(join(staging, name), content);
+    }
+  }, Deno.renameSync);
+}

@@ -1,0 +1,40 @@
+import { fileURLToPath } from "node:url";
+import manifest from "../../deno.json" with { type: "json" };
+
+export const PROGRAM_NAME = "packr-agent-mcp";
+export const VERSION: string = manifest.version;
+
+/** Older runtimes carry an SQLite that can corrupt a write-ahead log under concurrent writers. */
+export const MINIMUM_DENO = "2.9.6";
+
+export function isSupportedDeno(version: string): boolean {
+  return version.localeCompare(MINIMUM_DENO, "en", { numeric: true }) >= 0;
+}
+
+/** `portable` is the script form, which any Deno runs; a compiled program has its compiler's target. */
+export const TARGET: string = Deno.build.standalone ? Deno.build.target : "portable";
+
+export function programPath(): string {
+  return Deno.realPathSync(Deno.build.standalone ? Deno.execPath() : fileURLToPath(Deno.mainModule));
+}
+
+/** On Unix the program may neither start processes nor load libraries. Windows pipes and ACLs need everything. */
+export function permissionFlags(os: string): string[] {
+  if (os === "windows") return ["--allow-all"];
+  return ["--allow-read", "--allow-write", "--allow-net", "--allow-env", "--allow-sys"];
+}
+
+/** Keeps a project in the working directory from changing how the portable script runs. */
+export const ISOLATION_FLAGS: string[] = ["--no-config", "--no-lock", "--no-prompt"];
+
+export interface Launch {
+  command: string;
+  args: string[];
+}
+
+/** How to start a packaged program, by absolute paths and with no shell. */
+export function launchOf(path: string, args: string[]): Launch {
+  if (!path.endsWith(".js") && !path.endsWith(".ts")) return { command: path, args };
+  const isolation = path.endsWith(".js") ? ISOLATION_FLAGS : [];
+  return { command: Deno.execPath(), args: ["run", ...isolation, ...permissionFlags(Deno.build.os), path, ...args] };
+}

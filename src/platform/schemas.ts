@@ -1,0 +1,39 @@
+import * as z from "zod";
+import { jsonPath } from "./json.ts";
+import type { Problem } from "./refusal.ts";
+import { clip, jsonBytes } from "./text.ts";
+
+export const MAX_ID_CHARS = 128;
+
+/** A caller-chosen name. It may hold any script, but nothing that a log or a terminal would act on. */
+export const identifier: z.ZodString = z.string().min(1).max(MAX_ID_CHARS).refine(
+  (text) => !/\p{Cc}/u.test(text) && text.trim() !== "",
+  "must not be blank or hold control characters",
+);
+
+/** Bounded in bytes too: JSON spends six on a control character, and results are budgeted for three per character. */
+export function boundedText(maxChars: number): z.ZodString {
+  return z.string().max(maxChars).refine(
+    (text) => text.length > maxChars || jsonBytes(text) <= 3 * maxChars + 2,
+    "holds too many control characters",
+  );
+}
+
+export function prose(maxChars: number): z.ZodString {
+  return boundedText(maxChars).refine((text) => text.trim() !== "", "must not be blank");
+}
+
+/** Accepts upper case too, as PowerShell prints digests. */
+export const sha256Hex: z.ZodString = z.string().trim().toLowerCase().refine(
+  (text) => /^[0-9a-f]{64}$/.test(text),
+  "must be a SHA-256 digest: 64 hex digits",
+);
+
+/** One problem per field, so that each unknown key is named by its own path. */
+export function problemsOf(error: z.ZodError): Problem[] {
+  return error.issues.flatMap((issue) =>
+    issue.code === "unrecognized_keys"
+      ? issue.keys.map((key) => ({ path: jsonPath([...issue.path, key]), message: "unknown key" }))
+      : [{ path: jsonPath(issue.path), message: clip(issue.message, 300) }]
+  );
+}

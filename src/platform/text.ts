@@ -1,0 +1,27 @@
+import { Buffer } from "node:buffer";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+
+/** Text as editors and PowerShell save it: UTF-8, or UTF-8 or UTF-16 with a byte order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
+}
+
+export function jsonBytes(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value));
+}
+
+export function prettyJson(value: unknown): string {
+  return JSON.stringify(value, null, 2) + "\n";
+}
+
+export function clip(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : text.slice(0, maxChars - 1).toWellFormed() + "…";
+}
+
+/** Spells out control and direction characters, so that stored text cannot drive a terminal. JSON stays valid. */
+export function printable(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

@@ -1,0 +1,57 @@
+import type { Kysely } from "kysely";
+import { Refusal } from "../platform/refusal.ts";
+import type { Tables } from "./tables.ts";
+
+type Migration = (db: Kysely<Tables>) => Promise<void>;
+
+async function createStreams(db: Kysely<Tables>): Promise<void> {
+  await db.schema.createTable("streams")
+    .addColumn("kind", "text", (column) => column.notNull())
+    .addColumn("id", "text", (column) => column.notNull())
+    .addColumn("length", "integer", (column) => column.notNull())
+    .addColumn("digest", "text", (column) => column.notNull())
+    .addColumn("state", "text", (column) => column.notNull())
+    .addColumn("attention", "text")
+    .addPrimaryKeyConstraint("streams_key", ["kind", "id"])
+    .execute();
+  await db.schema.createIndex("streams_needing_attention").on("streams").columns(["kind", "attention", "id"])
+    .where("attention", "is not", null).execute();
+  await db.schema.createTable("events")
+    .addColumn("kind", "text", (column) => column.notNull())
+    .addColumn("stream_id", "text", (column) => column.notNull())
+    .addColumn("position", "integer", (column) => column.notNull())
+    .addColumn("event_id", "text")
+    .addColumn("body", "text", (column) => column.notNull())
+    .addColumn("digest", "text", (column) => column.notNull())
+    .addPrimaryKeyConstraint("events_key", ["kind", "stream_id", "position"])
+    .addForeignKeyConstraint("events_stream", ["kind", "stream_id"], "streams", ["kind", "id"])
+    .execute();
+  await db.schema.createIndex("events_by_id").unique().on("events").columns(["kind", "stream_id", "event_id"])
+    .where("event_id", "is not", null).execute();
+}
+
+/** A store's format version is how many of these it has had. Append only: a released one never changes. */
+const MIGRATIONS: Migration[] = [createStreams];
+
+export const FORMAT_VERSION: number = MIGRATIONS.length;
+
+/** The format version of a store that has a migrations table. A newer one is refused. */
+export async function readFormatVersion(db: Kysely<Tables>): Promise<number> {
+  const row = await db.selectFrom("migrations").select((eb) => eb.fn.max("version").as("version")).executeTakeFirst();
+  const version = row?.version ?? 0;
+  if (version > FORMAT_VERSION) {
+    throw new Refusal("STORE_TOO_NEW", `The store has format ${version}; this release reads up to ${FORMAT_VERSION}`);
+  }
+  return version;
+}
+
+/** Call it inside a transaction that keeps other migrators out. */
+export async function migrate(db: Kysely<Tables>): Promise<void> {
+  await db.schema.createTable("migrations").ifNotExists()
+    .addColumn("version", "integer", (column) => column.primaryKey()).execute();
+  let version = await readFormatVersion(db);
+  for (const migration of MIGRATIONS.slice(version)) {
+    await migration(db);
+    await db.insertInto("migrations").values({ version: ++version }).execute();
+  }
+}

@@ -1,0 +1,76 @@
+import { DatabaseSync } from "node:sqlite";
+import { Kysely, sql } from "kysely";
+import { sleep, unixSeconds } from "../platform/clock.ts";
+import type { ErrorCode } from "../platform/error_codes.ts";
+import { ensurePrivateFile } from "../platform/private_files.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { FORMAT_VERSION, migrate, readFormatVersion } from "./migrations.ts";
+import { sqliteDialect } from "./sqlite_driver.ts";
+import type { Store, Work } from "./store.ts";
+import type { Tables } from "./tables.ts";
+
+const BUSY_DEADLINE_MS = 15_000;
+const MAX_RETRY_PAUSE_MS = 4;
+
+/** SQLite's primary result codes, from sqlite3.h. */
+const CODES: Record<number, ErrorCode> = {
+  3: "STORE_UNAVAILABLE", // PERM
+  5: "STORE_BUSY",
+  6: "STORE_BUSY", // LOCKED
+  8: "STORE_UNAVAILABLE", // READONLY
+  10: "STORE_UNAVAILABLE", // IOERR
+  11: "STORE_DAMAGED", // CORRUPT
+  13: "STORE_FULL",
+  14: "STORE_UNAVAILABLE", // CANTOPEN
+  15: "STORE_BUSY", // PROTOCOL: a lost race for a write-ahead log lock
+  26: "STORE_DAMAGED", // NOTADB
+};
+
+function coded(error: unknown, path: string): unknown {
+  if (!(error instanceof Error && "errcode" in error)) return error;
+  const code = CODES[Number(error.errcode) & 0xff];
+  return code ? new Refusal(code, `${path}: ${error.message}`) : error;
+}
+
+/** The jitter keeps processes that collided once from colliding again. */
+async function whenFree<Result>(path: string, attempt: () => Promise<Result>): Promise<Result> {
+  const deadline = performance.now() + BUSY_DEADLINE_MS;
+  while (true) {
+    try {
+      return await attempt();
+    } catch (thrown) {
+      const error = coded(thrown, path);
+      if (!(error instanceof Refusal && error.code === "STORE_BUSY") || performance.now() > deadline) throw error;
+    }
+    await sleep(Math.random() * MAX_RETRY_PAUSE_MS);
+  }
+}
+
+async function prepare(db: Kysely<Tables>): Promise<void> {
+  // The version is read first, so that a newer store is refused before anything is written to it.
+  const { rows } = await sql`select 1 from sqlite_schema where name = 'migrations'`.execute(db);
+  const version = rows.length > 0 ? await readFormatVersion(db) : 0;
+  await sql`PRAGMA journal_mode = WAL`.execute(db);
+  if (version < FORMAT_VERSION) await db.transaction().execute(migrate);
+}
+
+export async function openSqlite(path: string): Promise<Store> {
+  // SQLite gives its -wal and -shm files the mode of the database, so that must be private before it is opened.
+  ensurePrivateFile(path);
+  const database = await whenFree(path, () => Promise.resolve(new DatabaseSync(path)));
+  const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
+  try {
+    await whenFree(path, () => prepare(db));
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+  const now = (): Promise<number> => Promise.resolve(unixSeconds());
+  const transact = <Result>(mode: "read only" | "read write", work: Work<Result>): Promise<Result> =>
+    whenFree(path, () => db.transaction().setAccessMode(mode).execute((trx) => work({ db: trx, now })));
+  return {
+    read: (work) => transact("read only", work),
+    write: (work) => transact("read write", work),
+    close: () => db.destroy().then(() => database.close()),
+  };
+}

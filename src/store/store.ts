@@ -1,0 +1,17 @@
+import type { Kysely } from "kysely";
+import type { Tables } from "./tables.ts";
+
+export interface Transaction {
+  db: Kysely<Tables>;
+  /** The store's time in Unix seconds. Read it after opening the stream, so that it is read under the lock. */
+  now(): Promise<number>;
+}
+
+export type Work<Result> = (tx: Transaction) => Promise<Result>;
+
+/** Work must touch nothing but its transaction: no socket, no model and no person may hold a lock. */
+export interface Store {
+  read<Result>(work: Work<Result>): Promise<Result>;
+  write<Result>(work: Work<Result>): Promise<Result>;
+  close(): Promise<void>;
+}
