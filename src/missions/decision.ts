@@ -1,0 +1,85 @@
+import type { Action } from "./definition.ts";
+import type { Fact } from "./events.ts";
+import {
+  actionOf,
+  type Attempt,
+  budgetLimit,
+  countingReceipt,
+  estimateSeconds,
+  isAfter,
+  type MissionState,
+  type Observation,
+  stageIndex,
+} from "./state.ts";
+
+export const MAX_ATTEMPTS_WITHOUT_PROGRESS = 5;
+
+export const DECISIONS = ["reconcile", "observe", "complete", "wait", "escalate", "repair", "act"] as const;
+
+export type Decision =
+  | { decision: "reconcile"; attempt: Attempt; action: Action }
+  | { decision: "observe"; fact: Fact; why: "missing" | "outdated" | "stale" }
+  | { decision: "complete"; receipt: Observation }
+  | { decision: "wait"; fact: "requested" }
+  | { decision: "escalate"; fact: "budget" | "requested"; action: Action }
+  | { decision: "repair"; action: Action; receipt: Observation }
+  | { decision: "act"; action: Action };
+
+export function isFresh({ mission }: MissionState, observation: Observation, now: number): boolean {
+  return now - observation.time <= mission.freshness_seconds;
+}
+
+export function expectedCost(state: MissionState, action: Action): number {
+  return action.weight * estimateSeconds(state, action);
+}
+
+export function fitsBudget(state: MissionState, action: Action): boolean {
+  return state.spent + expectedCost(state, action) <= budgetLimit(state);
+}
+
+/** Whether the stage was seen late enough to show what the last attempt did. */
+function showsLastAttempt(state: MissionState, stage: Observation): boolean {
+  const attempt = state.last_attempt;
+  if (!attempt || isAfter(stage, attempt.ended)) return true;
+  return stage.value === actionOf(state, attempt).to && isAfter(stage, attempt.begun);
+}
+
+/** What to do next: the first rule that holds. */
+export function decide(state: MissionState, now: number): Decision {
+  const { mission, open_begin, facts: { requested, stage } } = state;
+  if (open_begin) return { decision: "reconcile", attempt: open_begin, action: actionOf(state, open_begin) };
+  if (!requested) return { decision: "observe", fact: "requested", why: "missing" };
+  if (!stage) return { decision: "observe", fact: "stage", why: "missing" };
+  if (!showsLastAttempt(state, stage)) return { decision: "observe", fact: "stage", why: "outdated" };
+
+  const final = mission.stages.at(-1);
+  const delivered = stage.value === final && requested.value === final;
+  const receipt = delivered ? countingReceipt(state) : undefined;
+  if (receipt?.value === "accepted") return { decision: "complete", receipt };
+  if (delivered && !receipt) {
+    return { decision: "observe", fact: "receipt", why: state.facts.receipt ? "outdated" : "missing" };
+  }
+  if (!delivered && stageIndex(state, stage) >= stageIndex(state, requested)) {
+    return { decision: "wait", fact: "requested" };
+  }
+  if (!isFresh(state, requested, now)) return { decision: "observe", fact: "requested", why: "stale" };
+  if (!isFresh(state, stage, now)) return { decision: "observe", fact: "stage", why: "stale" };
+
+  // A repair does the last step again.
+  const action = mission.actions.find(({ from, to }) => (delivered ? to : from) === stage.value) as Action;
+  if (!fitsBudget(state, action)) return { decision: "escalate", fact: "budget", action };
+  if (state.attempts_without_progress >= MAX_ATTEMPTS_WITHOUT_PROGRESS) {
+    return { decision: "escalate", fact: "requested", action };
+  }
+  return receipt ? { decision: "repair", action, receipt } : { decision: "act", action };
+}
+
+export const VERIFICATIONS = ["independent", "self_reported", "unattributed"] as const;
+
+/** Whether someone other than the worker vouched for the work. */
+export function verificationOf(state: MissionState, receipt: Observation): typeof VERIFICATIONS[number] {
+  const worker = state.last_attempt ? state.last_attempt.worker : state.facts.stage?.actor;
+  if (!worker || !receipt.actor) return "unattributed";
+  const { uuid, ancestors } = receipt.actor;
+  return uuid === worker.uuid || ancestors.includes(worker.uuid) ? "self_reported" : "independent";
+}

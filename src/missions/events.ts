@@ -1,0 +1,56 @@
+import type { Mission } from "./definition.ts";
+
+export const FACTS = ["requested", "stage", "receipt", "budget"] as const;
+export type Fact = typeof FACTS[number];
+
+export const OUTCOMES = ["ok", "failed", "unknown"] as const;
+export const RECEIPTS: readonly string[] = ["accepted", "needs-work"];
+
+/** The one role that may speak for each fact. */
+export const SOURCE_ROLES: Record<Fact, keyof Mission["sources"]> = {
+  requested: "principal",
+  budget: "principal",
+  stage: "operator",
+  receipt: "observer",
+};
+
+/** Who recorded an event, when the caller had an identity. */
+export interface Actor {
+  uuid: string;
+  ancestors: string[];
+}
+
+interface Recorded {
+  id: string;
+  at: number;
+  /** The digest of the batch as it was sent, which is how a resend is recognised. */
+  batch: string;
+  actor?: Actor;
+}
+
+export interface Observe extends Recorded {
+  kind: "observe";
+  fact: Fact;
+  value: string | number;
+  source: string;
+  evidence: string;
+  observed_at: number;
+}
+
+export interface Begin extends Recorded {
+  kind: "begin";
+  action: string;
+}
+
+export interface End extends Recorded {
+  kind: "end";
+  begin_id: string;
+  outcome?: typeof OUTCOMES[number];
+  evidence?: string;
+  duration_seconds?: number;
+}
+
+export type RecordedEvent = Observe | Begin | End;
+
+/** Position 0 of a mission's stream is its definition, so an event's position is the revision that it made. */
+export type MissionEvent = { kind: "create"; mission: Mission } | RecordedEvent;

@@ -1,0 +1,26 @@
+import { jsonBytes } from "../platform/text.ts";
+
+/** Hosts reject a result of more than about 25,000 tokens. */
+export const MAX_RESULT_BYTES = 48_000;
+
+/** A page travels twice, as text and as structured content, and both copies together stay under the result limit. */
+export const PAGE_BYTES = 20_000;
+
+/** The leading items that fit. The first is always kept, so that paging always advances. */
+export function fitting<Item>(items: readonly Item[], maxBytes: number = PAGE_BYTES): Item[] {
+  let used = 0;
+  const overflow = items.findIndex((item, index) => (used += jsonBytes(item) + 1) > maxBytes && index > 0);
+  return overflow < 0 ? [...items] : items.slice(0, overflow);
+}
+
+/** Rows to ask a query for. One more than a page can hold, so that `page` can tell whether any remain. */
+export const PAGE_QUERY_ROWS = 101;
+
+export function page<Item>(
+  items: readonly Item[],
+  cursorAfter: (last: Item) => string,
+): { items: Item[]; next_cursor: string | undefined } {
+  const kept = fitting(items.slice(0, PAGE_QUERY_ROWS - 1));
+  const last = kept.at(-1);
+  return { items: kept, next_cursor: last !== undefined && kept.length < items.length ? cursorAfter(last) : undefined };
+}

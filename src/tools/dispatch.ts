@@ -1,0 +1,31 @@
+import type { JsonObject } from "../platform/json.ts";
+import { asRefusal, Refusal, refuseProblems } from "../platform/refusal.ts";
+import { problemsOf } from "../platform/schemas.ts";
+import { jsonBytes } from "../platform/text.ts";
+import { MAX_RESULT_BYTES } from "./budget.ts";
+import type { JsonSchema } from "./listing.ts";
+import { tolerate } from "./tolerance.ts";
+import type { Tool, ToolResult } from "./tool.ts";
+
+/** The one way that a tool is run: validate, run, and turn anything thrown into a coded result. */
+export async function dispatch<Context>(
+  tool: Tool<Context>,
+  inputSchema: JsonSchema,
+  args: unknown,
+  context: Context,
+): Promise<ToolResult> {
+  try {
+    const parsed = tool.input.safeParse(tolerate(args ?? {}, inputSchema));
+    if (!parsed.success) throw refuseProblems("INVALID_ARGUMENTS", problemsOf(parsed.error));
+    const body = await tool.run(parsed.data, context) as JsonObject;
+    const size = jsonBytes(body);
+    if (size > MAX_RESULT_BYTES) {
+      throw new Refusal("RESULT_TOO_LARGE", `The result holds ${size} bytes; the limit is ${MAX_RESULT_BYTES}`);
+    }
+    return { isError: false, body, structured: true };
+  } catch (error) {
+    const refusal = asRefusal(error);
+    if (!tool.refuse) return { isError: true, body: { error: refusal.body() }, structured: false };
+    return { isError: true, body: await tool.refuse(refusal, args, context) as JsonObject, structured: true };
+  }
+}

@@ -1,0 +1,24 @@
+import type { JsonObject } from "../platform/json.ts";
+import type { Annotations, ToolGroup } from "./tool.ts";
+
+/** The part of JSON Schema that tool schemas use. */
+export interface JsonSchema extends JsonObject {
+  type?: string;
+  properties?: Record<string, JsonSchema>;
+  items?: JsonSchema;
+}
+
+/** A tool as plain data. Generated at build time, so that listing tools evaluates no schema. */
+export interface ListedTool {
+  name: string;
+  group: ToolGroup;
+  schema_digest: string;
+  description: string;
+  annotations: Annotations;
+  inputSchema: JsonSchema;
+  outputSchema: JsonSchema;
+}
+
+export function underscored(name: string): string {
+  return name.replaceAll(".", "_");
+}
