@@ -1,0 +1,5 @@
+import type { Tool } from "../tools/tool.ts";
+import type { AdapterContext } from "./context.ts";
+import { setupStatus } from "./setup_status.ts";
+
+export const adapterTools: Tool<AdapterContext>[] = [setupStatus];

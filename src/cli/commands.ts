@@ -1,0 +1,13 @@
+import type { Command } from "./command.ts";
+
+export interface Entry {
+  summary: string;
+  /** Lazy, so that a command evaluates only what it uses. */
+  load(): Promise<{ command: Command }>;
+}
+
+export const COMMANDS: Record<string, Entry> = {
+  "serve": { summary: "Serve the tools over stdio (the default command)", load: () => import("./serve.ts") },
+  "register": { summary: "Check a setup request and write its descriptor", load: () => import("./register.ts") },
+  "call": { summary: "Call one tool without an MCP host", load: () => import("./call.ts") },
+};

@@ -1,0 +1,25 @@
+import { createToolbox, openVerified } from "../app/toolbox.ts";
+import { serve } from "../mcp/server.ts";
+import { onTermination } from "../platform/signals.ts";
+import { defineCommand, oneOf, UsageError } from "./command.ts";
+import { LOCATION_OPTIONS, locationOf } from "./location.ts";
+
+export const command = defineCommand({
+  options: {
+    ...LOCATION_OPTIONS,
+    "tool-names": { value: "STYLE", help: "dotted (default), or underscore for hosts that reject dots" },
+  },
+  details: "An MCP host starts this command. It ends when its input closes.",
+  example: "--workspace /srv/project",
+  async run(values) {
+    const names = oneOf("--tool-names", values["tool-names"] ?? "dotted", ["dotted", "underscore"]);
+    if (values.registration && !values["registration-sha256"]) {
+      throw new UsageError("--registration needs --registration-sha256; mcp-server.json holds the whole command");
+    }
+    const workspace = openVerified(locationOf(values));
+    const connection = await serve(createToolbox(workspace), names, Deno.stdin, Deno.stdout);
+    onTermination(() => connection.stop());
+    await connection.finished();
+    await workspace.store.close();
+  },
+});

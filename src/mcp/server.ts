@@ -1,0 +1,65 @@
+import type { Reader, Writer } from "../platform/lines.ts";
+import { VERSION } from "../platform/program.ts";
+import { asRefusal, Refusal } from "../platform/refusal.ts";
+import { type ListedTool, underscored } from "../tools/listing.ts";
+import type { Toolbox } from "../tools/toolbox.ts";
+import { RpcError, rpcRefusal } from "./rpc_errors.ts";
+import { LineTransport } from "./transport.ts";
+import { type CallToolResult, ErrorCode, type JSONRPCRequest, type Result, Server } from "./sdk.ts";
+
+/** Short, because hosts prefix it to tool names under a length cap, and with no underscore, which some split at. */
+export const SERVER_NAME = "packr";
+
+export type ToolNames = "dotted" | "underscore";
+type Params = JSONRPCRequest["params"];
+
+function listTools({ offered }: Toolbox, names: ToolNames, params: Params): Result {
+  const [unexpected] = Object.entries(params ?? {}).find(([key, value]) => key !== "_meta" && value !== null) ?? [];
+  if (unexpected !== undefined) {
+    const refusal = new Refusal("TOOLS_LIST_STATE_OR_PARAMS_DENY", "tools/list has one page and takes no parameters");
+    throw rpcRefusal(ErrorCode.InvalidParams, refusal);
+  }
+  const tools = offered.map(({ name, description, annotations, inputSchema, outputSchema }) => ({
+    name: names === "underscore" ? underscored(name) : name,
+    description,
+    annotations,
+    inputSchema,
+    outputSchema,
+  }));
+  return { tools };
+}
+
+function findTool(toolbox: Toolbox, name: unknown): ListedTool {
+  try {
+    return toolbox.find(typeof name === "string" ? name : "");
+  } catch (error) {
+    throw rpcRefusal(ErrorCode.InvalidParams, asRefusal(error));
+  }
+}
+
+async function callTool(toolbox: Toolbox, params: Params): Promise<CallToolResult> {
+  const { isError, body, structured } = await toolbox.call(findTool(toolbox, params?.name), params?.arguments);
+  return {
+    content: [{ type: "text", text: JSON.stringify(body) }],
+    structuredContent: structured ? body : undefined,
+    isError,
+  };
+}
+
+export interface Connection {
+  stop(): void;
+  finished(): Promise<void>;
+}
+
+export async function serve(toolbox: Toolbox, names: ToolNames, reader: Reader, writer: Writer): Promise<Connection> {
+  const server = new Server({ name: SERVER_NAME, version: VERSION }, { capabilities: { tools: {} } });
+  // The SDK's typed handlers refuse arguments sent as null or as JSON text, which the dispatcher accepts.
+  server.fallbackRequestHandler = async ({ method, params }) => {
+    if (method === "tools/call") return await callTool(toolbox, params);
+    if (method === "tools/list") return listTools(toolbox, names, params);
+    throw new RpcError(ErrorCode.MethodNotFound, "Method not found");
+  };
+  const transport = new LineTransport(reader, writer);
+  await server.connect(transport);
+  return transport;
+}

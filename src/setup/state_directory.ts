@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { statIfPresent } from "../platform/files.ts";
+import {
+  ensureDirectory,
+  requirePrivateDirectory,
+  requirePrivateFile,
+  writePrivateFileOnce,
+} from "../platform/private_files.ts";
+import { Refusal } from "../platform/refusal.ts";
+
+export function stateDirectoryOf(root: string): string {
+  return join(root, ".packr");
+}
+
+export function databasePathOf(root: string): string {
+  return join(stateDirectoryOf(root), "journal.db");
+}
+
+function idPathOf(root: string): string {
+  return join(stateDirectoryOf(root), "workspace_id");
+}
+
+/** Checks whatever state there is, and writes nothing. */
+export function checkState(root: string, workspaceId: string | undefined): void {
+  if (!statIfPresent(stateDirectoryOf(root))) return;
+  requirePrivateDirectory(stateDirectoryOf(root));
+  if (statIfPresent(databasePathOf(root))) requirePrivateFile(databasePathOf(root));
+  if (workspaceId === undefined || !statIfPresent(idPathOf(root))) return;
+  const expected = Deno.readTextFileSync(idPathOf(root));
+  if (expected === workspaceId) return;
+  const message = `${root} is registered as "${expected}", not as "${workspaceId}"`;
+  throw new Refusal("WORKSPACE_ID_MISMATCH", message, { expected, actual: workspaceId });
+}
+
+/** Creates what is missing. The first ID that a workspace is given stays its ID. */
+export function prepareState(root: string, workspaceId: string | undefined): void {
+  ensureDirectory(stateDirectoryOf(root));
+  requirePrivateDirectory(stateDirectoryOf(root));
+  writePrivateFileOnce(join(stateDirectoryOf(root), ".gitignore"), "*\n");
+  if (workspaceId !== undefined) writePrivateFileOnce(idPathOf(root), workspaceId);
+  checkState(root, workspaceId);
+}
