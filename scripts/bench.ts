@@ -1,0 +1,11 @@
+import { benchGrowth } from "./bench/growth.ts";
+import { buildPackage } from "./release/stages.ts";
+
+const folder = Deno.makeTempDirSync({ prefix: "packr-bench-" });
+try {
+  const program = await buildPackage(folder, "portable");
+  console.log("| Measure | Ours | Beside | Ratio |\n| --- | --- | --- | --- |");
+  await benchGrowth(program, folder);
+} finally {
+  Deno.removeSync(folder, { recursive: true });
+}

@@ -1,0 +1,18 @@
+import { join } from "node:path";
+import { missionStory } from "./demo/mission.ts";
+import { heading, say } from "./demo/narration.ts";
+import { tamperStory } from "./demo/tamper.ts";
+import { Site } from "./driver/site.ts";
+import { buildPackage } from "./release/stages.ts";
+
+const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "packr-demo-" }));
+try {
+  heading("Release");
+  const site = new Site(folder, await buildPackage(join(folder, "dist"), "portable"));
+  const descriptor = await site.register();
+  say("Built the portable package and registered it", `catalog ${site.catalogDigest.slice(0, 12)}…`);
+  await missionStory(site, descriptor);
+  await tamperStory(site, descriptor);
+} finally {
+  Deno.removeSync(folder, { recursive: true });
+}

@@ -1,0 +1,79 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { sha256 } from "../../src/platform/digest.ts";
+import { isSupportedDeno, MINIMUM_DENO, PROGRAM_NAME, VERSION } from "../../src/platform/program.ts";
+import { messageOf } from "../../src/platform/refusal.ts";
+import { prettyJson } from "../../src/platform/text.ts";
+import { entriesOf, tarGzip, zip } from "./archive.ts";
+import { bundle, compile, findCompiler } from "./compile.ts";
+import { type Build, CHECKSUMS_FILE, writeChecksums, writePackage } from "./package.ts";
+import { executableName, isWindows } from "./targets.ts";
+
+export interface Compiled {
+  builds: Record<string, Build>;
+  /** The compiler's own words, by target. */
+  failures: Record<string, string>;
+}
+
+/** One target that fails does not stop the others. */
+export async function compileStage(out: string, targets: string[], testBuild: boolean): Promise<Compiled> {
+  const compiler = await findCompiler();
+  if (!testBuild && !isSupportedDeno(compiler.version) && targets.some((target) => target !== "portable")) {
+    throw new Error(
+      `The compiler is Deno ${compiler.version}, and a release needs ${MINIMUM_DENO} or later. Pass --test-build for a build that will not be shipped.`,
+    );
+  }
+  const compiled: Compiled = { builds: {}, failures: {} };
+  const scratch = Deno.makeTempDirSync();
+  try {
+    const script = await bundle(scratch);
+    for (const target of targets) {
+      const folder = join(out, target);
+      rmSync(folder, { recursive: true, force: true });
+      Deno.mkdirSync(folder, { recursive: true });
+      try {
+        await compile(script, target, compiler, folder);
+        const runtime_version = target === "portable" ? MINIMUM_DENO : compiler.version;
+        compiled.builds[target] = { runtime_version, test_build: testBuild };
+      } catch (error) {
+        compiled.failures[target] = messageOf(error);
+        rmSync(folder, { recursive: true });
+      }
+    }
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+  return compiled;
+}
+
+export interface Packaged {
+  archive: string;
+  archive_sha256: string;
+  catalog_sha256: string;
+}
+
+function packageTarget(out: string, target: string, build: Build): Packaged {
+  const catalog_sha256 = writePackage(join(out, target), target, build);
+  const name = `${PROGRAM_NAME}-${VERSION}-${target}`;
+  const entries = entriesOf(join(out, target), `${name}/`, executableName(target));
+  const [archive, bytes] = isWindows(target) ? [`${name}.zip`, zip(entries)] : [`${name}.tar.gz`, tarGzip(entries)];
+  Deno.writeFileSync(join(out, archive), bytes);
+  return { archive, archive_sha256: sha256(bytes), catalog_sha256 };
+}
+
+export function packageStage(out: string, builds: Record<string, Build>): Record<string, Packaged> {
+  const targets = Object.fromEntries(
+    Object.entries(builds).map(([target, build]) => [target, packageTarget(out, target, build)]),
+  );
+  Deno.writeTextFileSync(join(out, "RELEASE.json"), prettyJson({ version: VERSION, targets }));
+  writeChecksums(out, CHECKSUMS_FILE, ["RELEASE.json", ...Object.values(targets).map(({ archive }) => archive)]);
+  return targets;
+}
+
+/** A package for tests and the demo, with no archive. Returns the program's path. */
+export async function buildPackage(out: string, target: string): Promise<string> {
+  const { builds: { [target]: build }, failures } = await compileStage(out, [target], target !== "portable");
+  if (!build) throw new Error(failures[target]);
+  writePackage(join(out, target), target, build);
+  return join(out, target, executableName(target));
+}
