@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { sql } from "kysely";
+import { writePrivate } from "../../scripts/driver/site.ts";
+import { createMission, loadMission, recordBatch } from "../../src/missions/journal.ts";
+import { sleep } from "../../src/platform/clock.ts";
+import { sha256OfFile } from "../../src/platform/digest.ts";
+import { openSqlite } from "../../src/store/sqlite.ts";
+import { observe } from "../support/missions.ts";
+import { scratch } from "../support/program.ts";
+import { missionWith } from "../support/rules.ts";
+
+const newPath = () => join(scratch(), "journal.db");
+
+Deno.test("a newer store and a damaged one are refused, untouched", async () => {
+  const newer = newPath();
+  const store = await openSqlite(newer);
+  await store.write(({ db }) => db.insertInto("migrations").values({ version: 999 }).execute());
+  await store.close();
+  for (const [path, code] of [[newer, "STORE_TOO_NEW"], [writePrivate(newPath(), "x".repeat(9000)), "STORE_DAMAGED"]]) {
+    const before = sha256OfFile(path);
+    await assert.rejects(openSqlite(path), { code });
+    assert.equal(sha256OfFile(path), before);
+  }
+});
+
+Deno.test("a write waits for another writer, while timers and reads go on", async () => {
+  const path = newPath();
+  const store = await openSqlite(path);
+  const other = new DatabaseSync(path);
+  other.exec("BEGIN IMMEDIATE");
+  const writing = store.write((tx) => createMission(tx, "m", missionWith()));
+  await sleep(50);
+  await assert.rejects(store.read((tx) => loadMission(tx, "m")), { code: "MISSION_NOT_FOUND" });
+  other.exec("COMMIT");
+  assert.equal((await writing).length, 1);
+  other.close();
+  await store.close();
+});
+
+Deno.test("recording reads only by whole keys, and the state does not grow with the history", async () => {
+  const store = await openSqlite(newPath());
+  const created = await store.write((tx) => createMission(tx, "m", missionWith()));
+  const events = Array.from({ length: 1000 }, () => observe("stage", "draft"));
+  await store.write(async (tx) => {
+    const queries = [];
+    const spy = {
+      transformQuery: ({ node, queryId }) => (queries.push(tx.db.getExecutor().compileQuery(node, queryId)), node),
+      transformResult: ({ result }) => Promise.resolve(result),
+    };
+    const { stream } = await recordBatch({ ...tx, db: tx.db.withPlugin(spy) }, {
+      mission_id: "m",
+      revision: 0,
+      events,
+    });
+    assert(JSON.stringify(stream.state).length < JSON.stringify(created.state).length + 300);
+    const lookups = queries.filter((query) => !query.sql.startsWith("insert"));
+    assert(lookups.length > 0);
+    for (const query of lookups) {
+      const { rows } = await sql.raw(`explain query plan ${query.sql}`).execute(tx.db);
+      assert.match(rows[0].detail, /^SEARCH .*\(kind=\? AND (id=\?|stream_id=\? AND event_id=\?)\)/);
+    }
+  });
+  await store.close();
+});

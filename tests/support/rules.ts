@@ -1,0 +1,31 @@
+import { admitBatch } from "../../src/missions/admission.ts";
+import { snapshotTime } from "../../src/missions/clocks.ts";
+import { snapshotOf } from "../../src/missions/snapshot.ts";
+import { evolve } from "../../src/missions/state.ts";
+import { missionFrom, templateSchema } from "../../src/missions/template.ts";
+import { TEMPLATE } from "./missions.ts";
+
+export const NOW = 1_800_000_000;
+
+export const missionWith = (changes = {}) => missionFrom(templateSchema.parse({ ...TEMPLATE, ...changes }));
+
+/** The mission rules with no store: given these events, then ask. An event's `actor` stands for its caller. */
+export function given(events, changes = {}) {
+  let state = evolve(undefined, { kind: "create", mission: missionWith(changes) });
+  const self = {
+    and(more, now = NOW) {
+      for (const { actor, ...event } of more) {
+        state = admitBatch(state, [event], { now, batch: "", actor }).reduce(evolve, state);
+      }
+      return self;
+    },
+    snapshot: (at = undefined, now = NOW) =>
+      snapshotOf({ id: "m", digest: "", length: 0, state }, snapshotTime(state, at, now)),
+    /** The decision, with the fact that it needs. */
+    next(now = NOW) {
+      const { decision, needs } = self.snapshot(undefined, now);
+      return needs ? `${decision} ${needs.fact}` : decision;
+    },
+  };
+  return self.and(events);
+}
