@@ -49,7 +49,7 @@ await runTask(
         console.log(`${stage === "compile" ? "compiled" : "packaged"} ${join(out, target)}`);
       }
       for (const [target, why] of Object.entries(failures)) {
-        console.error(`FAILED ${target}: ${/^error: .*/m.exec(why)?.[0] ?? why}`);
+        console.error(`FAILED ${target}: ${why.slice(why.indexOf("error:")).replace(/\s+/g, " ")}`);
       }
       if (Object.keys(failures).length === 0) return 0;
       console.error(OFFLINE_ADVICE);

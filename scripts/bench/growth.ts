@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Snapshot } from "../../src/missions/snapshot.ts";
 import { launchOf } from "../../src/platform/program.ts";
-import { authorisedMission } from "../demo/mission.ts";
 import { connect, type Session } from "../driver/client.ts";
+import { authorisedMission } from "../driver/missions.ts";
 import { compare, medians } from "./measure.ts";
 
 const ROUNDS = 50;

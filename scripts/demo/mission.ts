@@ -4,33 +4,12 @@ import type { Snapshot } from "../../src/missions/snapshot.ts";
 import { statIfPresent } from "../../src/platform/files.ts";
 import type { JsonObject } from "../../src/platform/json.ts";
 import type { Launch } from "../../src/platform/program.ts";
-import { connect, type Session } from "../driver/client.ts";
+import { connect } from "../driver/client.ts";
+import { authorisedMission, follow } from "../driver/missions.ts";
 import type { Site } from "../driver/site.ts";
 import { heading, say, show } from "./narration.ts";
 
 const APPROVED = "November report\nRevenue rose by 4%.\n";
-
-/** Does what an agent would: takes the suggested events and fills in their blanks. */
-export function follow(session: Session, snapshot: Snapshot, ...blanks: JsonObject[]): Promise<Snapshot> {
-  const { mission_id, revision, suggested_events } = snapshot;
-  const events = suggested_events.map((event, index) => ({ ...event, ...blanks[index] }));
-  return session.call<Snapshot>("record", { mission_id, revision, events });
-}
-
-export async function authorisedMission(session: Session, mission_id: string): Promise<Snapshot> {
-  const mission = await session.call("template", {
-    objective: "Deliver the approved report to its reader.",
-    stages: ["draft", "published"],
-    instructions: ["Publish the approved report to the agreed location."],
-    success_question: "Can a separate reader retrieve the approved bytes?",
-    principal: "editor",
-    operator: "publisher",
-    observer: "reader",
-  });
-  const created = await session.call<Snapshot>("create", { mission_id, mission });
-  const requested = await follow(session, created, { value: "published", evidence: "The editor approved the report." });
-  return await follow(session, requested, { value: "draft", evidence: "Nothing is published yet." });
-}
 
 export async function missionStory(site: Site, descriptor: Launch): Promise<void> {
   const published = join(site.folder, "report.txt");

@@ -1,12 +1,6 @@
-export const TEMPLATE = {
-  objective: "Deliver the approved report to its reader.",
-  stages: ["draft", "published"],
-  instructions: ["Publish the approved report to the agreed location."],
-  success_question: "Can a separate reader retrieve the approved bytes?",
-  principal: "editor",
-  operator: "publisher",
-  observer: "reader",
-};
+import { TEMPLATE } from "../../scripts/driver/missions.ts";
+
+export { TEMPLATE };
 
 const SOURCES = { requested: "editor", budget: "editor", stage: "publisher", receipt: "reader" };
 let counter = 0;

@@ -1,0 +1,27 @@
+import type { Snapshot } from "../../src/missions/snapshot.ts";
+import type { JsonObject } from "../../src/platform/json.ts";
+import type { Session } from "./client.ts";
+
+export const TEMPLATE: JsonObject = {
+  objective: "Deliver the approved report to its reader.",
+  stages: ["draft", "published"],
+  instructions: ["Publish the approved report to the agreed location."],
+  success_question: "Can a separate reader retrieve the approved bytes?",
+  principal: "editor",
+  operator: "publisher",
+  observer: "reader",
+};
+
+/** Does what an agent would: takes the suggested events and fills in their blanks. */
+export function follow(session: Session, snapshot: Snapshot, ...blanks: JsonObject[]): Promise<Snapshot> {
+  const { mission_id, revision, suggested_events } = snapshot;
+  const events = suggested_events.map((event, index) => ({ ...event, ...blanks[index] }));
+  return session.call<Snapshot>("record", { mission_id, revision, events });
+}
+
+export async function authorisedMission(session: Session, mission_id: string): Promise<Snapshot> {
+  const mission = await session.call("template", TEMPLATE);
+  const created = await session.call<Snapshot>("create", { mission_id, mission });
+  const requested = await follow(session, created, { value: "published", evidence: "The editor approved the report." });
+  return await follow(session, requested, { value: "draft", evidence: "Nothing is published yet." });
+}
