@@ -1,5 +1,6 @@
 import { isObject } from "../platform/json.ts";
 import { MAX_LINE_BYTES, TOO_LONG } from "../platform/lines.ts";
+import { decodeStrictUtf8 } from "../platform/text.ts";
 import { invalidRequest, RpcError } from "./rpc_errors.ts";
 import {
   ErrorCode,
@@ -10,15 +11,13 @@ import {
   type RequestId,
 } from "./sdk.ts";
 
-/** Fatal, so that a tool never runs on text that was repaired by guesswork. It drops a leading byte order mark. */
-const utf8 = new TextDecoder("utf-8", { fatal: true });
 const MAX_ID_CHARS = 1000;
 
 /** The JSON value on a line, or undefined for a blank one. Throws an RpcError. */
 export function parseLine(line: Uint8Array | typeof TOO_LONG): unknown {
   if (line === TOO_LONG) throw invalidRequest(`The line is over ${MAX_LINE_BYTES} bytes; send less in one message`);
   try {
-    const text = utf8.decode(line);
+    const text = decodeStrictUtf8(line);
     return text.trim() === "" ? undefined : JSON.parse(text);
   } catch (error) {
     const expected = error instanceof SyntaxError ? "JSON" : "UTF-8";

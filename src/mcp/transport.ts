@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { MAX_LINE_BYTES, type Reader, readLines, type TOO_LONG, type Writer } from "../platform/lines.ts";
+import { chunksOf, MAX_LINE_BYTES, type Reader, readLines, type TOO_LONG, type Writer } from "../platform/lines.ts";
 import { Handshake } from "./handshake.ts";
 import { Outbox } from "./outbox.ts";
 import { idOf, parseLine, parseMessage } from "./parsing.ts";
@@ -119,7 +119,7 @@ export class LineTransport implements Transport {
   }
 
   async #readAll(): Promise<void> {
-    for await (const line of readLines(this.reader)) {
+    for await (const line of readLines(chunksOf(this.reader))) {
       if (this.ending.aborted) return;
       void this.#serve(line);
       await this.#until(() =>

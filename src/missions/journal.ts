@@ -10,11 +10,13 @@ import type { SubmittedEvent } from "./submitted_events.ts";
 
 export type MissionStream = Stream<MissionState>;
 
+export const OPEN_BEGIN = "open_begin";
+
 export const missionStreams: StreamKind<MissionState, MissionEvent> = {
   name: "mission",
   evolve,
   eventId: (event) => event.kind === "create" ? undefined : event.id,
-  attention: (state) => state.open_begin && "open_begin",
+  attention: (state) => state.open_begin && OPEN_BEGIN,
 };
 
 export async function loadMission(tx: Transaction, id: string): Promise<MissionStream> {

@@ -27,6 +27,28 @@ export const NEXT_ACTIONS = {
   INPUT_TOO_LARGE: "Supply a smaller file, or register it with a higher maximum_bytes (at most 1048576).",
   INPUT_DIGEST_DRIFT:
     "Keep both versions. Have the administrator register the new bytes in a fresh setup, then use a new operation_ref.",
+  WORKSPACE_NOT_FOUND: "Check the path. A workspace comes into being when it is first served.",
+
+  // Adapter
+  INPUT_NOT_REGISTERED:
+    "Stop. Use an ID that vibepackr.setup.status lists, or have the administrator register the file in a fresh setup.",
+  INPUT_FORMAT_MISMATCH: "Use an input that was registered in the format that this tool reads.",
+  CONTROL_PLANE_NOT_CONFIGURED:
+    "Go on with local work. The administrator registers a control_plane_socket before these queries can run.",
+  OPERATION_IDENTITY_CONFLICT:
+    "Reconcile the original operation first, by sending its own call again. Give a different task a new operation_ref.",
+  RECONCILIATION_REQUIRED_NO_REINVOKE:
+    "Do not resubmit under a new reference. Find out what happened, and have the administrator record it with operations resolve.",
+  OPERATION_RESOLVED_BY_ADMINISTRATOR: "Act on the administrator's finding. Any new attempt needs a new operation_ref.",
+  OPERATION_NOT_FOUND: "Run operations list to see the references.",
+  OPERATION_NOT_UNCERTAIN: "Run operations show. Only an operation with no result and no finding can be resolved.",
+
+  // Control plane
+  CONTROL_PLANE_UNREACHABLE: "Nothing was sent. Have the control plane started, then use a new operation_ref.",
+  CONTROL_PLANE_REPLY_INVALID: "Have the administrator check what listens on the socket, then use a new operation_ref.",
+  CONTROL_PLANE_ERROR: "Read the control plane's error, correct the request, and use a new operation_ref.",
+  SOCKET_IN_USE: "Stop the program that is serving this socket, or choose another path.",
+  SOCKET_PATH_DENY: "Choose a short path, in an existing folder, where no other file lies.",
 
   // Store
   STORE_BUSY: "Another process is holding the store. Nothing was written; send the same call again.",

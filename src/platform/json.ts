@@ -18,3 +18,27 @@ export function jsonPath(segments: readonly PropertyKey[]): string {
   const path = segments.map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`).join("");
   return path.replace(/^\./, "") || "$";
 }
+
+/** Canonical JSON cannot hold a lone surrogate, nor PostgreSQL text a NUL; each becomes its visible stand-in. */
+export function storableText(text: string): string {
+  return text.toWellFormed().replaceAll("\0", "␀");
+}
+
+export const MAX_DOCUMENT_DEPTH = 128;
+
+/** A parsed document made safe to hash, store and walk by recursion. Throws a RangeError when it is too deep. */
+export function storableJson(value: unknown, depth: number = 0): unknown {
+  if (depth > MAX_DOCUMENT_DEPTH) throw new RangeError(`it is nested over ${MAX_DOCUMENT_DEPTH} levels deep`);
+  if (typeof value === "string") return storableText(value);
+  if (typeof value === "number") return Number.isFinite(value) ? value : null;
+  if (Array.isArray(value)) return value.map((item) => storableJson(item, depth + 1));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, child]) => [storableText(key), storableJson(child, depth + 1)]),
+  );
+}
+
+/** RFC 6901: `/paths/~1pets` for `["paths", "/pets"]`. */
+export function jsonPointer(segments: readonly PropertyKey[]): string {
+  return segments.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+}

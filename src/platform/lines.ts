@@ -15,15 +15,22 @@ const READ_BYTES = 65_536;
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
 
+/** Each chunk is valid only until the next is asked for. */
+export async function* chunksOf(reader: Reader): AsyncGenerator<Buffer> {
+  const buffer = Buffer.allocUnsafeSlow(READ_BYTES);
+  for (let count = await reader.read(buffer); count !== null; count = await reader.read(buffer)) {
+    yield buffer.subarray(0, count);
+  }
+}
+
 /**
  * Yields each line without its ending, a last unfinished one too. A line past the limit yields TOO_LONG as soon as
  * that is known, and the rest of it is dropped unbuffered.
  */
 export async function* readLines(
-  reader: Reader,
+  chunks: AsyncIterable<Buffer>,
   maxBytes: number = MAX_LINE_BYTES,
 ): AsyncGenerator<Uint8Array | typeof TOO_LONG> {
-  const buffer = Buffer.allocUnsafeSlow(READ_BYTES);
   let parts: Uint8Array[] = [];
   let size = 0;
   let dropping = false;
@@ -34,8 +41,8 @@ export async function* readLines(
     return line.length > maxBytes ? TOO_LONG : line;
   };
 
-  for (let count = await reader.read(buffer); count !== null; count = await reader.read(buffer)) {
-    for (let rest = buffer.subarray(0, count); rest.length > 0;) {
+  for await (let rest of chunks) {
+    while (rest.length > 0) {
       const end = rest.indexOf(LINE_FEED);
       const part = end < 0 ? rest : rest.subarray(0, end);
       rest = rest.subarray(part.length + 1);

@@ -6,6 +6,13 @@ export function decodeText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes);
 }
 
+const strictUtf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** For the wire, where nothing may run on text that was repaired by guesswork. Throws on a bad byte. */
+export function decodeStrictUtf8(bytes: Uint8Array): string {
+  return strictUtf8.decode(bytes);
+}
+
 export function jsonBytes(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));
 }

@@ -8,7 +8,7 @@ export interface StreamKind<State, Event> {
   evolve(state: State | undefined, event: Event): State;
   /** The event's idempotency key, if it has one. */
   eventId?(event: Event): string | undefined;
-  /** A label that makes the stream findable by `streamsNeedingAttention`. */
+  /** A label that makes the stream findable without reading the others. */
   attention?(state: State): string | undefined;
 }
 
@@ -27,7 +27,7 @@ export interface StoredEvent<Event> {
 }
 
 /** Keeps a statement under SQLite's and PostgreSQL's limits on parameters. */
-const ROWS_PER_INSERT = 500;
+const ROWS_PER_STATEMENT = 500;
 
 /** A chain starts from its stream's name, so that one stream's events cannot pass for another's. */
 export function chainStart(kind: string, id: string): string {
@@ -88,21 +88,50 @@ export async function appendEvents<State, Event>(
   const head = { length, digest, state: JSON.stringify(state), attention: kind.attention?.(state) ?? null };
   if (isNew) await tx.db.insertInto("streams").values({ kind: kind.name, id, ...head }).execute();
   else await tx.db.updateTable("streams").set(head).where("kind", "=", kind.name).where("id", "=", id).execute();
-  for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-    await tx.db.insertInto("events").values(rows.slice(start, start + ROWS_PER_INSERT)).execute();
+  for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
+    await tx.db.insertInto("events").values(rows.slice(start, start + ROWS_PER_STATEMENT)).execute();
   }
   return { id, length, digest, state };
 }
 
+/** In ID order. With `attention`, only the streams that carry that label. */
 export async function listStreams<State, Event>(
   tx: Transaction,
   kind: StreamKind<State, Event>,
   afterId: string,
   limit: number,
+  attention?: string,
 ): Promise<Stream<State>[]> {
-  const rows = await tx.db.selectFrom("streams").select(STREAM_COLUMNS)
-    .where("kind", "=", kind.name).where("id", ">", afterId).orderBy("id").limit(limit).execute();
+  const all = tx.db.selectFrom("streams").select(STREAM_COLUMNS).where("kind", "=", kind.name).where(
+    "id",
+    ">",
+    afterId,
+  );
+  const rows = await (attention ? all.where("attention", "=", attention) : all).orderBy("id").limit(limit).execute();
   return rows.map(toStream<State>);
+}
+
+export async function countStreams<State, Event>(
+  tx: Transaction,
+  kind: StreamKind<State, Event>,
+  attention?: string,
+): Promise<number> {
+  const all = tx.db.selectFrom("streams").select((eb) => eb.fn.countAll().as("count")).where("kind", "=", kind.name);
+  const { count } = await (attention ? all.where("attention", "=", attention) : all).executeTakeFirstOrThrow();
+  return Number(count);
+}
+
+/** Walks every stream of a kind, a page at a time. */
+export async function* eachStream<State, Event>(
+  tx: Transaction,
+  kind: StreamKind<State, Event>,
+  attention?: string,
+): AsyncGenerator<Stream<State>> {
+  for (let after: string | undefined = ""; after !== undefined;) {
+    const streams: Stream<State>[] = await listStreams(tx, kind, after, ROWS_PER_STATEMENT, attention);
+    yield* streams;
+    after = streams.at(-1)?.id;
+  }
 }
 
 export async function readEvents<State, Event>(

@@ -1,14 +1,9 @@
-import { isObject, jsonPath, parseJson } from "../platform/json.ts";
+import { isObject, jsonPath, parseJson, storableText } from "../platform/json.ts";
 import { refuseProblems } from "../platform/refusal.ts";
 import type { JsonSchema } from "./listing.ts";
 
 const MAX_DEPTH = 32;
 const TYPES_SENT_AS_STRINGS = new Set(["number", "integer", "boolean", "array", "object"]);
-
-/** Canonical JSON cannot hold a lone surrogate, nor PostgreSQL text a NUL; each becomes its visible stand-in. */
-export function storableText(text: string): string {
-  return text.toWellFormed().replaceAll("\0", "␀");
-}
 
 /**
  * Undoes what hosts do to arguments: a value sent as JSON text is decoded where the schema expects another type, and

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { readLines, TOO_LONG } from "../../src/platform/lines.ts";
+import { chunksOf, readLines, TOO_LONG } from "../../src/platform/lines.ts";
 import { SEED } from "../support/random.ts";
 
 Deno.test("lines do not depend on how the bytes were chunked", async () => {
@@ -20,7 +20,7 @@ Deno.test("lines do not depend on how the bytes were chunked", async () => {
       const expected = (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => line.replace(/\r?\n?$/, ""))
         .map((line) => Buffer.byteLength(line) > LIMIT ? TOO_LONG : line);
       const lines = await Array.fromAsync(
-        readLines(reader, LIMIT),
+        readLines(chunksOf(reader), LIMIT),
         (line) => line === TOO_LONG ? line : line.toString(),
       );
       assert.deepEqual(lines, expected);
