@@ -45,6 +45,12 @@ export function succeeded(payload: JsonObject): ProductResult {
   return { reason: "OK", payload: { native_return: "Ok", ...payload } };
 }
 
+/** The operation ran and failed, which is a result like any other. */
+export function failed(refusal: Refusal): ProductResult {
+  const { code, ...details } = refusal.body();
+  return { reason: code, payload: { native_return: "Err", ...details } };
+}
+
 export function answered(ref: string | null, product_result: ProductResult, reconciliation: Reconciliation): Result {
   return { schema_version: RESULT_VERSION, operation_ref: ref, transport_status: "OK", product_result, reconciliation };
 }
@@ -53,7 +59,7 @@ export function refused(ref: string | null, refusal: Refusal, reconciliation: Re
   return {
     schema_version: RESULT_VERSION,
     operation_ref: ref,
-    transport_status: "DENIED",
+    transport_status: refusal.code === "RECONCILIATION_REQUIRED_NO_REINVOKE" ? "UNCERTAIN" : "DENIED",
     product_result: null,
     reconciliation,
     error: refusal.body(),

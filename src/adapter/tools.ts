@@ -1,5 +1,6 @@
 import type { Tool } from "../tools/tool.ts";
 import type { AdapterContext } from "./context.ts";
+import { headlessTools } from "./headless/tools.ts";
 import { setupStatus } from "./setup_status.ts";
 
-export const adapterTools: Tool<AdapterContext>[] = [setupStatus];
+export const adapterTools: Tool<AdapterContext>[] = [setupStatus, ...headlessTools];

@@ -1,10 +1,12 @@
 import { Buffer } from "node:buffer";
 import * as z from "zod";
+import { CALL_VERSION } from "../adapter/envelope.ts";
 import { createToolbox, openVerified } from "../app/toolbox.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { MAX_LINE_BYTES } from "../platform/lines.ts";
 import type { ErrorBody } from "../platform/refusal.ts";
 import { parseDocument } from "../setup/documents.ts";
+import type { Registration } from "../setup/registration.ts";
 import { defineCommand } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { printJson, warnOfRefusal } from "./output.ts";
@@ -15,15 +17,36 @@ async function readArguments(operand: string): Promise<JsonObject> {
   return parseDocument("arguments", bytes, z.record(z.string(), z.unknown()), "INVALID_ARGUMENTS");
 }
 
+/** The operand may be the whole envelope, or only its request. */
+function enveloped(args: JsonObject, operation_ref: string | undefined, registration: Registration): JsonObject {
+  return {
+    schema_version: CALL_VERSION,
+    expected_release_catalog_digest: registration.expected_release_catalog_digest,
+    workspace_id: registration.workspace_id,
+    ...("request" in args ? args : { request: args }),
+    ...(operation_ref && { operation_ref }),
+  };
+}
+
 export const command = defineCommand({
   operands: ["TOOL", "[JSON|-]"],
-  options: { ...LOCATION_OPTIONS, json: { help: "Accepted for symmetry: the result is always JSON" } },
+  options: {
+    ...LOCATION_OPTIONS,
+    "operation-ref": {
+      value: "REF",
+      help: "For a vibepackr tool: the operation's reference. JSON is then its request",
+    },
+    json: { help: "Accepted for symmetry: the result is always JSON" },
+  },
   details: "The arguments are a JSON object, or - to read one from standard input.",
   example: `snapshot '{"mission_id": "report-november"}' --workspace /srv/project`,
   async run(values, [name, operand = "{}"]) {
     const workspace = openVerified(locationOf(values));
     const toolbox = createToolbox(workspace);
-    const { isError, body } = await toolbox.call(toolbox.find(name as string), await readArguments(operand));
+    const [tool, args] = [toolbox.find(name as string), await readArguments(operand)];
+    const registration = tool.group === "adapter" && workspace.setup.registration;
+    const sent = registration ? enveloped(args, values["operation-ref"], registration) : args;
+    const { isError, body } = await toolbox.call(tool, sent);
     await workspace.store.close();
     printJson(body);
     if (isError) warnOfRefusal(body.error as ErrorBody);

@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { storableText } from "../platform/json.ts";
 import { messageOf } from "../platform/refusal.ts";
 
 export class UsageError extends Error {}
@@ -53,6 +54,20 @@ export function parseCommandLine(command: Command, args: string[]): Parameters<C
   const [empty] = Object.entries(values).find(([, value]) => value === "") ?? [];
   if (empty) throw new UsageError(`--${empty} is empty`);
   return [values as Values<Record<string, Option>>, positionals];
+}
+
+export function required(name: string, value: string | undefined): string {
+  if (value === undefined) throw new UsageError(`${name} is missing`);
+  return value;
+}
+
+const MAX_STATEMENT_CHARS = 800;
+
+/** Words that go on the record, and that agents will be shown. */
+export function statement(name: string, value: string | undefined): string {
+  const text = storableText(required(name, value)).trim();
+  if (text && text.length <= MAX_STATEMENT_CHARS) return text;
+  throw new UsageError(`${name} must hold 1 to ${MAX_STATEMENT_CHARS} characters`);
 }
 
 export function oneOf<Choice extends string>(

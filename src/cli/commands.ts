@@ -10,4 +10,14 @@ export const COMMANDS: Record<string, Entry> = {
   "serve": { summary: "Serve the tools over stdio (the default command)", load: () => import("./serve.ts") },
   "register": { summary: "Check a setup request and write its descriptor", load: () => import("./register.ts") },
   "call": { summary: "Call one tool without an MCP host", load: () => import("./call.ts") },
+  "operations list": { summary: "List the adapter's operations", load: () => import("./operations_list.ts") },
+  "operations show": { summary: "Show one operation and its result", load: () => import("./operations_show.ts") },
+  "operations resolve": {
+    summary: "Record what became of an uncertain operation",
+    load: () => import("./operations_resolve.ts"),
+  },
+  "control-plane": {
+    summary: "Serve a workspace's missions on a local socket",
+    load: () => import("./control_plane.ts"),
+  },
 };

@@ -1,0 +1,27 @@
+import { resolve } from "node:path";
+import { serveControlPlane } from "../adapter/headless/control_plane.ts";
+import { workMethods } from "../app/work.ts";
+import { openWorkspace } from "../app/workspace.ts";
+import { onTermination } from "../platform/signals.ts";
+import { loadSetup } from "../setup/setup.ts";
+import { defineCommand, required } from "./command.ts";
+import { LOCATION_OPTIONS, locationOf } from "./location.ts";
+import { warn } from "./output.ts";
+
+export const command = defineCommand({
+  options: { ...LOCATION_OPTIONS, socket: { value: "PATH", help: "The socket to create" } },
+  details: "Read-only and owner-only. It runs until it is interrupted.",
+  example: "--workspace /srv/project --socket /srv/packr/project.sock",
+  async run(values) {
+    const path = resolve(required("--socket", values.socket));
+    const workspace = openWorkspace(loadSetup(locationOf(values)));
+    const stopped = new Promise<void>(onTermination);
+    await serveControlPlane(
+      path,
+      workMethods(workspace),
+      () => warn(`Serving ${workspace.setup.root} on ${path}`),
+      stopped,
+    );
+    await workspace.store.close();
+  },
+});

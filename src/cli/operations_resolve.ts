@@ -1,0 +1,27 @@
+import { resolveOperation, summaryOf } from "../adapter/administration.ts";
+import { FINDINGS } from "../adapter/journal.ts";
+import { withWorkspace } from "../app/workspace.ts";
+import { defineCommand, oneOf, statement } from "./command.ts";
+import { LOCATION_OPTIONS, locationOf } from "./location.ts";
+import { JSON_OPTION, print, printJson } from "./output.ts";
+
+export const command = defineCommand({
+  operands: ["REF"],
+  options: {
+    outcome: { value: "FINDING", help: FINDINGS.join(" or ") },
+    note: { value: "TEXT", help: "How you know; the agent will see it" },
+    ...LOCATION_OPTIONS,
+    ...JSON_OPTION,
+  },
+  details: "The reference stays reserved, so it never runs again.",
+  example: `health-7 --outcome did-not-happen --note "Not in the appliance's log" --workspace /srv/packr/lab`,
+  async run(values, [ref]) {
+    const finding = { outcome: oneOf("--outcome", values.outcome, FINDINGS), note: statement("--note", values.note) };
+    const operation = await withWorkspace(
+      locationOf(values),
+      ({ store }) => store.write((tx) => resolveOperation(tx, ref as string, finding)),
+    );
+    if (values.json) printJson(summaryOf(operation));
+    else print(`Resolved "${ref}" as ${finding.outcome}. Any new attempt needs a new reference.`);
+  },
+});

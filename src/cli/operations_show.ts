@@ -1,0 +1,22 @@
+import { detailsOf } from "../adapter/administration.ts";
+import { loadOperation } from "../adapter/journal.ts";
+import { withWorkspace } from "../app/workspace.ts";
+import { defineCommand } from "./command.ts";
+import { LOCATION_OPTIONS, locationOf } from "./location.ts";
+import { columns, JSON_OPTION, print, printJson } from "./output.ts";
+
+export const command = defineCommand({
+  operands: ["REF"],
+  options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
+  example: "sdk:analysis-001 --workspace /srv/packr/lab",
+  async run(values, [ref]) {
+    const details = detailsOf(
+      await withWorkspace(locationOf(values), ({ store }) => store.read((tx) => loadOperation(tx, ref as string))),
+    );
+    if (values.json) return printJson(details);
+    const { product_result, ...fields } = details;
+    const rows = Object.entries(fields).filter(([, value]) => value !== undefined);
+    print(columns(rows.map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)])));
+    if (product_result) printJson(product_result.payload);
+  },
+});
