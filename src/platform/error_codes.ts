@@ -43,6 +43,13 @@ export const NEXT_ACTIONS = {
   OPERATION_NOT_FOUND: "Run operations list to see the references.",
   OPERATION_NOT_UNCERTAIN: "Run operations show. Only an operation with no result and no finding can be resolved.",
 
+  // Snapshots and integration requests
+  INVALID_INPUT: "Correct the file, register it in a fresh setup, and use a new operation_ref.",
+  SOURCE_SCOPE_NOT_APPROVED:
+    "Have the administrator add the repository to approved_gape_repositories in a fresh setup. Nothing there was read.",
+  SOURCE_UNAVAILABLE: "Check that the source folder exists and can be read, and is within the stated limits.",
+  OUTPUT_FILE_NOT_FRESH: "Name an output file that does not exist yet, and keep the earlier one.",
+
   // Control plane
   CONTROL_PLANE_UNREACHABLE: "Nothing was sent. Have the control plane started, then use a new operation_ref.",
   CONTROL_PLANE_REPLY_INVALID: "Have the administrator check what listens on the socket, then use a new operation_ref.",

@@ -57,12 +57,19 @@ function staged(path: string, build: (staging: string) => void, move: (from: str
   }
 }
 
-/** Writes a private file unless one is there already. Of several racing writers exactly one wins. */
-export function writePrivateFileOnce(path: string, content: string): void {
-  if (statIfPresent(path)) return;
+/** Writes a private file unless one is there already. Of several racing writers exactly one gets true. */
+export function writePrivateFileOnce(path: string, content: string): boolean {
+  if (statIfPresent(path)) return false;
+  let won = false;
   staged(path, (staging) => createPrivateFile(staging, content), (from, to) => {
-    createdFirst(() => Deno.linkSync(from, to));
+    won = createdFirst(() => Deno.linkSync(from, to));
   });
+  return won;
+}
+
+/** For a file that a person named: an earlier one may be registered or be evidence, so it is never replaced. */
+export function writeFreshFile(path: string, content: string): void {
+  if (!writePrivateFileOnce(path, content)) throw new Refusal("OUTPUT_FILE_NOT_FRESH", `${path} exists`);
 }
 
 /** Writes a new private folder of files, keyed by relative path. */
