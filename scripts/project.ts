@@ -12,10 +12,3 @@ export async function runTool(command: string, args: string[], cwd: string = PRO
   if (!success) throw new Error(new TextDecoder().decode(stderr).trim());
   return new TextDecoder().decode(stdout);
 }
-
-/** The relative paths of all files below a folder, with forward slashes, in a fixed order. */
-export function filesBelow(folder: string): string[] {
-  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) =>
-    isDirectory ? filesBelow(join(folder, name)).map((path) => `${name}/${path}`) : [name]
-  ).sort();
-}

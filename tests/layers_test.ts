@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join, posix } from "node:path";
-import { filesBelow, PROJECT_ROOT } from "../scripts/project.ts";
+import { PROJECT_ROOT } from "../scripts/project.ts";
+import { filesBelow } from "../src/platform/files.ts";
 
 /** A folder imports only from itself and from lower layers, so the three groups never import one another. */
 const LAYERS = [["platform"], ["tools", "store"], ["setup", "mcp"], ["missions", "adapter", "governance", "report"], [

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { createTar } from "nanotar";
-import { filesBelow } from "../project.ts";
+import { filesBelow } from "../../src/platform/files.ts";
 
 export interface Entry {
   name: string;

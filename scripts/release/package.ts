@@ -2,6 +2,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { PROTOCOL_VERSIONS } from "../../src/mcp/versions.ts";
 import { sha256OfFile } from "../../src/platform/digest.ts";
+import { filesBelow } from "../../src/platform/files.ts";
 import { VERSION } from "../../src/platform/program.ts";
 import { prettyJson } from "../../src/platform/text.ts";
 import {
@@ -12,7 +13,7 @@ import {
   platformOf,
 } from "../../src/setup/catalog.ts";
 import { LISTED_TOOLS } from "../../src/tools/listed_tools.ts";
-import { filesBelow, PROJECT_ROOT } from "../project.ts";
+import { PROJECT_ROOT } from "../project.ts";
 import { executableName } from "./targets.ts";
 
 /** What the compile stage knows and the executable does not show. */

@@ -61,6 +61,13 @@ export function required(name: string, value: string | undefined): string {
   return value;
 }
 
+/** Splits NAME=VALUE at its first equals sign. */
+export function assignment(option: string, text: string): [string, string] {
+  const [, name, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (!name || !value) throw new UsageError(`${option} takes a name and a value joined by =`);
+  return [name, value];
+}
+
 const MAX_STATEMENT_CHARS = 800;
 
 /** Words that go on the record, and that agents will be shown. */

@@ -10,6 +10,10 @@ export const COMMANDS: Record<string, Entry> = {
   "serve": { summary: "Serve the tools over stdio (the default command)", load: () => import("./serve.ts") },
   "register": { summary: "Check a setup request and write its descriptor", load: () => import("./register.ts") },
   "call": { summary: "Call one tool without an MCP host", load: () => import("./call.ts") },
+  "request from-openapi": {
+    summary: "Wrap an API description as an integration request",
+    load: () => import("./request_from_openapi.ts"),
+  },
   "operations list": { summary: "List the adapter's operations", load: () => import("./operations_list.ts") },
   "operations show": { summary: "Show one operation and its result", load: () => import("./operations_show.ts") },
   "operations resolve": {

@@ -48,6 +48,7 @@ export const NEXT_ACTIONS = {
   SOURCE_SCOPE_NOT_APPROVED:
     "Have the administrator add the repository to approved_gape_repositories in a fresh setup. Nothing there was read.",
   SOURCE_UNAVAILABLE: "Check that the source folder exists and can be read, and is within the stated limits.",
+  CANDIDATE_MODIFIED: "Move the edited folder away to keep it, then prepare again with a new operation_ref.",
   OUTPUT_FILE_NOT_FRESH: "Name an output file that does not exist yet, and keep the earlier one.",
 
   // Control plane

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { ErrorCode } from "./error_codes.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -21,4 +22,11 @@ export function readBounded(
   if (!info?.isFile) throw new Refusal(missing, `${path} ${info ? "is not a regular file" : "does not exist"}`);
   if (info.size > maxBytes) throw new Refusal(tooLarge, `${path} holds ${info.size} bytes; the limit is ${maxBytes}`);
   return Deno.readFileSync(path);
+}
+
+/** The relative paths of all files below a folder, with forward slashes, in a fixed order. */
+export function filesBelow(folder: string): string[] {
+  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) =>
+    isDirectory ? filesBelow(join(folder, name)).map((path) => `${name}/${path}`) : [name]
+  ).sort();
 }

@@ -24,18 +24,24 @@ export function storableText(text: string): string {
   return text.toWellFormed().replaceAll("\0", "␀");
 }
 
-export const MAX_DOCUMENT_DEPTH = 128;
+const MAX_DOCUMENT_DEPTH = 128;
 
-/** A parsed document made safe to hash, store and walk by recursion. Throws a RangeError when it is too deep. */
-export function storableJson(value: unknown, depth: number = 0): unknown {
-  if (depth > MAX_DOCUMENT_DEPTH) throw new RangeError(`it is nested over ${MAX_DOCUMENT_DEPTH} levels deep`);
-  if (typeof value === "string") return storableText(value);
-  if (typeof value === "number") return Number.isFinite(value) ? value : null;
-  if (Array.isArray(value)) return value.map((item) => storableJson(item, depth + 1));
-  if (!isObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, child]) => [storableText(key), storableJson(child, depth + 1)]),
-  );
+/** YAML aliases let a small file stand for a huge value. */
+const MAX_DOCUMENT_VALUES = 3_000_000;
+
+/** A parsed document made safe to hash, store and walk by recursion. Throws a RangeError when it is past a bound. */
+export function storableJson(document: unknown): unknown {
+  let count = 0;
+  const copy = (value: unknown, depth: number): unknown => {
+    if (depth > MAX_DOCUMENT_DEPTH) throw new RangeError(`it is nested over ${MAX_DOCUMENT_DEPTH} levels deep`);
+    if (++count > MAX_DOCUMENT_VALUES) throw new RangeError(`it holds over ${MAX_DOCUMENT_VALUES} values`);
+    if (typeof value === "string") return storableText(value);
+    if (typeof value === "number") return Number.isFinite(value) ? value : null;
+    if (Array.isArray(value)) return value.map((item) => copy(item, depth + 1));
+    if (!isObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, child]) => [storableText(key), copy(child, depth + 1)]));
+  };
+  return copy(document, 0);
 }
 
 /** RFC 6901: `/paths/~1pets` for `["paths", "/pets"]`. */

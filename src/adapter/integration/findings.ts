@@ -1,0 +1,50 @@
+import { jsonPointer } from "../../platform/json.ts";
+import { clip } from "../../platform/text.ts";
+
+/** Each finding's usual severity and its fix. An error makes the request invalid. */
+export const FINDING_KINDS = {
+  INLINE_SECRET: ["error", "Remove the secret, rotate it, and name it by a reference such as env:NAME."],
+  SECRET_IN_EXAMPLE: ["warning", "Remove the example, and rotate the secret if it is real."],
+  MALFORMED: ["error", "Correct this value, or leave its operation out of allow."],
+  NO_OPERATIONS: ["error", "Describe at least one operation, and allow it."],
+  UNKNOWN_ALLOWED_OPERATION: ["error", "Use an operation ID that discover lists."],
+  REMOTE_REF: ["error", "Bundle the description into one file. Nothing is ever fetched."],
+  BROKEN_REF: ["error", "Point the $ref at something in this document that is not only another $ref."],
+  SCHEMA_TOO_COMPLEX: ["error", "Simplify the operation's input, or leave the operation out of allow."],
+  UNKNOWN_AUTH_SCHEME: ["error", "Declare the scheme among the description's security schemes."],
+  UNUSED_BAD_REF: ["warning", "No allowed operation's input needs this $ref. Bundle or correct the description."],
+  MISSING_OPERATION_ID: ["warning", "Give the operation an ID, so that its name survives a change of path."],
+  DUPLICATE_OPERATION_ID: ["warning", "Give each operation an ID of its own."],
+  UNDECLARED_PARAMETER: ["warning", "Declare the parameter. It is taken to be a required string."],
+  CONSTRAINT_DROPPED: ["warning", "Correct the keyword. The prepared tool does not enforce it."],
+  MISSING_CREDENTIAL: ["warning", "Add the scheme to credentials, with a reference such as env:NAME."],
+  UNDECLARED_EFFECT: ["warning", "Declare whether it only reads. Until then it counts as destructive."],
+  MISLEADING_EFFECT: ["warning", "Check what it does. It is classed by its name, the more careful reading."],
+  MISSING_DESCRIPTION: ["warning", "Describe the operation: an agent chooses tools by their descriptions."],
+  INSECURE_SERVER: ["warning", "Serve the API over https."],
+} as const;
+
+export type Path = readonly PropertyKey[];
+
+export interface Finding {
+  code: keyof typeof FINDING_KINDS;
+  severity: "error" | "warning";
+  pointer: string;
+  message: string;
+  fix: string;
+}
+
+export function finding(code: Finding["code"], path: Path, message: string): Finding {
+  const [severity, fix] = FINDING_KINDS[code];
+  return { code, severity, pointer: jsonPointer(path), message: clip(message, 300), fix };
+}
+
+export function isError({ severity }: Finding): boolean {
+  return severity === "error";
+}
+
+/** Each once, errors first, so that a summary keeps what matters. */
+export function tidy(findings: Finding[]): Finding[] {
+  const unique = [...new Map(findings.map((one) => [`${one.code} ${one.pointer} ${one.message}`, one])).values()];
+  return [...unique.filter(isError), ...unique.filter((one) => !isError(one))];
+}

@@ -1,0 +1,97 @@
+import type { JsonObject } from "../../../platform/json.ts";
+import { behaviourOf, isIdempotencyKey } from "../behaviour.ts";
+import { type Behaviour, type Effect, EFFECTS, type FoundInterface, type FoundOperation } from "../canonical.ts";
+import { type Finding, finding, type Path } from "../findings.ts";
+import { listIn, objectIn, textIn } from "../loose.ts";
+import type { Schemas } from "../schemas.ts";
+
+/** The two interface types whose operations state their own effect: MCP tools and commands. */
+interface Declaration {
+  name: string | undefined;
+  inputKey: string;
+  effect: Effect | undefined;
+  idempotent: boolean;
+  invocation: JsonObject;
+  fault?: string;
+}
+
+function behaviourFrom(
+  { name = "", effect, idempotent }: Declaration,
+  input: JsonObject,
+  path: Path,
+  findings: Finding[],
+): Behaviour {
+  if (!effect) findings.push(finding("UNDECLARED_EFFECT", path, `"${name}" does not say what it changes`));
+  return behaviourOf(
+    {
+      name,
+      effect: effect ?? "destructive",
+      idempotentBecause: idempotent ? "It is declared idempotent." : undefined,
+      idempotencyKey: Object.keys(objectIn(input.properties)).find(isIdempotencyKey),
+    },
+    path,
+    findings,
+  );
+}
+
+function operationOf(value: JsonObject, path: Path, declaration: Declaration, schemas: Schemas): FoundOperation {
+  return {
+    declaredId: declaration.name,
+    label: declaration.name ?? `operation ${Number(path.at(-1)) + 1}`,
+    path,
+    read(findings) {
+      if (declaration.fault) findings.push(finding("MALFORMED", path, declaration.fault));
+      const input_schema = schemas.convertInput({ value, path }, declaration.inputKey, findings);
+      return {
+        description: textIn(value.description) ?? textIn(value.summary) ?? textIn(value.title) ?? "",
+        invocation: declaration.invocation,
+        input_schema,
+        auth: listIn(value.auth).length > 0 ? [listIn(value.auth).map(String)] : [],
+        ...behaviourFrom(declaration, input_schema, path, findings),
+      };
+    },
+  };
+}
+
+function toolDeclaration(tool: JsonObject): Declaration {
+  const { readOnlyHint, destructiveHint, idempotentHint } = objectIn(tool.annotations);
+  const name = textIn(tool.name);
+  // The protocol's own default for a tool that changes something is destructive.
+  const change = destructiveHint === false ? "write" : "destructive";
+  return {
+    name,
+    inputKey: "inputSchema",
+    effect: readOnlyHint === true ? "read" : (readOnlyHint ?? destructiveHint) === undefined ? undefined : change,
+    idempotent: idempotentHint === true,
+    invocation: { tool: name ?? null },
+    fault: name ? undefined : "A tool needs a name",
+  };
+}
+
+function commandDeclaration(operation: JsonObject): Declaration {
+  const command = textIn(operation.command);
+  const argv = listIn(operation.argv ?? operation.command).map(String);
+  const effect = EFFECTS.find((one) => one === operation.effect);
+  const badEffect = operation.effect !== undefined && !effect
+    ? `effect must be one of ${EFFECTS.join(", ")}`
+    : undefined;
+  return {
+    name: textIn(operation.id ?? operation.name),
+    inputKey: "inputSchema" in operation ? "inputSchema" : "input_schema",
+    effect,
+    idempotent: operation.idempotent === true,
+    invocation: command ? { command } : { argv },
+    fault: command || argv.length > 0 ? badEffect : "A command operation needs argv, the program and its arguments",
+  };
+}
+
+export function readDeclared(type: "mcp" | "command", items: JsonObject[], schemas: Schemas): FoundInterface {
+  const [key, declarationOf] = type === "mcp" ? ["tools", toolDeclaration] : ["operations", commandDeclaration];
+  const schemes = new Set(items.flatMap(({ auth }) => listIn(auth).map(String)));
+  return {
+    shape: { type, version: null },
+    auth_schemes: [...schemes].sort().map((name) => ({ name, type: "declared" })),
+    operations: items.map((item, index) => operationOf(item, ["interface", key, index], declarationOf(item), schemas)),
+    findings: [],
+  };
+}

@@ -1,0 +1,45 @@
+import type { FoundOperation } from "./canonical.ts";
+import { type Finding, finding } from "./findings.ts";
+import { claimName, slug } from "./loose.ts";
+
+type Names = Omit<FoundOperation, "read">;
+
+/** Gives each operation an ID of its own. A made-up ID never takes one that another operation declares. */
+export function withIds<Found extends Names>(operations: Found[]): (Found & { id: string })[] {
+  const taken = new Set(operations.flatMap(({ declaredId }) => declaredId ?? []));
+  const seen = new Set<string>();
+  return operations.map((operation) => {
+    const { declaredId, label } = operation;
+    if (declaredId === undefined) {
+      return { ...operation, id: claimName(taken, slug(label.toLowerCase(), 100).replace(/_+/g, "_")) };
+    }
+    const id = seen.has(declaredId) ? claimName(taken, declaredId) : declaredId;
+    seen.add(declaredId);
+    return { ...operation, id };
+  });
+}
+
+export function namingFindings({ id, declaredId, label, path }: Names & { id: string }): Finding[] {
+  if (declaredId === undefined) {
+    return [finding("MISSING_OPERATION_ID", path, `${label} has no ID, and is called ${id}`)];
+  }
+  return id === declaredId
+    ? []
+    : [finding("DUPLICATE_OPERATION_ID", path, `${declaredId} is taken, so ${label} is called ${id}`)];
+}
+
+/** `allow` names operations by ID, or by method and path. Without it, all are allowed. */
+export function allowed<Found extends Names & { id: string }>(
+  operations: Found[],
+  allow: string[] | undefined,
+  findings: Finding[],
+): Found[] {
+  if (!allow) return operations;
+  const [known, wanted] = [new Set(operations.flatMap(({ id, label }) => [id, label])), new Set(allow)];
+  allow.forEach((name, index) => {
+    if (!known.has(name)) {
+      findings.push(finding("UNKNOWN_ALLOWED_OPERATION", ["allow", index], `No operation is called ${name}`));
+    }
+  });
+  return operations.filter(({ id, label }) => wanted.has(id) || wanted.has(label));
+}

@@ -1,0 +1,60 @@
+import type { JsonObject } from "../../platform/json.ts";
+import { clip } from "../../platform/text.ts";
+import type { Assessment } from "./analysis.ts";
+import type { StudiedOperation } from "./integration.ts";
+import { listIn } from "./loose.ts";
+import { definitionNameOf, mapChildren } from "./schemas.ts";
+
+const MAX_INLINED_SCHEMAS = 1000;
+const MAX_INLINED_DEPTH = 48;
+const MAX_DESCRIPTION_CHARS = 2000;
+const ANNOTATIONS = ["description", "title", "default"];
+
+/** Some hosts reject a $ref, so schemas are written out in place. Undefined when they recurse or grow too large for that. */
+function inlined(input: JsonObject, definitions: Record<string, JsonObject>): JsonObject | undefined {
+  let room = MAX_INLINED_SCHEMAS;
+  const expand = (schema: JsonObject, depth: number): JsonObject => {
+    room = depth > MAX_INLINED_DEPTH ? -1 : room - 1;
+    if (room < 0) return schema;
+    const { $ref: _ref, ...own } = mapChildren(schema, (child) => expand(child, depth + 1));
+    const name = definitionNameOf(schema);
+    if (name === undefined) return own;
+    const target = expand(definitions[name] as JsonObject, depth + 1);
+    const onlyAnnotates = Object.keys(own).every((keyword) => ANNOTATIONS.includes(keyword));
+    return onlyAnnotates ? { ...target, ...own } : { ...own, allOf: [target, ...listIn(own.allOf)] };
+  };
+  const expanded = expand(input, 0);
+  return room < 0 ? undefined : expanded;
+}
+
+/** An MCP tool that needs nothing outside itself. */
+export function toolDefinition(
+  name: string,
+  { operation, definitions }: StudiedOperation,
+  assessment: Assessment,
+): JsonObject {
+  const { id, description, invocation, input_schema, effect, safe_to_retry, idempotency_key, auth } = operation;
+  const inputSchema = inlined(input_schema, definitions) ?? { ...input_schema, $defs: definitions };
+  // A retry is safe only with the key, so the tool may not be called without one.
+  const required = idempotency_key && { required: [...new Set([...listIn(inputSchema.required), idempotency_key])] };
+  return {
+    name,
+    description: clip(description || id, MAX_DESCRIPTION_CHARS),
+    inputSchema: { ...inputSchema, ...required },
+    annotations: {
+      readOnlyHint: effect === "read",
+      destructiveHint: effect === "destructive",
+      idempotentHint: safe_to_retry,
+      openWorldHint: true,
+    },
+    _meta: {
+      "packr/operation": {
+        id,
+        invocation,
+        auth,
+        approval_required: assessment.approval_required,
+        execution_authority: false,
+      },
+    },
+  };
+}
