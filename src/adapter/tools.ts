@@ -1,6 +1,7 @@
 import type { Tool } from "../tools/tool.ts";
 import type { AdapterContext } from "./context.ts";
+import { gapeTools } from "./gape/tools.ts";
 import { headlessTools } from "./headless/tools.ts";
 import { setupStatus } from "./setup_status.ts";
 
-export const adapterTools: Tool<AdapterContext>[] = [setupStatus, ...headlessTools];
+export const adapterTools: Tool<AdapterContext>[] = [setupStatus, ...headlessTools, ...gapeTools];

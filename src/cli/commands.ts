@@ -16,6 +16,10 @@ export const COMMANDS: Record<string, Entry> = {
     summary: "Record what became of an uncertain operation",
     load: () => import("./operations_resolve.ts"),
   },
+  "gape snapshot": {
+    summary: "Describe a source tree's architecture in a file",
+    load: () => import("./gape_snapshot.ts"),
+  },
   "control-plane": {
     summary: "Serve a workspace's missions on a local socket",
     load: () => import("./control_plane.ts"),

@@ -1,0 +1,16 @@
+import { XMLParser } from "fast-xml-parser";
+import type { JsonObject } from "../../../platform/json.ts";
+import { decodeText } from "../../../platform/text.ts";
+import { list, requireTable, table } from "./manifest.ts";
+
+/** Values stay text, or version 1.10 would become 1.1. */
+const parser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: "", parseTagValue: false });
+
+export function parseXml(bytes: Uint8Array, rootElement: string): JsonObject {
+  const root: unknown = parser.parse(decodeText(bytes), true)[rootElement];
+  return root === "" ? {} : requireTable(root);
+}
+
+export function children(parents: unknown, name: string): unknown[] {
+  return list(parents).flatMap((parent) => list(table(parent)[name]));
+}

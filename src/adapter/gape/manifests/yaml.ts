@@ -1,0 +1,7 @@
+import { parse } from "yaml";
+import { decodeText } from "../../../platform/text.ts";
+
+/** The library's warnings are off because they quote the file. */
+export function parseYaml(bytes: Uint8Array): unknown {
+  return parse(decodeText(bytes), { merge: true, logLevel: "error" });
+}

@@ -1,0 +1,46 @@
+import { resolve } from "node:path";
+import process from "node:process";
+import { countsOf, snapshotText } from "../adapter/gape/format.ts";
+import { Pace } from "../adapter/gape/pace.ts";
+import { realRoot, scan } from "../adapter/gape/scan.ts";
+import { sha256 } from "../platform/digest.ts";
+import { writeFreshFile } from "../platform/private_files.ts";
+import { defineCommand, required } from "./command.ts";
+import { columns, JSON_OPTION, print, printJson } from "./output.ts";
+
+const FILES_PER_UPDATE = 500;
+
+function showProgress(done: number, total: number): void {
+  if (done === total) process.stderr.write("\r\x1b[K");
+  else if (done % FILES_PER_UPDATE === 0) process.stderr.write(`\rRead ${done} of ${total} files`);
+}
+
+export const command = defineCommand({
+  operands: ["ROOT"],
+  options: { out: { value: "FILE", help: "The snapshot to write; it must not exist yet" }, ...JSON_OPTION },
+  details: "Register the file as a GAPE_SNAPSHOT_R1, with the SHA-256 that this prints.",
+  example: "/srv/source/shop --out /srv/packr/lab/shop.json",
+  async run(values, [root]) {
+    const path = resolve(required("--out", values.out));
+    const snapshot = await scan(
+      realRoot(root as string),
+      new Pace(),
+      Deno.stderr.isTerminal() ? showProgress : undefined,
+    );
+    const text = snapshotText(snapshot);
+    writeFreshFile(path, text);
+    const result = {
+      path,
+      sha256: sha256(text),
+      root: snapshot.root,
+      counts: countsOf(snapshot),
+      warnings: snapshot.warnings,
+    };
+    if (values.json) return printJson(result);
+    const counts = Object.entries(result.counts).map(([name, count]) => [name, String(count)]);
+    print(columns([["wrote", path], ["sha256", result.sha256], ...counts]));
+    if (result.warnings.length > 0) {
+      print(columns(result.warnings.map(({ code, path, message }) => [code, path, message])));
+    }
+  },
+});
