@@ -1,0 +1,3 @@
+module example.com/shop/money
+
+go 1.24

@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { PROJECT_ROOT } from "../../scripts/project.ts";
+import { assertRefused, cli, cliJson, isWindows, newSite, open, scratch } from "../support/program.ts";
+
+Deno.test("snapshots are repeatable, validate within scope, drift and compare", async () => {
+  const [root, outside, site] = [scratch(), scratch(), newSite()];
+  cpSync(join(PROJECT_ROOT, "examples/shop"), root, { recursive: true });
+  Deno.writeTextFileSync(join(outside, "package.json"), "{}");
+  if (!isWindows) {
+    Deno.symlinkSync(".", join(root, "loop"));
+    Deno.symlinkSync(outside, join(root, "out"));
+    new Deno.Command("mkfifo", { args: [join(root, "go.mod")] }).outputSync();
+  }
+  const take = async (id, tree = root) => {
+    const result = await cliJson("gape", "snapshot", tree, "--out", join(root, `${id}.json`));
+    site.addInput(id, Deno.readFileSync(result.path), "GAPE_SNAPSHOT_R1");
+    return result;
+  };
+  const first = await take("before");
+  assert.equal(first.counts.components, 7);
+  assert.deepEqual(first.warnings.map(({ code }) => code), isWindows ? [] : ["LINK_LEAVES_ROOT"]);
+  assert.equal((await take("again")).sha256, first.sha256);
+  assertRefused(await cli("gape", "snapshot", root, "--out", first.path), "OUTPUT_FILE_NOT_FRESH");
+  Deno.writeTextFileSync(join(root, "compose.yaml"), "    depends_on: [web]\n", { append: true });
+  await take("after");
+  await take("outside", outside);
+  site.addInput("empty", "{}", "GAPE_SNAPSHOT_R1");
+  site.addInput("edited", Deno.readTextFileSync(first.path).replace("react", "other"), "GAPE_SNAPSHOT_R1");
+
+  await using session = await open(await site.register({ approved_gape_repositories: [root] }));
+  const call = async (tool, request) =>
+    (await session.send(`vibepackr.gape.${tool}`, site.envelope(crypto.randomUUID(), request))).body.product_result;
+  const validate = (input_id) => call("validate_snapshot", { input_id });
+  assert.equal((await validate("after")).payload.current, true);
+  const { current, drift } = (await validate("before")).payload;
+  assert.deepEqual([current, drift.edges.added], [false, [{ from: "#db", to: "#web", kinds: ["depends_on"] }]]);
+  assert.equal((await validate("outside")).reason, "SOURCE_SCOPE_NOT_APPROVED");
+  assert.equal((await validate("empty")).reason, "INVALID_INPUT");
+  assert.equal((await validate("edited")).reason, "INVALID_INPUT");
+  const { payload } = await call("compare", { before_input_id: "before", after_input_id: "after" });
+  assert.deepEqual(payload.new_cycles, [["#db", "#orders", "#web"]]);
+});
