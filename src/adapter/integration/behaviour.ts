@@ -3,8 +3,8 @@ import { type Finding, finding, type Path } from "./findings.ts";
 
 const READING_VERBS =
   /\b(get|list|search|find|fetch|read|retrieve|check|show|describe|query|lookup|count|view|download|export|preview)\b/;
-const DESTROYING_VERBS = /\b(delete|remove|destroy|purge|wipe|erase|drop|truncate|terminate|revoke|rm)\b/;
-const WRITING_VERBS = /\b(create|update|send|reset|logout|enable|disable|cancel|write)\b/;
+const DESTROYING_VERBS = /\b(delete|remove|destroy|purge|wipe|erase|drop|truncate|terminate|revoke|uninstall|rm)\b/;
+const WRITING_VERBS = /\b(create|add|update|send|submit|publish|push|share|reset|logout|enable|disable|cancel|write)\b/;
 const IDEMPOTENCY_KEY = /idempoten(cy|ce)[-_]?(key|token|id)$/i;
 
 export function isIdempotencyKey(name: string): boolean {
@@ -15,8 +15,9 @@ export function isIdempotencyKey(name: string): boolean {
 function effectOf(declared: Effect, name: string, path: Path, findings: Finding[]): Effect {
   const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[^A-Za-z]+/g, " ").toLowerCase();
   if (declared !== "read") return DESTROYING_VERBS.test(words) ? "destructive" : declared;
-  if (READING_VERBS.test(words)) return "read";
-  const effect = DESTROYING_VERBS.test(words) ? "destructive" : WRITING_VERBS.test(words) ? "write" : "read";
+  // The first verb decides, since later ones are nouns: deleteList changes something, and getUpdate does not.
+  const [lead = ""] = words.split(READING_VERBS);
+  const effect = DESTROYING_VERBS.test(lead) ? "destructive" : WRITING_VERBS.test(lead) ? "write" : "read";
   if (effect !== "read") {
     findings.push(finding("MISLEADING_EFFECT", path, `"${name}" is declared as a read, and sounds like a change`));
   }

@@ -10,7 +10,7 @@ import { objectIn, textIn } from "./loose.ts";
 import { prune, type Thrift } from "./pruning.ts";
 import { endpointsOf, namesOf, versionOf } from "./readers/openapi.ts";
 import { type Request, REQUEST_VERSION } from "./request.ts";
-import { redact } from "./secrets.ts";
+import { isReference, redact } from "./secrets.ts";
 import { allowed, withIds } from "./selection.ts";
 
 export const MAX_DESCRIPTION_BYTES = 64 * 1_048_576;
@@ -54,6 +54,10 @@ export function wrapDescription(
   allow: string[] | undefined,
   credentials: Request["credentials"],
 ): Wrapped {
+  if (credentials?.some(({ reference }) => !isReference(reference))) {
+    const message = "Say where the secret is kept, such as env:NAME or file:/path, and never the secret itself";
+    throw refuseProblems("INVALID_ARGUMENTS", [{ path: "--credential", message }]);
+  }
   const source = parseDescription(bytes);
   const [lostPaths, unknown]: [Finding[], Finding[]] = [[], []];
   const all = withIds(

@@ -16,6 +16,8 @@ const FORMATS = [
   "uuid",
 ];
 
+const NUMERIC_KEYWORD = /^(min|max|exclusiveM|multipleOf$)/;
+
 export function isPattern(value: unknown): boolean {
   try {
     return typeof value === "string" && Boolean(new RegExp(value, "u"));
@@ -77,6 +79,12 @@ function distinct(values: unknown[]): unknown[] {
 /** Restates Swagger's and OpenAPI 3.0's own dialects in plain JSON Schema, one level deep. */
 export function modernised(source: JsonObject): JsonObject {
   const schema = { ...source };
+  // Some generators quote their numbers.
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (NUMERIC_KEYWORD.test(keyword) && typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value)) {
+      schema[keyword] = Number(value);
+    }
+  }
   if (schema.type === "file" || schema.format === "binary") {
     Object.assign(schema, { type: "string", contentMediaType: "application/octet-stream" });
   }

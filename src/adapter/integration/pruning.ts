@@ -82,8 +82,10 @@ export function prune(source: JsonObject, endpoints: (Endpoint & { id: string })
   }
   for (const { id, method, template, item, operation } of endpoints) {
     const { responses, ...rest } = objectIn(operation.value);
-    const { parameters } = objectIn(item.value);
-    if (parameters) put(document, ["paths", template, "parameters"], copy(parameters));
+    for (const key of ["parameters", "servers"]) {
+      const shared = objectIn(item.value)[key];
+      if (shared) put(document, ["paths", template, key], copy(shared));
+    }
     // The ID is written in, because a made-up or numbered one depends on operations that are being dropped.
     put(
       document,

@@ -7,7 +7,9 @@ const SECRET_SHAPES = new RegExp(
   [
     /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]*/,
     /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
-    /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-|[sr]k_(?:live|test)_|AIza)(?=[\w-]{0,64}\d)[\w-]{12,}/,
+    /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_|AIza)(?=[\w-]{0,64}\d)[\w-]{12,}/,
+    // The names of SSH's hardware key types start the same way.
+    /\bsk-(?!ssh-|ecdsa-)(?=[\w-]{0,64}\d)[\w-]{12,}/,
     /\beyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]*/,
     /(?<=\bBearer )(?=[\w.~+/-]{0,64}\d)[\w.~+/=-]{16,}/,
     /(?<=:\/\/[^\s/:@{}<>]{0,100}:)[^\s/@{}<>$]{1,200}(?=@)/,
@@ -26,6 +28,10 @@ const SECRET_ASSIGNMENT = new RegExp(
 /** `env:NAME`, `file:/path`, `vault:kv/billing` and the like: where a secret is kept, and never the secret. */
 const REFERENCE =
   /^(?:env:[A-Za-z_]\w*|(?:file|vault|keychain|keyring|secret|secrets|op|arn|aws-sm|gcp-sm|azure-kv):\S.*)$/;
+
+export function isReference(text: string | undefined): boolean {
+  return REFERENCE.test(text ?? "");
+}
 
 /** Whether the place of a text says that it is a secret, whatever it looks like. */
 function holdsSecret(text: string, path: Path, parent: JsonObject | unknown[]): boolean {
@@ -62,6 +68,10 @@ export function redact(
       value,
       path,
     );
+  }
+  // A PIN, or a password that was typed without quotes.
+  if (typeof value === "number" && path[0] === "credentials" && SECRET_NAME.test(String(path.at(-1)))) {
+    return note(REDACTED, String(value), path);
   }
   if (Array.isArray(value)) return value.map((item, index) => redact(item, findings, [...path, index], value));
   if (!isObject(value)) return value;

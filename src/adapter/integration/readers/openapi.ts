@@ -32,6 +32,10 @@ export function endpointsOf(root: Located, findings: Finding[]): Endpoint[] {
     (template) => {
       const item = resolve(root, childOf(paths, template), findings);
       if (!item) return [];
+      for (const key of Object.keys(objectIn(item.value))) {
+        if (Object.hasOwn(METHODS, key) || !Object.hasOwn(METHODS, key.toLowerCase())) continue;
+        findings.push(finding("MALFORMED", [...item.path, key], `Write the method ${key} in lower case`));
+      }
       return Object.keys(METHODS).map((method) => ({ method, template, item, operation: childOf(item, method) }))
         .filter(({ operation }) => operation.value);
     },
@@ -74,6 +78,10 @@ function operationOf(root: Located, endpoint: Endpoint, schemas: Schemas): Found
   const { summary, description, security, deprecated } = objectIn(value);
   const { effect, idempotent } = METHODS[method] as typeof METHODS[string];
   const names = namesOf(endpoint);
+  // An operation or its path may be served from another host, as uploads often are.
+  const servers = [value, endpoint.item.value].map((owner) => serversOf(objectIn(owner))).find((urls) =>
+    urls.length > 0
+  );
   return {
     ...names,
     read(findings) {
@@ -84,7 +92,7 @@ function operationOf(root: Located, endpoint: Endpoint, schemas: Schemas): Found
         description: [deprecated === true && "Deprecated.", ...new Set([textIn(summary), textIn(description)])].filter(
           Boolean,
         ).join("\n\n"),
-        invocation: { method: method.toUpperCase(), path: template, bindings },
+        invocation: { method: method.toUpperCase(), path: template, servers, bindings },
         input_schema,
         auth: listIn(security ?? objectIn(root.value).security).map((schemes) => Object.keys(objectIn(schemes))),
         ...behaviourOf({ name, effect, idempotentBecause, idempotencyKey }, path, findings),
