@@ -1,4 +1,5 @@
 import { benchGrowth } from "./bench/growth.ts";
+import { benchSnapshot } from "./bench/snapshot.ts";
 import { buildPackage } from "./release/stages.ts";
 
 const folder = Deno.makeTempDirSync({ prefix: "packr-bench-" });
@@ -6,6 +7,7 @@ try {
   const program = await buildPackage(folder, "portable");
   console.log("| Measure | Ours | Beside | Ratio |\n| --- | --- | --- | --- |");
   await benchGrowth(program, folder);
+  await benchSnapshot(program, folder);
 } finally {
   Deno.removeSync(folder, { recursive: true });
 }

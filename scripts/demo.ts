@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { adapterStory } from "./demo/adapter.ts";
 import { missionStory } from "./demo/mission.ts";
 import { heading, say } from "./demo/narration.ts";
 import { tamperStory } from "./demo/tamper.ts";
@@ -12,6 +13,7 @@ try {
   const descriptor = await site.register();
   say("Built the portable package and registered it", `catalog ${site.catalogDigest.slice(0, 12)}…`);
   await missionStory(site, descriptor);
+  await adapterStory(site);
   await tamperStory(site, descriptor);
 } finally {
   Deno.removeSync(folder, { recursive: true });

@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { writePrivate } from "../../scripts/driver/site.ts";
+import { differences } from "../../src/adapter/gape/comparison.ts";
 import { cyclesOf } from "../../src/adapter/gape/cycles.ts";
 import { Pace } from "../../src/adapter/gape/pace.ts";
 import { scan } from "../../src/adapter/gape/scan.ts";
@@ -145,4 +146,25 @@ Deno.test("two components share a cycle exactly when each reaches the other", ()
     }),
     { seed: SEED },
   );
+});
+
+Deno.test("a comparison names changed dependencies and interfaces", async () => {
+  const before = await scanned({
+    "package.json": '{"dependencies":{"a":"1","b":"1"}}',
+    "x.proto": "1",
+    "y.proto": "1",
+  });
+  const after = await scanned({ "package.json": '{"dependencies":{"a":"2","c":"1"}}', "x.proto": "2", "z.proto": "2" });
+  const { dependencies, interfaces } = differences(before, after);
+  const named = ({ added, removed, changed }, key) =>
+    [added, removed, changed].map((list) => list.map((one) => one[key]));
+  assert.deepEqual(named(dependencies, "name"), [["c"], ["b"], ["a"]]);
+  assert.deepEqual(named(interfaces, "path"), [["z.proto"], ["y.proto"], ["x.proto"]]);
+});
+
+Deno.test("a tree that is too deep or gone is refused, and an oversized manifest is a warning", async () => {
+  await assert.rejects(scanned({ [`${"d/".repeat(66)}file`]: "" }), { code: "SOURCE_UNAVAILABLE" });
+  await assert.rejects(scan(join(scratch(), "gone")), { code: "SOURCE_UNAVAILABLE" });
+  const { warnings } = await scanned({ "package.json": `{}${" ".repeat(1_048_576)}` });
+  assert.deepEqual(warnings.map(({ code }) => code), ["MANIFEST_UNPARSABLE"]);
 });
