@@ -17,7 +17,7 @@ function publicSchema(title: string, schema: z.ZodType): string {
 
 /** Every committed file that is derived from the source, by path. */
 export function generatedFiles(): Record<string, string> {
-  const tools = TOOL_GROUPS.flatMap((group) => (GROUPS[group] ?? []).map((tool) => describeTool(group, tool)));
+  const tools = TOOL_GROUPS.flatMap((group) => GROUPS[group].map((tool) => describeTool(group, tool)));
   return {
     "catalogs/tools.json": prettyJson(tools),
     "catalogs/call.schema.json": publicSchema("packr.agent-mcp.call.v1", callSchema),

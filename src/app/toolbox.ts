@@ -38,9 +38,9 @@ export function createToolbox(workspace: VerifiedWorkspace): Toolbox {
       if (!tool) throw new Refusal("UNKNOWN_TOOL", `This workspace offers no tool named "${clip(name, 100)}"`);
       return tool;
     },
-    async call(tool, args) {
+    async call(tool, args, host = {}) {
       runner ??= import("./runner.ts").then(({ createRunner }) => createRunner({ ...workspace, offered }));
-      return (await runner)(tool, args);
+      return (await runner)(tool, args, host);
     },
   };
 }

@@ -20,6 +20,8 @@ export const COMMANDS: Record<string, Entry> = {
     summary: "Record what became of an uncertain operation",
     load: () => import("./operations_resolve.ts"),
   },
+  "operator resume": { summary: "Lift an agent's pause or reject", load: () => import("./operator_resume.ts") },
+  "operator grant": { summary: "Make a one-time code that lifts it", load: () => import("./operator_grant.ts") },
   "gape snapshot": {
     summary: "Describe a source tree's architecture in a file",
     load: () => import("./gape_snapshot.ts"),

@@ -1,14 +1,8 @@
-import { Buffer } from "node:buffer";
+import { collect } from "../platform/lines.ts";
 import { Refusal } from "../platform/refusal.ts";
 
 export async function readStdin(maxBytes: number): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of Deno.stdin.readable) {
-    if ((size += chunk.length) > maxBytes) {
-      throw new Refusal("INVALID_ARGUMENTS", `Standard input is over ${maxBytes} bytes`);
-    }
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const bytes = await collect(Deno.stdin.readable, maxBytes);
+  if (!bytes) throw new Refusal("INVALID_ARGUMENTS", `Standard input is over ${maxBytes} bytes`);
+  return bytes;
 }

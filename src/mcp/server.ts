@@ -1,8 +1,10 @@
 import type { Reader, Writer } from "../platform/lines.ts";
 import { VERSION } from "../platform/program.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
+import type { Host } from "../tools/host.ts";
 import { type ListedTool, underscored } from "../tools/listing.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
+import { hostOf } from "./host.ts";
 import { RpcError, rpcRefusal } from "./rpc_errors.ts";
 import { LineTransport } from "./transport.ts";
 import { type CallToolResult, ErrorCode, type JSONRPCRequest, type Result, Server } from "./sdk.ts";
@@ -37,8 +39,8 @@ function findTool(toolbox: Toolbox, name: unknown): ListedTool {
   }
 }
 
-async function callTool(toolbox: Toolbox, params: Params): Promise<CallToolResult> {
-  const { isError, body, structured } = await toolbox.call(findTool(toolbox, params?.name), params?.arguments);
+async function callTool(toolbox: Toolbox, params: Params, host: Host): Promise<CallToolResult> {
+  const { isError, body, structured } = await toolbox.call(findTool(toolbox, params?.name), params?.arguments, host);
   return {
     content: [{ type: "text", text: JSON.stringify(body) }],
     structuredContent: structured ? body : undefined,
@@ -53,13 +55,13 @@ export interface Connection {
 
 export async function serve(toolbox: Toolbox, names: ToolNames, reader: Reader, writer: Writer): Promise<Connection> {
   const server = new Server({ name: SERVER_NAME, version: VERSION }, { capabilities: { tools: {} } });
+  const transport = new LineTransport(reader, writer);
   // The SDK's typed handlers refuse arguments sent as null or as JSON text, which the dispatcher accepts.
   server.fallbackRequestHandler = async ({ method, params }) => {
-    if (method === "tools/call") return await callTool(toolbox, params);
+    if (method === "tools/call") return await callTool(toolbox, params, hostOf(server, transport.ending));
     if (method === "tools/list") return listTools(toolbox, names, params);
     throw new RpcError(ErrorCode.MethodNotFound, "Method not found");
   };
-  const transport = new LineTransport(reader, writer);
   await server.connect(transport);
   return transport;
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 import canonicalize from "canonicalize";
 
 const HASH_CHUNK_BYTES = 1 << 20;
@@ -25,4 +25,12 @@ export function canonicalJson(value: unknown): string {
 
 export function digestOfJson(value: unknown): string {
   return sha256(canonicalJson(value));
+}
+
+export function hmacSha256(key: string, text: string): string {
+  return createHmac("sha256", key).update(text).digest("base64url");
+}
+
+export function sameSecret(a: string, b: string): boolean {
+  return timingSafeEqual(createHash("sha256").update(a).digest(), createHash("sha256").update(b).digest());
 }

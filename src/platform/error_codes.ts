@@ -79,6 +79,24 @@ export const NEXT_ACTIONS = {
     "Keep one clock per mission: leave out at (or give Unix seconds), or give every event an at below 1000000000.",
   CLOCK_REGRESSION:
     "Correct the time or the machine's clock and send the batch again. Use observed_at for evidence that was acquired earlier.",
+
+  // Governance
+  IDENTITY_REQUIRED: "Call onboard, then pass its client_session_id or continuity_token with this call.",
+  IDENTITY_PROOF_INVALID:
+    "Send the exact client_session_id or continuity_token that onboard gave you here, or call onboard with neither.",
+  AGENT_NOT_FOUND: "Call agent with the action list to see the UUIDs.",
+  AGENT_NOT_PAUSED: "Nothing needs lifting. The agent may go on.",
+  PREDICTION_NOT_FOUND: "Use the prediction_id of one of your own check-ins, or leave it out.",
+  PREDICTION_ALREADY_GRADED: "Check in again for a new prediction_id, or report this outcome without one.",
+  OPERATOR_APPROVAL_REQUIRED: "Ask your person to run operator resume, or operator grant for an operator_code.",
+  REVIEW_NOT_FOUND: "Call detect_stuck_agents to see the open reviews.",
+  REVIEW_PHASE_MISMATCH: "Call agent with the action get for the requester, and follow its open_review's next_action.",
+  REVIEWER_NOT_ELIGIBLE:
+    "The requester gives the thesis. Leave the review itself to an unpaused, unrelated agent with a strong identity, or to the operator.",
+  DISCOVERY_NOT_FOUND: "Use a discovery_id from search_knowledge_graph.",
+  MODEL_NOT_CONFIGURED: "Go on without a second model, or have the administrator set model in the settings.",
+  MODEL_UNAVAILABLE: "Try again, or have the administrator check the model server and the model settings.",
+  MODEL_TIMEOUT: "Ask for fewer max_tokens, or have the administrator raise model.timeout_seconds.",
 } as const;
 
 export type ErrorCode = keyof typeof NEXT_ACTIONS;

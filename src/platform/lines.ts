@@ -65,3 +65,17 @@ export async function* readLines(
 export async function writeText(writer: Writer, text: string): Promise<void> {
   for (let bytes: Uint8Array = Buffer.from(text); bytes.length > 0;) bytes = bytes.subarray(await writer.write(bytes));
 }
+
+/** A whole stream, or undefined as soon as it passes the limit. */
+export async function collect(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  maxBytes: number,
+): Promise<Uint8Array | undefined> {
+  const kept: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    if ((size += chunk.length) > maxBytes) return undefined;
+    kept.push(chunk);
+  }
+  return Buffer.concat(kept);
+}

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import * as z from "zod";
 import { jsonPath } from "./json.ts";
 import type { Problem } from "./refusal.ts";
@@ -28,6 +29,11 @@ export const sha256Hex: z.ZodString = z.string().trim().toLowerCase().refine(
   (text) => /^[0-9a-f]{64}$/.test(text),
   "must be a SHA-256 digest: 64 hex digits",
 );
+
+export const pathText: z.ZodString = z.string().min(1).max(4096).refine((path) => !/\p{Cc}/u.test(path), {
+  error: "holds a control character; write each backslash of a Windows path twice, or use /",
+});
+export const absolutePath: z.ZodString = pathText.refine(isAbsolute, "must be an absolute path");
 
 /** One problem per field, so that each unknown key is named by its own path. */
 export function problemsOf(error: z.ZodError): Problem[] {

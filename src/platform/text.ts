@@ -25,6 +25,12 @@ export function clip(text: string, maxChars: number): string {
   return text.length <= maxChars ? text : text.slice(0, maxChars - 1).toWellFormed() + "…";
 }
 
+/** Cut to fit a result's budget, which counts bytes of JSON. */
+export function clipBytes(text: string, maxBytes: number): string {
+  const size = jsonBytes(text);
+  return size <= maxBytes ? text : clipBytes(clip(text, Math.floor(text.length * maxBytes / size) - 1), maxBytes);
+}
+
 /** Spells out control and direction characters, so that stored text cannot drive a terminal. JSON stays valid. */
 export function printable(text: string): string {
   return text.replace(

@@ -1,10 +1,10 @@
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod";
 import { sha256 } from "../platform/digest.ts";
 import { readBounded } from "../platform/files.ts";
 import { requirePrivateFile } from "../platform/private_files.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { identifier, sha256Hex } from "../platform/schemas.ts";
+import { absolutePath, identifier, pathText, sha256Hex } from "../platform/schemas.ts";
 import { MAX_DOCUMENT_BYTES, parseDocument } from "./documents.ts";
 import { settingsSchema } from "./settings.ts";
 
@@ -15,11 +15,6 @@ export const RECEIPT_FILE = "SETUP_RECEIPT.json";
 export const MAX_INPUT_BYTES = 1_048_576;
 const MAX_INPUTS = 200;
 const MAX_REPOSITORIES = 200;
-
-const pathText = z.string().min(1).max(4096).refine((path) => !/\p{Cc}/u.test(path), {
-  error: "holds a control character; write each backslash of a Windows path twice, or use /",
-});
-const absolutePath = pathText.refine(isAbsolute, "must be an absolute path");
 
 const inputSchema = z.strictObject({
   relative_path: pathText,

@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
 import { requirePrivateDirectory } from "../platform/private_files.ts";
+import { launchOf, programPath } from "../platform/program.ts";
+import { commandLine } from "../platform/shell.ts";
 import { TOOL_GROUPS, type ToolGroup } from "../tools/tool.ts";
 import { readRegistration, type Registration } from "./registration.ts";
 import { readSettings, type Settings } from "./settings.ts";
@@ -15,15 +17,26 @@ export interface Setup {
   settings: Settings;
   /** Absent when only a workspace folder was named. */
   registration?: Registration;
+  /** The options that name this workspace again, from any folder. */
+  locationArgs: string[];
 }
 
 export function loadSetup(location: Location): Setup {
   if ("workspace" in location) {
-    return { root: resolve(location.workspace), settings: location.settings ? readSettings(location.settings) : {} };
+    const [root, file] = [resolve(location.workspace), location.settings && resolve(location.settings)];
+    const locationArgs = ["--workspace", root, ...(file ? ["--settings", file] : [])];
+    return { root, settings: file ? readSettings(file) : {}, locationArgs };
   }
-  const registration = readRegistration(resolve(location.registration), location.digest);
-  requirePrivateDirectory(registration.workspace_root);
-  return { root: registration.workspace_root, settings: registration.settings ?? {}, registration };
+  const path = resolve(location.registration);
+  const registration = readRegistration(path, location.digest);
+  const { workspace_root: root, settings = {} } = registration;
+  requirePrivateDirectory(root);
+  return { root, settings, registration, locationArgs: ["--registration", path] };
+}
+
+/** One of this program's commands on this workspace, whole, for a person to paste. */
+export function commandFor({ locationArgs }: Setup, ...args: string[]): string {
+  return commandLine(launchOf(programPath(), [...args, ...locationArgs]));
 }
 
 /** Undefined means unverified: there is no registration, and no catalog beside the program. */

@@ -1,8 +1,9 @@
 import type { Kysely } from "kysely";
 import { Refusal } from "../platform/refusal.ts";
 import type { Tables } from "./tables.ts";
+import type { TextIndex } from "./text_index.ts";
 
-type Migration = (db: Kysely<Tables>) => Promise<void>;
+type Migration = (db: Kysely<Tables>, textIndex: TextIndex) => Promise<void>;
 
 async function createStreams(db: Kysely<Tables>): Promise<void> {
   await db.schema.createTable("streams")
@@ -30,8 +31,23 @@ async function createStreams(db: Kysely<Tables>): Promise<void> {
     .where("event_id", "is not", null).execute();
 }
 
+async function createGovernance(db: Kysely<Tables>, textIndex: TextIndex): Promise<void> {
+  await db.schema.createTable("sessions")
+    .addColumn("id", "text", (column) => column.primaryKey())
+    .addColumn("agent_id", "text", (column) => column.notNull())
+    .addColumn("assurance", "text", (column) => column.notNull())
+    .addColumn("token_key", "text", (column) => column.notNull())
+    .addUniqueConstraint("sessions_of_agent", ["agent_id", "assurance"])
+    .execute();
+  await db.schema.createTable("aliases")
+    .addColumn("key", "text", (column) => column.primaryKey())
+    .addColumn("agent_id", "text", (column) => column.notNull())
+    .execute();
+  await textIndex.create(db);
+}
+
 /** A store's format version is how many of these it has had. Append only: a released one never changes. */
-const MIGRATIONS: Migration[] = [createStreams];
+const MIGRATIONS: Migration[] = [createStreams, createGovernance];
 
 export const FORMAT_VERSION: number = MIGRATIONS.length;
 
@@ -46,12 +62,12 @@ export async function readFormatVersion(db: Kysely<Tables>): Promise<number> {
 }
 
 /** Call it inside a transaction that keeps other migrators out. */
-export async function migrate(db: Kysely<Tables>): Promise<void> {
+export async function migrate(db: Kysely<Tables>, textIndex: TextIndex): Promise<void> {
   await db.schema.createTable("migrations").ifNotExists()
     .addColumn("version", "integer", (column) => column.primaryKey()).execute();
   let version = await readFormatVersion(db);
   for (const migration of MIGRATIONS.slice(version)) {
-    await migration(db);
+    await migration(db, textIndex);
     await db.insertInto("migrations").values({ version: ++version }).execute();
   }
 }

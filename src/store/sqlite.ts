@@ -6,6 +6,7 @@ import { ensurePrivateFile } from "../platform/private_files.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { FORMAT_VERSION, migrate, readFormatVersion } from "./migrations.ts";
 import { sqliteDialect } from "./sqlite_driver.ts";
+import { sqliteTextIndex as textIndex } from "./sqlite_text_index.ts";
 import type { Store, Work } from "./store.ts";
 import type { Tables } from "./tables.ts";
 
@@ -51,7 +52,7 @@ async function prepare(db: Kysely<Tables>): Promise<void> {
   const { rows } = await sql`select 1 from sqlite_schema where name = 'migrations'`.execute(db);
   const version = rows.length > 0 ? await readFormatVersion(db) : 0;
   await sql`PRAGMA journal_mode = WAL`.execute(db);
-  if (version < FORMAT_VERSION) await db.transaction().execute(migrate);
+  if (version < FORMAT_VERSION) await db.transaction().execute((trx) => migrate(trx, textIndex));
 }
 
 export async function openSqlite(path: string): Promise<Store> {
@@ -66,8 +67,13 @@ export async function openSqlite(path: string): Promise<Store> {
     throw error;
   }
   const now = (): Promise<number> => Promise.resolve(unixSeconds());
+  // A writer holds the whole database already.
+  const lock = (): Promise<void> => Promise.resolve();
   const transact = <Result>(mode: "read only" | "read write", work: Work<Result>): Promise<Result> =>
-    whenFree(path, () => db.transaction().setAccessMode(mode).execute((trx) => work({ db: trx, now })));
+    whenFree(
+      path,
+      () => db.transaction().setAccessMode(mode).execute((trx) => work({ db: trx, textIndex, lock, now })),
+    );
   return {
     read: (work) => transact("read only", work),
     write: (work) => transact("read write", work),

@@ -55,9 +55,22 @@ export async function loadStream<State, Event>(
   kind: StreamKind<State, Event>,
   id: string,
 ): Promise<Stream<State> | undefined> {
+  await tx.lock(kind.name, id);
   const row = await tx.db.selectFrom("streams").select(STREAM_COLUMNS)
     .where("kind", "=", kind.name).where("id", "=", id).executeTakeFirst();
   return row && toStream(row);
+}
+
+/** For reading only: it takes no lock. In the order of the IDs. */
+export async function loadStreams<State, Event>(
+  tx: Transaction,
+  kind: StreamKind<State, Event>,
+  ids: readonly string[],
+): Promise<Stream<State>[]> {
+  if (ids.length === 0) return [];
+  const rows = await tx.db.selectFrom("streams").select(STREAM_COLUMNS)
+    .where("kind", "=", kind.name).where("id", "in", ids).execute();
+  return rows.map(toStream<State>).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
 
 /** Appends to a stream loaded in this transaction, or starts a new one when given an ID. */

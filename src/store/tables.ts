@@ -1,3 +1,5 @@
+import type { Generated } from "kysely";
+
 export interface Tables {
   /** One row per applied migration. */
   migrations: { version: number };
@@ -20,4 +22,12 @@ export interface Tables {
     body: string;
     digest: string;
   };
+  /** Agents' credentials. */
+  sessions: { id: string; agent_id: string; assurance: "strong" | "weak"; token_key: string };
+  /** The digest of something that an agent is found again by. */
+  aliases: { key: string; agent_id: string };
+  /** What notes are filtered by. Derived from their streams. */
+  notes: { number: Generated<number>; id: string; discovery_type: string; status: string; updated_at: number };
+  /** SQLite's full-text index; its row IDs are note numbers. */
+  note_terms: { rowid: number; terms: string };
 }

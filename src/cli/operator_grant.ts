@@ -1,0 +1,23 @@
+import { withWorkspace } from "../app/workspace.ts";
+import { agentNamed, GRANT_MINUTES, grantCode } from "../governance/recovery/operator.ts";
+import { defineCommand } from "./command.ts";
+import { LOCATION_OPTIONS, locationOf } from "./location.ts";
+import { JSON_OPTION, print, printJson, warn } from "./output.ts";
+
+export const command = defineCommand({
+  operands: ["AGENT"],
+  options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
+  details: "AGENT is a UUID, or the name of a paused agent.",
+  example: "builder --workspace /srv/project",
+  async run(values, [name]) {
+    const operator_code = await withWorkspace(
+      locationOf(values),
+      ({ store }) => store.write(async (tx) => grantCode(tx, await agentNamed(tx, name as string))),
+    );
+    if (values.json) return printJson({ operator_code, valid_minutes: GRANT_MINUTES });
+    print(operator_code);
+    warn(
+      `The agent passes this to operator_resume_agent as operator_code. It works once, within ${GRANT_MINUTES} minutes.`,
+    );
+  },
+});

@@ -1,0 +1,48 @@
+import { Refusal } from "../../platform/refusal.ts";
+import type { Transaction } from "../../store/store.ts";
+import { type Session, sessionById, sessionByToken } from "./sessions.ts";
+
+export const SOURCES = ["continuity_token", "client_session_id", "transport_session", "fingerprint", "new"] as const;
+
+export interface Proof {
+  client_session_id?: string;
+  continuity_token?: string;
+}
+
+export interface Caller {
+  session: Session;
+  source: typeof SOURCES[number];
+}
+
+/** The identities that one connection has carried, by UUID. Subagents and chats share connections. */
+export type Carried = Map<string, Session>;
+
+export function carry(carried: Carried, { session }: Caller): void {
+  carried.set(session.agent_id, session);
+}
+
+/** A bad proof is refused, and never falls through to a weaker one. */
+export async function provenCaller(tx: Transaction, proof: Proof): Promise<Caller | undefined> {
+  const { continuity_token, client_session_id } = proof;
+  const byId = client_session_id ? await sessionById(tx, client_session_id) : undefined;
+  if (continuity_token) return { session: await sessionByToken(tx, continuity_token), source: "continuity_token" };
+  return byId && { session: byId, source: "client_session_id" };
+}
+
+export function boundCaller(carried: Carried): Caller | undefined {
+  const [session] = carried.values();
+  return session && carried.size === 1 ? { session, source: "transport_session" } : undefined;
+}
+
+export async function resolveCaller(tx: Transaction, proof: Proof, carried: Carried): Promise<Caller | undefined> {
+  const proven = await provenCaller(tx, proof);
+  if (proven) carry(carried, proven);
+  return proven ?? boundCaller(carried);
+}
+
+export function identityRequired(carried: Carried): Refusal {
+  const cause = carried.size > 1
+    ? `has carried ${carried.size} identities, and the call names none`
+    : "has no identity";
+  return new Refusal("IDENTITY_REQUIRED", `This connection ${cause}`);
+}

@@ -1,0 +1,89 @@
+export const OUTCOME_TYPES = ["test_passed", "test_failed", "task_completed", "task_failed", "tool_rejected"] as const;
+export type OutcomeType = typeof OUTCOME_TYPES[number];
+
+/** One tool call. Without both digests it can never count as a repeat. */
+export interface Step {
+  tool: string;
+  ok: boolean;
+  at: number;
+  call?: string;
+  result?: string;
+  /** A failure that a hook saw, and that the agent has not admitted yet. */
+  witnessed?: true;
+}
+
+/** One outcome, set against the confidence that was stated before it. */
+export interface Grade {
+  type: OutcomeType;
+  /** True when another identity reported it. */
+  observed: boolean;
+  /** True when it is a calibration sample: it names its prediction, or it is a receipt. */
+  sampled: boolean;
+  confidence?: number;
+  prediction?: string;
+  /** The mission attempt that a receipt speaks of. */
+  attempt?: string;
+  /** Kept for calibration only: it repeats what a hook saw, or it precedes a resume. */
+  excused?: true;
+}
+
+/** All that a verdict rests on. It is bounded, and depends on no threshold. */
+export interface Evidence {
+  steps: Step[];
+  grades: Grade[];
+  /** The last confidence that the agent stated. */
+  confidence?: number;
+}
+
+export const NO_EVIDENCE: Evidence = { steps: [], grades: [] };
+
+const KEPT_STEPS = 40;
+const KEPT_GRADES_PER_SOURCE = 30;
+
+export function isGood({ type }: Pick<Grade, "type">): boolean {
+  return type === "test_passed" || type === "task_completed";
+}
+
+export function withSteps(evidence: Evidence, steps: Step[]): Evidence {
+  return { ...evidence, steps: [...evidence.steps, ...steps].slice(-KEPT_STEPS) };
+}
+
+/** Whether both speak of one piece of work: the same attempt, or a receipt and the agent's report on its claim. */
+function sameWork(a: Grade, b: Grade): boolean {
+  if (a.attempt && b.attempt) return a.attempt === b.attempt;
+  return Boolean(a.attempt ?? b.attempt) && a.prediction !== undefined && a.prediction === b.prediction;
+}
+
+function authority({ observed, attempt }: Grade): number {
+  return observed ? 2 : attempt ? 1 : 0;
+}
+
+export interface Graded {
+  evidence: Evidence;
+  /** False when a stronger report on the same work stands. */
+  counted: boolean;
+  displaced: Grade[];
+}
+
+export function withGrade(evidence: Evidence, grade: Grade): Graded {
+  const displaced = evidence.grades.filter((held) => sameWork(held, grade));
+  if (displaced.some((held) => authority(held) > authority(grade))) return { evidence, counted: false, displaced: [] };
+  const restated = displaced.some((held) =>
+    held.attempt && held.observed === grade.observed && held.type === grade.type
+  );
+  if (restated) return { evidence, counted: false, displaced: [] };
+
+  const admitted = grade.observed || isGood(grade) ? -1 : evidence.steps.findLastIndex((step) => step.witnessed);
+  const steps = evidence.steps.map((step, index) => index === admitted ? { ...step, witnessed: undefined } : step);
+  const grades = evidence.grades.filter((held) => !displaced.includes(held));
+  // Each source has its own room, so that an agent's reports cannot crowd out an observer's.
+  const ofSource = grades.filter(({ observed }) => observed === grade.observed);
+  const kept = ofSource.length < KEPT_GRADES_PER_SOURCE ? grades : grades.filter((held) => held !== ofSource[0]);
+  const added: Grade = admitted < 0 ? grade : { ...grade, excused: true };
+  return { evidence: { ...evidence, steps, grades: [...kept, added] }, counted: true, displaced };
+}
+
+/** After a resume only later evidence counts. Grades stay, so that a later receipt can still correct one. */
+export function excused(evidence: Evidence): Evidence {
+  return { ...evidence, steps: [], grades: evidence.grades.map((grade) => ({ ...grade, excused: true })) };
+}

@@ -1,0 +1,39 @@
+import { type SelectQueryBuilder, sql } from "kysely";
+import type { Tables } from "./tables.ts";
+import { filteredIds, type TextIndex } from "./text_index.ts";
+
+function expression(required: string[][]): string {
+  return required.map((terms) => `(${terms.map((term) => `"${term}"`).join(" OR ")})`).join(" AND ");
+}
+
+/** FTS5 with its plainest tokenizer, which only splits at spaces what `terms.ts` has already segmented. */
+export const sqliteTextIndex: TextIndex = {
+  async create(db) {
+    await sql`create table notes (number integer primary key, id text not null unique,
+      discovery_type text not null, status text not null, updated_at real not null)`.execute(db);
+    await sql`create virtual table note_terms using fts5(terms, content = '', contentless_delete = 1, tokenize = 'ascii')`
+      .execute(db);
+  },
+  async put(db, number, terms) {
+    await sql`insert or replace into note_terms (rowid, terms) values (${BigInt(number)}, ${terms.join(" ")})`.execute(
+      db,
+    );
+  },
+  find(db, query) {
+    if (query.required.length === 0) return filteredIds(db, db.selectFrom("notes").orderBy("number", "desc"), query);
+    // A cross join makes the index the outer loop, whatever the planner would guess.
+    const matches = db.selectFrom("note_terms").crossJoin("notes").whereRef("notes.number", "=", "note_terms.rowid")
+      .where(sql<boolean>`note_terms match ${expression(query.required)}`);
+    const ordered = (query.ranked ? matches.orderBy(sql`bm25(note_terms)`) : matches).orderBy(
+      "note_terms.rowid",
+      "desc",
+    );
+    return filteredIds(db, ordered as SelectQueryBuilder<Tables, "notes", object>, query);
+  },
+  async count(db, terms, cap) {
+    const { rows } = await sql<{ notes: number }>`select
+      (select count(*) from (select 1 from note_terms where note_terms match '"' || value || '"' limit ${cap})) as notes
+      from json_each(${JSON.stringify(terms)}) order by key`.execute(db);
+    return rows.map(({ notes }) => notes);
+  },
+};

@@ -1,0 +1,40 @@
+import type { Kysely, SelectQueryBuilder } from "kysely";
+import type { Tables } from "./tables.ts";
+
+export interface NoteQuery {
+  /** A note must hold a term from each group. Terms hold no ASCII but letters and digits. */
+  required: string[][];
+  discovery_type?: string;
+  /** Without it, any status but archived. */
+  status?: string;
+  /** Only notes older than the one with this ID. */
+  before?: string;
+  /** Best first, instead of newest first. */
+  ranked?: boolean;
+  limit: number;
+}
+
+/** Full-text search over notes, which each engine does in its own way. */
+export interface TextIndex {
+  /** Creates the `notes` table and its index. */
+  create(db: Kysely<Tables>): Promise<void>;
+  put(db: Kysely<Tables>, number: number, terms: string[]): Promise<void>;
+  /** The IDs of the notes that match. */
+  find(db: Kysely<Tables>, query: NoteQuery): Promise<string[]>;
+  /** How many notes hold each term, counting no further than the cap. */
+  count(db: Kysely<Tables>, terms: string[], cap: number): Promise<number[]>;
+}
+
+/** Applies what every engine does alike to a query that reads `notes`. */
+export async function filteredIds(
+  db: Kysely<Tables>,
+  notes: SelectQueryBuilder<Tables, "notes", object>,
+  { discovery_type, status, before, limit }: NoteQuery,
+): Promise<string[]> {
+  let query = notes.select("notes.id").where("notes.status", status ? "=" : "!=", status ?? "archived").limit(limit);
+  if (discovery_type) query = query.where("notes.discovery_type", "=", discovery_type);
+  if (before) {
+    query = query.where("notes.number", "<", db.selectFrom("notes").select("number").where("id", "=", before));
+  }
+  return (await query.execute()).map(({ id }) => id);
+}

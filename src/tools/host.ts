@@ -1,0 +1,17 @@
+export interface Prompt {
+  prompt: string;
+  max_tokens: number;
+  temperature?: number;
+}
+
+export interface Completion {
+  response: string;
+  model_used: string;
+}
+
+/** What a tool may ask of the host. A method is absent when the host does not offer it. */
+export interface Host {
+  /** Puts a question to the person. Anything but an explicit yes is false. */
+  confirm?(question: string): Promise<boolean>;
+  complete?(prompt: Prompt, timeoutMs: number): Promise<Completion>;
+}
