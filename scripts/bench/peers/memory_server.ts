@@ -1,0 +1,1 @@
+import "@modelcontextprotocol/server-memory/dist/index.js";

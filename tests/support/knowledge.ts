@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { agentOn } from "./governance.ts";
+import { allPages } from "./missions.ts";
+import { refusal } from "./program.ts";
+import { SEED } from "./random.ts";
+
+const FINDS = {
+  "foo-bar": "Pass the foo-bar flag",
+  '"unclosed': "An unclosed quote breaks it",
+  "C++": "The C++ build is slow",
+  "c#": "The C# build is fast",
+  "a AND": "Use a AND b together",
+  "naïve": "The naive way fails",
+  "cafe": "Le CAFÉ est fermé",
+  "migrating databases": "The database migration timed out",
+  "数据": "我们的数据库连接超时了",
+  "猫": "吾輩は猫である",
+  "データベース": "本番のﾃﾞｰﾀﾍﾞｰｽが遅い",
+  "서버": "서버가 느립니다",
+  "ข้อมูล": "ฐานข้อมูลช้ามาก",
+  "ПРИВЕТ": "привет, мир",
+  "NEAR(x, y) col:val*": "NEAR x y col val",
+  "nul\0byte \ud800": "One nul\0byte, one half pair \ud800",
+};
+
+/** What search and notes must do on every engine. */
+export async function checkKnowledge(session) {
+  const agent = await agentOn(session, "ada");
+  const search = async (query, filters) =>
+    (await agent.call("search_knowledge_graph", { query, ...filters })).discoveries.map((one) => one.discovery_id);
+  const ids = [];
+  for (const summary of Object.values(FINDS)) ids.push((await agent.call("leave_note", { summary })).note_id);
+  for (const [index, query] of Object.keys(FINDS).entries()) assert.deepEqual(await search(query), [ids[index]], query);
+  assert.deepEqual(await search("why my migration hangs"), [ids[7]]);
+  await fc.assert(
+    fc.asyncProperty(fc.string({ unit: "binary" }), fc.string(), (a, b) => search(a + b).then(Array.isArray)),
+    { seed: SEED, numRuns: 60 },
+  );
+
+  const knowledge = (action, args) => agent.call("knowledge", { action, ...args });
+  const store = async (args) => (await knowledge("store", args)).discovery_id;
+  const old = await store({ summary: "Redis eviction drops sessions", tags: ["Ops team"], discovery_type: "bug" });
+  const aside = await store({
+    summary: "Weekly report",
+    details: "It mentions eviction once, among many other words",
+    response_to: old,
+  });
+  assert.deepEqual(await search("eviction"), [old, aside]);
+  assert.deepEqual([await search("eviction", { tags: ["ops team"] }), await search("eviction", { tags: ["ops"] })], [[
+    old,
+  ], []]);
+  assert.deepEqual(await search("", { discovery_type: "bug" }), [old]);
+  const again = await knowledge("store", { summary: "Redis eviction drops user sessions", supersedes: old });
+  assert.deepEqual(again.similar.map(({ discovery_id }) => discovery_id), [old]);
+
+  await knowledge("update", { discovery_id: aside, details: "Rewritten" });
+  assert.deepEqual([await search("mentions"), await search("rewritten")], [[], [aside]]);
+  const { discovery, versions } = await knowledge("details", { discovery_id: aside });
+  assert.deepEqual([discovery.version, discovery.author.name, discovery.links.response_to], [2, "ada", old]);
+  assert.match(versions[0].details, /mentions eviction/);
+  await refusal(agent, "knowledge", { action: "store", summary: "x", response_to: "gone" }, "DISCOVERY_NOT_FOUND");
+
+  assert.deepEqual((await knowledge("cleanup", { dry_run: true })).archived, [old]);
+  assert.deepEqual([(await knowledge("cleanup")).archived, (await knowledge("cleanup")).archived], [[old], []]);
+  assert.deepEqual([await search("redis"), await search("redis", { status: "archived" })], [[again.discovery_id], [
+    old,
+  ]]);
+  const listed = await allPages(agent, "knowledge", { action: "list", limit: 5 }, "discoveries");
+  assert.deepEqual(listed.map(({ discovery_id }) => discovery_id), [...ids, aside, again.discovery_id].reverse());
+
+  const largest = await store({ summary: "大".repeat(3000), details: "文".repeat(10_000) });
+  assert.equal(
+    (await allPages(agent, "knowledge", { action: "details", discovery_id: largest }, "versions")).length,
+    1,
+  );
+}
