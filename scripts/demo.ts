@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { adapterStory } from "./demo/adapter.ts";
+import { governanceStory } from "./demo/governance.ts";
 import { missionStory } from "./demo/mission.ts";
 import { heading, say } from "./demo/narration.ts";
 import { tamperStory } from "./demo/tamper.ts";
@@ -13,6 +14,7 @@ try {
   const descriptor = await site.register();
   say("Built the portable package and registered it", `catalog ${site.catalogDigest.slice(0, 12)}…`);
   await missionStory(site, descriptor);
+  await governanceStory(descriptor);
   await adapterStory(site);
   await tamperStory(site, descriptor);
 } finally {

@@ -7,7 +7,12 @@ const chosen = Deno.args.filter((arg) => arg !== "--binary");
 const scratch = Deno.makeTempDirSync({ prefix: "packr-test-" });
 try {
   const program = Deno.env.get("PACKR_PROGRAM") ?? await buildPackage(scratch, binary ? Deno.build.target : "portable");
-  const paths = chosen.some((arg) => arg.startsWith("tests")) ? [] : [binary ? "tests/e2e" : "tests"];
+  // By default, only what needs nothing but Node.js.
+  const paths = chosen.some((arg) => arg.startsWith("tests"))
+    ? []
+    : binary
+    ? ["tests/e2e"]
+    : ["--ignore=tests/browser", "tests"];
   const { code } = await new Deno.Command(Deno.execPath(), {
     args: ["test", "--allow-all", "--no-check", "--parallel", ...paths, ...chosen],
     cwd: PROJECT_ROOT,

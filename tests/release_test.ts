@@ -66,6 +66,9 @@ Deno.test("a program changed between the stages, as signing changes it, gets a c
 Deno.test("the demo tells its story in a screenful", async () => {
   const { code, stdout, stderr } = await script("demo.ts", []);
   assert.equal(code, 0, stderr);
-  assert.match(stdout, /reconcile[^]*repair[^]*complete[^]*CATALOG_IDENTITY_OR_ALLOWLIST_DENY/);
+  assert.match(
+    stdout,
+    /reconcile[^]*repair[^]*complete[^]*AGENT_PAUSED[^]*independent[^]*CATALOG_IDENTITY_OR_ALLOWLIST_DENY/,
+  );
   assert(stdout.split("\n").length <= 32);
 });

@@ -9,18 +9,20 @@ export interface OperationSummary extends Reconciliation {
   operation_ref: string;
   tool: string;
   request: JsonObject;
+  reserved_by?: string;
   reason?: string;
   unanswered?: string;
   finding?: Finding & { resolved_at: string };
 }
 
 export function summaryOf({ id, state }: Operation): OperationSummary {
-  const { reserved: { tool, request }, recorded, unanswered, resolved } = state;
+  const { reserved: { tool, request, by }, recorded, unanswered, resolved } = state;
   return {
     operation_ref: id,
     tool,
     request,
     ...reconciliationOf(state),
+    reserved_by: by,
     reason: recorded?.result.reason,
     unanswered: unanswered?.cause,
     finding: resolved && { outcome: resolved.outcome, note: resolved.note, resolved_at: isoTime(resolved.at) },

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { isObject, type JsonObject } from "../platform/json.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { identifier, sha256Hex } from "../platform/schemas.ts";
+import { identifier, proofText, sha256Hex } from "../platform/schemas.ts";
 import type { AdapterContext } from "./context.ts";
 
 export const CALL_VERSION = "packr.agent-mcp.call.v1";
@@ -14,6 +14,7 @@ export const callSchema = z.strictObject({
   expected_release_catalog_digest: sha256Hex,
   workspace_id: identifier,
   request: z.record(z.string(), z.unknown()),
+  client_session_id: proofText,
 });
 
 export type Call = z.output<typeof callSchema>;

@@ -5,6 +5,9 @@ import type { Transaction } from "../store/store.ts";
 import { appendEvents, loadStream, type Stream, type StreamKind } from "../store/streams.ts";
 import type { ProductResult, Reconciliation } from "./envelope.ts";
 
+/** No operation works this long, so an older reservation belongs to a process that died. */
+export const MAY_STILL_RUN_SECONDS = 60;
+
 export const FINDINGS = ["happened", "did-not-happen"] as const;
 
 export interface Intent {
@@ -12,6 +15,8 @@ export interface Intent {
   request: JsonObject;
   /** A digest of the tool, the request and everything registered that it uses. */
   identity: string;
+  /** The agent that made the call, if it had an identity. */
+  by?: string;
 }
 
 export interface Finding {

@@ -62,7 +62,7 @@ async function replayed(tx: Transaction, ref: string, intent: Intent): Promise<R
 /** Reserve and record are two commits on purpose: a crash between them leaves proof that the work may have run. */
 async function runOnce(definition: OperationDefinition, call: Call, context: AdapterContext): Promise<Result> {
   checkAddressee(call, context);
-  const { store, setup } = context;
+  const { store, setup, links } = context;
   const { operation_ref: ref, request } = call;
   // These tools are offered only under a registration.
   const registration = setup.registration as Registration;
@@ -77,7 +77,13 @@ async function runOnce(definition: OperationDefinition, call: Call, context: Ada
   requirePrivateDirectory(setup.root);
   const grants = grant(request, definition.needs, registration);
   // Looked up again under the write lock: of several racing callers, one reserves and the rest replay.
-  const reserved = await store.write(async (tx) => await replayed(tx, ref, intent) ?? await reserve(tx, ref, intent));
+  const reserved = await store.write(async (tx) => {
+    const raced = await replayed(tx, ref, intent);
+    if (raced) return raced;
+    const actor = await links.actorOf(tx, call);
+    await links.permit(tx, actor, "operation");
+    return await reserve(tx, ref, { ...intent, by: actor?.uuid });
+  });
   if ("transport_status" in reserved) return reserved;
 
   let settled: Operation;

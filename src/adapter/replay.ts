@@ -1,10 +1,7 @@
 import { Refusal } from "../platform/refusal.ts";
 import { summaryOf } from "./administration.ts";
 import { answered, type Reconciliation, type Result } from "./envelope.ts";
-import { type Intent, type Operation, reconciliationOf } from "./journal.ts";
-
-/** No operation works this long, so an older reservation belongs to a process that died. */
-export const MAY_STILL_RUN_SECONDS = 60;
+import { type Intent, MAY_STILL_RUN_SECONDS, type Operation, reconciliationOf } from "./journal.ts";
 
 /** A refusal that knows the reference's state, as it was when the refusal was decided. */
 export class ReservedRefusal extends Refusal {

@@ -23,6 +23,7 @@ export interface Command<Options extends Record<string, Option> = Record<string,
   options: Options;
   details?: string;
   example: string;
+  usageExitCode?: number;
   /** Returns the exit code, or nothing for success. */
   run(values: Values<Options>, operands: string[]): number | void | Promise<number | void>;
 }

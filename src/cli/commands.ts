@@ -14,6 +14,12 @@ export const COMMANDS: Record<string, Entry> = {
     summary: "Wrap an API description as an integration request",
     load: () => import("./request_from_openapi.ts"),
   },
+  "status": { summary: "Show what needs a person, and the command that settles it", load: () => import("./status.ts") },
+  "report": { summary: "Write the whole record as one HTML file", load: () => import("./report.ts") },
+  "hook": { summary: "Take one event from a host's hooks", load: () => import("./hook.ts") },
+  "journal verify": { summary: "Check every hash chain and stored state", load: () => import("./journal_verify.ts") },
+  "journal export": { summary: "Write every event as JSON Lines", load: () => import("./journal_export.ts") },
+  "journal backup": { summary: "Write a consistent, verified copy", load: () => import("./journal_backup.ts") },
   "operations list": { summary: "List the adapter's operations", load: () => import("./operations_list.ts") },
   "operations show": { summary: "Show one operation and its result", load: () => import("./operations_show.ts") },
   "operations resolve": {

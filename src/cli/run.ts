@@ -23,7 +23,7 @@ async function runCommand(name: string, args: string[]): Promise<number> {
   } catch (error) {
     if (error instanceof UsageError) {
       warn(`${error.message}\nRun "${PROGRAM_NAME} ${name} --help" for usage.`);
-      return 2;
+      return command.usageExitCode ?? 2;
     }
     warnOfRefusal(asRefusal(error).body());
     return 1;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { proofText } from "../platform/schemas.ts";
 import { type Policy, policyOf } from "../setup/policy.ts";
 import type { Transaction } from "../store/store.ts";
 import { type Annotations, READS, type Tool } from "../tools/tool.ts";
@@ -43,8 +44,6 @@ export class Call {
   }
 }
 
-const proof = z.string().trim().max(500).optional();
-
 export function governanceTool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(definition: {
   name: string;
   description: string;
@@ -56,7 +55,7 @@ export function governanceTool<Input extends z.ZodRawShape, Output extends z.Zod
   return {
     ...definition,
     // Not strict: clients written for other governance servers send more than these tools need.
-    input: z.object({ ...definition.input, client_session_id: proof, continuity_token: proof }),
+    input: z.object({ ...definition.input, client_session_id: proofText, continuity_token: proofText }),
     output: z.object({ success: z.literal(true), continuity_token: z.string().optional(), ...definition.output }),
     async run(sent, context) {
       const { client_session_id, continuity_token, ...args } = sent as Proof;

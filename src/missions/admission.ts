@@ -34,6 +34,13 @@ function requireSource({ mission }: MissionState, fact: Fact, source: string): v
   });
 }
 
+function requireBinding({ mission: { bindings = {} } }: MissionState, source: string, actor: Actor | undefined): void {
+  if (!Object.hasOwn(bindings, source) || (actor && !actor.weak && bindings[source]?.includes(actor.uuid))) return;
+  throw new Refusal("SOURCE_NOT_AUTHORISED", `only the agents bound to "${source}" may speak for it`, {
+    next_action: "Have one of those agents record it, with the client_session_id of a strong identity.",
+  });
+}
+
 function permittedAction(state: MissionState, named: string | undefined, at: number): Action {
   const decided = decide(state, at);
   const refuse = (why: string): Refusal =>
@@ -61,11 +68,17 @@ function admit(state: MissionState, event: SubmittedEvent, { now, batch, actor }
   switch (event.kind) {
     case "observe": {
       requireSource(state, event.fact, event.source);
+      requireBinding(state, event.source, actor);
       const value = checkedValue(state, event.fact, event.value);
       return { ...event, ...stamp, value, observed_at: observedTime(event.observed_at, at, now) };
     }
     case "begin":
-      return { ...event, ...stamp, action: permittedAction(state, event.action, at).id };
+      return {
+        ...event,
+        ...stamp,
+        action: permittedAction(state, event.action, at).id,
+        recorded_at: at === now ? undefined : now,
+      };
     case "end": {
       const open = state.open_begin?.id;
       if (open === event.begin_id) return { ...event, ...stamp };

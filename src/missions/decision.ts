@@ -10,6 +10,7 @@ import {
   type MissionState,
   type Observation,
   stageIndex,
+  workerOf,
 } from "./state.ts";
 
 export const MAX_ATTEMPTS_WITHOUT_PROGRESS = 5;
@@ -78,7 +79,7 @@ export const VERIFICATIONS = ["independent", "self_reported", "unattributed"] as
 
 /** Whether someone other than the worker vouched for the work. */
 export function verificationOf(state: MissionState, receipt: Observation): typeof VERIFICATIONS[number] {
-  const worker = state.last_attempt ? state.last_attempt.worker : state.facts.stage?.actor;
+  const worker = workerOf(state);
   if (!worker || !receipt.actor) return "unattributed";
   const { uuid, ancestors } = receipt.actor;
   return uuid === worker.uuid || ancestors.includes(worker.uuid) ? "self_reported" : "independent";

@@ -36,6 +36,8 @@ export const missionShape = z.strictObject({
   actions: z.array(actionSchema).min(1).max(2 * MAX_STAGES),
   success_question: prose(MAX_PROSE_CHARS),
   sources: z.strictObject({ principal: identifier, operator: identifier, observer: identifier }),
+  bindings: z.record(identifier, z.array(identifier).min(1).max(100)).optional()
+    .describe("Source label to the agent UUIDs that alone may speak for it"),
   freshness_seconds: missionDefaults.freshness_seconds,
   budget: missionDefaults.budget,
 });
@@ -64,6 +66,11 @@ export function faultsOf(mission: Mission): Fault[] {
   ];
   if (sources.operator === sources.observer) {
     faults.push({ path: ["sources", "observer"], message: "must differ from the operator, whose work it checks" });
+  }
+  for (const label of Object.keys(mission.bindings ?? {})) {
+    if (!Object.values(sources).includes(label)) {
+      faults.push({ path: ["bindings", label], message: "is no source's label" });
+    }
   }
   if (jsonBytes(mission) > MAX_MISSION_BYTES) {
     faults.push({ path: [], message: `a mission holds at most ${MAX_MISSION_BYTES} bytes; shorten its texts` });

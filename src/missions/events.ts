@@ -18,6 +18,8 @@ export const SOURCE_ROLES: Record<Fact, keyof Mission["sources"]> = {
 export interface Actor {
   uuid: string;
   ancestors: string[];
+  /** Recognised by name alone. */
+  weak?: true;
 }
 
 interface Recorded {
@@ -39,6 +41,8 @@ export interface Observe extends Recorded {
 
 export interface Begin extends Recorded {
   kind: "begin";
+  /** Unix seconds, when `at` is something else: the caller's time, or the mission's own clock. */
+  recorded_at?: number;
   action: string;
 }
 

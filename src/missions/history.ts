@@ -8,7 +8,7 @@ export type ShownEvent = JsonObject & { id: string; kind: RecordedEvent["kind"];
 
 /** An event as callers see it: without the journal's own bookkeeping. */
 export function shown({ position, event }: StoredEvent<MissionEvent>): ShownEvent {
-  const { batch: _batch, actor, ...fields } = event as RecordedEvent;
+  const { batch: _batch, recorded_at: _recorded, actor, ...fields } = event as RecordedEvent & { recorded_at?: number };
   return { position, ...fields, recorded_by: actor?.uuid };
 }
 

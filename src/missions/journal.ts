@@ -5,6 +5,7 @@ import { appendEvents, findEvents, loadStream, type Stream, type StreamKind } fr
 import { admitBatch } from "./admission.ts";
 import type { Mission } from "./definition.ts";
 import type { MissionEvent, RecordedEvent } from "./events.ts";
+import { type MissionLinks, type Proof, receiptsIn } from "./links.ts";
 import { evolve, type MissionState } from "./state.ts";
 import type { SubmittedEvent } from "./submitted_events.ts";
 
@@ -32,7 +33,7 @@ export async function createMission(tx: Transaction, id: string, mission: Missio
   throw new Refusal("MISSION_ID_CONFLICT", `Mission "${id}" exists with another definition`);
 }
 
-export interface Batch {
+export interface Batch extends Proof {
   mission_id: string;
   revision: number;
   events: SubmittedEvent[];
@@ -48,8 +49,13 @@ function idConflict(id: string, where: string): Refusal {
   return new Refusal("EVENT_ID_CONFLICT", `Event ID "${id}" is already used ${where}`, { event_id: id });
 }
 
-export async function recordBatch(tx: Transaction, { mission_id, revision, events }: Batch): Promise<Committed> {
+export async function recordBatch(
+  tx: Transaction,
+  { mission_id, revision, events, ...proof }: Batch,
+  links: MissionLinks,
+): Promise<Committed> {
   const stream = await loadMission(tx, mission_id);
+  const actor = await links.actorOf(tx, proof);
   const ids = events.map(({ id }) => id);
   const batch = digestOfJson({ revision, events });
 
@@ -65,6 +71,8 @@ export async function recordBatch(tx: Transaction, { mission_id, revision, event
       current_revision: current,
     });
   }
-  const admitted = admitBatch(stream.state, events, { now: await tx.now(), batch });
+  for (const { kind } of events) if (kind === "begin") await links.permit(tx, actor, kind);
+  const admitted = admitBatch(stream.state, events, { now: await tx.now(), batch, actor });
+  for (const receipt of receiptsIn(mission_id, stream.state, admitted)) await links.grade(tx, receipt);
   return { stream: await appendEvents(tx, missionStreams, stream, admitted), events: admitted, replayed: false };
 }

@@ -19,6 +19,7 @@ export interface Attempt {
   id: string;
   action: string;
   begun: Moment;
+  recorded_at: number;
   worker?: Actor;
 }
 
@@ -57,6 +58,11 @@ export function countingReceipt(state: MissionState): MissionState["timely_recei
   const { timely_receipt: receipt, final_reached, last_attempt } = state;
   const counts = receipt && final_reached && isAfter(receipt, final_reached) && isAfter(receipt, last_attempt?.ended);
   return counts ? receipt : undefined;
+}
+
+/** Whose work a receipt speaks of. With no attempt on record, it is whoever reported the stage. */
+export function workerOf({ last_attempt, facts }: MissionState): Actor | undefined {
+  return last_attempt ? last_attempt.worker : facts.stage?.actor;
 }
 
 export function budgetLimit({ facts, mission }: MissionState): number {
@@ -99,10 +105,10 @@ function observed(state: MissionState, event: Observe): MissionState {
   return fact === "stage" ? withStage(state, observation, held) : state;
 }
 
-function begun(state: MissionState, { id, action, at, actor }: Begin): MissionState {
+function begun(state: MissionState, { id, action, at, actor, recorded_at = at }: Begin): MissionState {
   return {
     ...state,
-    open_begin: { id, action, begun: { time: at, position: state.revision }, worker: actor },
+    open_begin: { id, action, begun: { time: at, position: state.revision }, recorded_at, worker: actor },
     // Counted at the begin, so that an advance seen before the end clears this attempt too.
     attempts_without_progress: state.attempts_without_progress + 1,
   };

@@ -12,6 +12,7 @@ export const templateSchema = z.strictObject({
   principal: identifier.describe("Who authorises the work"),
   operator: identifier.describe("Who does it"),
   observer: identifier.describe("Who checks it; not the operator"),
+  bindings: missionShape.shape.bindings,
   ...missionDefaults,
 });
 
@@ -36,6 +37,7 @@ export function missionFrom(template: z.output<typeof templateSchema>): Mission 
     })),
     success_question,
     sources: { principal, operator, observer },
+    bindings: template.bindings,
     freshness_seconds: template.freshness_seconds,
     budget: template.budget,
   };

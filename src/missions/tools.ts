@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { identifier, prose } from "../platform/schemas.ts";
+import { identifier, proofText, prose } from "../platform/schemas.ts";
 import { jsonBytes } from "../platform/text.ts";
 import type { Store, Transaction } from "../store/store.ts";
 import { fitting, MAX_RESULT_BYTES } from "../tools/budget.ts";
@@ -8,6 +8,7 @@ import { snapshotTime } from "./clocks.ts";
 import { MAX_PROSE_CHARS, missionSchema, missionShape } from "./definition.ts";
 import { createMission, loadMission, type MissionStream, recordBatch } from "./journal.ts";
 import { caseOf, caseSchema } from "./lesson.ts";
+import type { MissionLinks } from "./links.ts";
 import { listEvents, listingSchema, listMissions } from "./listing.ts";
 import { type Snapshot, snapshotOf, snapshotSchema } from "./snapshot.ts";
 import { submittedEvent } from "./submitted_events.ts";
@@ -15,10 +16,13 @@ import { missionFrom, templateSchema } from "./template.ts";
 
 export interface MissionContext {
   store: Store;
+  links: MissionLinks;
 }
 
 const MAX_BATCH_EVENTS = 1000;
 const MAX_CHECKS_BYTES = 16_000;
+
+const proofShape = { client_session_id: proofText, continuity_token: proofText };
 
 const tool = toolsFor<MissionContext>();
 
@@ -56,15 +60,16 @@ const record = tool({
     mission_id: identifier,
     revision: z.int().min(0),
     events: z.array(submittedEvent).min(1).max(MAX_BATCH_EVENTS),
+    ...proofShape,
   }),
   output: snapshotSchema.extend({
     replayed: z.boolean(),
     events: z.array(z.object({ id: z.string(), at: z.number() })),
     events_omitted: z.int().optional(),
   }),
-  run: (batch, { store }) =>
+  run: (batch, { store, links }) =>
     store.write(async (tx) => {
-      const { stream, events, replayed } = await recordBatch(tx, batch);
+      const { stream, events, replayed } = await recordBatch(tx, batch, links);
       const result = { ...await snapshotAt(tx, stream), replayed, events: [], events_omitted: events.length };
       const stamps = fitting(events.map(({ id, at }) => ({ id, at })), MAX_RESULT_BYTES - jsonBytes(result));
       return { ...result, events: stamps, events_omitted: events.length - stamps.length || undefined };
@@ -85,19 +90,26 @@ const snapshot = tool({
 const lesson = tool({
   name: "lesson",
   description:
-    "Export a completed mission as a practice case: your context and checks, with the observations that support it.",
-  annotations: READS,
+    "Export a completed mission as a practice case: your context and checks, with the observations that support it. share also stores it as knowledge.",
+  annotations: WRITES_ONCE,
   input: z.strictObject({
     mission_id: identifier,
     context: prose(MAX_PROSE_CHARS),
     checks: z.array(prose(1000)).max(100)
       .refine((checks) => jsonBytes(checks) <= MAX_CHECKS_BYTES, `must hold at most ${MAX_CHECKS_BYTES} bytes`),
+    share: z.boolean().optional(),
+    ...proofShape,
   }),
-  output: z.object({ cases: z.array(caseSchema), verification: caseSchema.shape.verification }),
-  run: ({ mission_id, context, checks }, { store }) =>
-    store.read(async (tx) => {
+  output: z.object({
+    cases: z.array(caseSchema),
+    verification: caseSchema.shape.verification,
+    discovery_id: z.string().optional(),
+  }),
+  run: ({ mission_id, context, checks, share, ...proof }, { store, links }) =>
+    store[share ? "write" : "read"](async (tx) => {
       const practice = await caseOf(tx, mission_id, context, checks);
-      return { cases: [practice], verification: practice.verification };
+      const discovery_id = share ? await links.share(tx, await links.actorOf(tx, proof), practice) : undefined;
+      return { cases: [practice], verification: practice.verification, discovery_id };
     }),
 });
 

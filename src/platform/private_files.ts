@@ -45,10 +45,14 @@ function createPrivateFile(path: string, content: string | Uint8Array): void {
   writeFileSync(path, content, { flush: true });
 }
 
+function stagingFor(path: string): string {
+  ensureDirectory(dirname(path));
+  return join(dirname(path), `.${basename(path)}.${randomUUID()}`);
+}
+
 /** Builds something under a temporary name beside `path` and moves it there, so that it appears whole or not at all. */
 function staged(path: string, build: (staging: string) => void, move: (from: string, to: string) => void): void {
-  ensureDirectory(dirname(path));
-  const staging = join(dirname(path), `.${basename(path)}.${randomUUID()}`);
+  const staging = stagingFor(path);
   try {
     build(staging);
     move(staging, path);
@@ -70,6 +74,24 @@ export function writePrivateFileOnce(path: string, content: string): boolean {
 /** For a file that a person named: an earlier one may be registered or be evidence, so it is never replaced. */
 export function writeFreshFile(path: string, content: string): void {
   if (!writePrivateFileOnce(path, content)) throw new Refusal("OUTPUT_FILE_NOT_FRESH", `${path} exists`);
+}
+
+/** Like `writeFreshFile`, for content that is too large to hold. `fill` gets the path of an empty private file. */
+export async function buildFreshFile<Result>(
+  path: string,
+  fill: (staging: string) => Promise<Result>,
+): Promise<Result> {
+  const taken = new Refusal("OUTPUT_FILE_NOT_FRESH", `${path} exists`);
+  if (statIfPresent(path)) throw taken;
+  const staging = stagingFor(path);
+  privacy.createFile(staging);
+  try {
+    const result = await fill(staging);
+    if (!createdFirst(() => Deno.linkSync(staging, path))) throw taken;
+    return result;
+  } finally {
+    Deno.removeSync(staging);
+  }
 }
 
 /** Writes a new private folder of files, keyed by relative path. */

@@ -24,6 +24,9 @@ export function prose(maxChars: number): z.ZodString {
   return boundedText(maxChars).refine((text) => text.trim() !== "", "must not be blank");
 }
 
+/** How a call says which agent makes it. */
+export const proofText: z.ZodOptional<z.ZodString> = z.string().trim().max(500).optional();
+
 /** Accepts upper case too, as PowerShell prints digests. */
 export const sha256Hex: z.ZodString = z.string().trim().toLowerCase().refine(
   (text) => /^[0-9a-f]{64}$/.test(text),

@@ -34,6 +34,7 @@ const modelSchema = z.strictObject({
 /** No defaults are filled in here, so that a registration records only what its administrator chose. */
 export const settingsSchema = z.strictObject({
   tool_groups: z.array(z.enum(TOOL_GROUPS)).min(1).optional(),
+  require_identity: z.boolean().optional(),
   policy: policySchema.optional(),
   model: modelSchema.optional(),
 });

@@ -36,7 +36,8 @@ export function loadSetup(location: Location): Setup {
 
 /** One of this program's commands on this workspace, whole, for a person to paste. */
 export function commandFor({ locationArgs }: Setup, ...args: string[]): string {
-  return commandLine(launchOf(programPath(), [...args, ...locationArgs]));
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  return commandLine(launchOf(programPath(), args.toSpliced(end, 0, ...locationArgs)));
 }
 
 /** Undefined means unverified: there is no registration, and no catalog beside the program. */

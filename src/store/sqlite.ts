@@ -24,6 +24,7 @@ const CODES: Record<number, ErrorCode> = {
   13: "STORE_FULL",
   14: "STORE_UNAVAILABLE", // CANTOPEN
   15: "STORE_BUSY", // PROTOCOL: a lost race for a write-ahead log lock
+  19: "STORE_DAMAGED", // CONSTRAINT: writers check first, so only a damaged store can break one
   26: "STORE_DAMAGED", // NOTADB
 };
 

@@ -1,16 +1,15 @@
 import assert from "node:assert/strict";
 import { Client } from "@modelcontextprotocol/sdk/client";
-import { runToEnd } from "../../scripts/driver/command.ts";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { agentOn, settingsFile, THESIS } from "../support/governance.ts";
 import {
   assertRefused,
   cli,
   cliJson,
-  isWindows,
   launch,
   open,
   openWorkspace,
+  paste,
   refusal,
   scratch,
 } from "../support/program.ts";
@@ -65,10 +64,7 @@ Deno.test("five rounds hand a review to the operator, whose printed command work
   assert.deepEqual(phases.slice(3), ["synthesis", "escalated"]);
   assert.equal((await worker.call("request_dialectic_review", { reason: "Again" })).phase, "escalated");
 
-  const shell = isWindows
-    ? { command: "powershell", args: ["-Command", operator_command] }
-    : { command: "sh", args: ["-c", operator_command] };
-  assert.match((await runToEnd(shell)).stdout, /^Resumed "worker"/);
+  assert.match(await paste(operator_command), /^Resumed "worker"/);
   assert.deepEqual([await worker.standing(), (await worker.call("detect_stuck_agents")).open_reviews], ["proceed", []]);
   assertRefused(await cli("operator", "resume", worker.uuid, "--workspace", workspace), "AGENT_NOT_PAUSED");
 });

@@ -7,7 +7,7 @@ import { evolve } from "../../src/missions/state.ts";
 import { Refusal } from "../../src/platform/refusal.ts";
 import { openSqlite } from "../../src/store/sqlite.ts";
 import { readEvents } from "../../src/store/streams.ts";
-import { begin, end, observe } from "../support/missions.ts";
+import { begin, end, NO_LINKS, observe } from "../support/missions.ts";
 import { scratch } from "../support/program.ts";
 import { SEED } from "../support/random.ts";
 import { missionWith } from "../support/rules.ts";
@@ -84,7 +84,9 @@ Deno.test("random histories keep the journal's promises", async () => {
       const history = [];
       for (const moves of batches) {
         const events = moves.map((move) => eventOf(move, at += move.wait, `e${ids++}`, stream.state.open_begin?.id));
-        const outcome = await store.write((tx) => recordBatch(tx, { mission_id, revision: history.length, events }))
+        const outcome = await store.write((tx) =>
+          recordBatch(tx, { mission_id, revision: history.length, events }, NO_LINKS)
+        )
           .catch((error) => error instanceof Refusal ? error : Promise.reject(error));
         const before = stream;
         stream = await store.read((tx) => loadMission(tx, mission_id));

@@ -7,7 +7,7 @@ import { createMission, loadMission, recordBatch } from "../../src/missions/jour
 import { sleep } from "../../src/platform/clock.ts";
 import { sha256OfFile } from "../../src/platform/digest.ts";
 import { openSqlite } from "../../src/store/sqlite.ts";
-import { observe } from "../support/missions.ts";
+import { NO_LINKS, observe } from "../support/missions.ts";
 import { scratch } from "../support/program.ts";
 import { missionWith } from "../support/rules.ts";
 
@@ -53,7 +53,7 @@ Deno.test("recording reads only by whole keys, and the state does not grow with 
       mission_id: "m",
       revision: 0,
       events,
-    });
+    }, NO_LINKS);
     assert(JSON.stringify(stream.state).length < JSON.stringify(created.state).length + 300);
     const lookups = queries.filter((query) => !query.sql.startsWith("insert"));
     assert(lookups.length > 0);

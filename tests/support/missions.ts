@@ -45,3 +45,6 @@ export async function allPages(session, tool, args, field) {
 }
 
 export const allEvents = (session, mission_id) => allPages(session, "missions", { mission_id }, "events");
+
+/** Missions with no governance beside them. */
+export const NO_LINKS = { actorOf() {}, permit() {} };

@@ -69,3 +69,11 @@ export async function eventually(check) {
   }
   assert.fail(`never happened: ${check}`);
 }
+
+/** Runs a line as a person would paste it. Windows PowerShell 5 would drop the quotes inside an argument. */
+export async function paste(line) {
+  const [shell, flag] = isWindows ? ["pwsh", "-Command"] : ["sh", "-c"];
+  const { success, stdout, stderr } = await new Deno.Command(shell, { args: [flag, line] }).output();
+  assert(success, new TextDecoder().decode(stderr));
+  return new TextDecoder().decode(stdout);
+}

@@ -55,14 +55,23 @@ const detectStuckAgents = governanceTool({
   input: { max_age_minutes: z.number().min(0).default(30) },
   output: {
     stuck_agents: z.array(
-      z.object({ uuid: z.string(), name: z.string(), reason: z.string(), age_minutes: z.number() }),
+      z.object({
+        uuid: z.string(),
+        name: z.string(),
+        reason: z.string(),
+        age_minutes: z.number(),
+        work_id: z.string().optional(),
+      }),
     ),
     open_reviews: z.array(part),
     truncated: z.boolean(),
   },
   run: ({ max_age_minutes }, call) =>
     call.anyone("read", async (tx) => {
-      const [stuck, now] = [await stuckAgents(tx, max_age_minutes), await tx.now()];
+      const [stuck, now] = [
+        await stuckAgents(tx, max_age_minutes, await call.context.findUnfinished(tx)),
+        await tx.now(),
+      ];
       const reviews = (await Array.fromAsync(eachStream(tx, reviewStreams, OPEN)))
         .sort((a, b) => b.state.moved_at - a.state.moved_at).map((review) =>
           reviewSummary(review, now, call.context.setup)

@@ -1,5 +1,7 @@
 import * as z from "zod";
+import { isoTime } from "../../platform/clock.ts";
 import { identifier } from "../../platform/schemas.ts";
+import { fitting } from "../../tools/budget.ts";
 import { READS } from "../../tools/tool.ts";
 import { loadAgent } from "../agents/journal.ts";
 import { APPENDS, governanceTool, part } from "../tool.ts";
@@ -38,16 +40,26 @@ const onboard = governanceTool({
     session_resolution_source: z.enum(SOURCES),
     identity_assurance: assurance,
     is_new: z.boolean(),
+    unfinished_work: z.array(part),
   },
-  async run(introduction, { context: { store, setup, carried }, proof }) {
-    const { arrival, now } = await store.write(async (tx) => ({
+  async run(introduction, { context: { store, setup, carried, findUnfinished }, proof }) {
+    const { arrival, unfinished, now } = await store.write(async (tx) => ({
       arrival: await arrive(tx, { ...introduction, ...proof }, carried),
+      unfinished: await findUnfinished(tx),
       now: await tx.now(),
     }));
     carry(carried, arrival);
     const { agent, session, source } = arrival;
     const standing = standingOf(agent, setup);
-    const steps = [agent.state.halt && standing.next_action, session.assurance === "weak" ? WEAK : STRONG];
+    const unfinished_work = fitting(
+      unfinished.filter(({ owner }) => owner === agent.id)
+        .map(({ kind, id, since, next_action }) => ({ kind, id, since: isoTime(since), next_action })),
+    );
+    const steps = [
+      agent.state.halt && standing.next_action,
+      unfinished_work.length > 0 && "Settle your unfinished_work first.",
+      session.assurance === "weak" ? WEAK : STRONG,
+    ];
     return {
       ...standing,
       uuid: agent.id,
@@ -59,6 +71,7 @@ const onboard = governanceTool({
       session_resolution_source: source,
       identity_assurance: session.assurance,
       is_new: source === "new",
+      unfinished_work,
       next_action: steps.filter(Boolean).join("\n"),
     };
   },

@@ -92,10 +92,16 @@ async function append(tx: Transaction, to: Note | string, event: NoteEvent): Pro
   return note;
 }
 
-export async function storeNote(tx: Transaction, by: Author, content: Content, links: Links = {}): Promise<Note> {
+export async function storeNote(
+  tx: Transaction,
+  by: Author,
+  content: Content,
+  links: Links = {},
+  chosenId?: string,
+): Promise<Note> {
   const at = await tx.now();
   // Led by the time, so that IDs sort by age and new rows land together.
-  const id = `note-${Math.floor(at * 1000).toString(36)}-${randomBytes(4).toString("hex")}`;
+  const id = chosenId ?? `note-${Math.floor(at * 1000).toString(36)}-${randomBytes(4).toString("hex")}`;
   for (const [kind, target] of [["answered", links.response_to], ["superseded", links.supersedes]] as const) {
     if (target !== undefined) await append(tx, await loadNote(tx, target), { kind, other: id, at, by });
   }

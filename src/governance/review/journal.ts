@@ -31,6 +31,12 @@ export async function openReviewOf(tx: Transaction, { state }: Agent): Promise<R
   return state.review === undefined ? undefined : await loadReview(tx, state.review);
 }
 
+/** For an agent that is not halted, and whose review nobody will finish. */
+export async function dropReview(tx: Transaction, agent: Agent): Promise<void> {
+  await close(tx, await openReviewOf(tx, agent));
+  await note(tx, agent, { kind: "conditions_agreed", conditions: agent.state.conditions });
+}
+
 async function close(tx: Transaction, review: Review | undefined): Promise<void> {
   if (review) await appendEvents(tx, reviewStreams, review, [{ kind: "closed", at: await tx.now() }]);
 }

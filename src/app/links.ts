@@ -1,0 +1,73 @@
+import { randomUUID } from "node:crypto";
+import type { AdapterLinks } from "../adapter/context.ts";
+import { agentStreams, judge, loadAgent } from "../governance/agents/journal.ts";
+import { type Carried, identityRequired, resolveCaller } from "../governance/identity/resolution.ts";
+import { noteStreams, storeNote } from "../governance/knowledge/notes.ts";
+import { permitWork } from "../governance/recovery/gate.ts";
+import type { MissionLinks } from "../missions/links.ts";
+import { digestOfJson } from "../platform/digest.ts";
+import { clip, clipBytes } from "../platform/text.ts";
+import { policyOf } from "../setup/policy.ts";
+import type { Setup } from "../setup/setup.ts";
+import type { Transaction } from "../store/store.ts";
+import { loadStream, loadStreams } from "../store/streams.ts";
+
+const ATTEMPT_DIGEST_CHARS = 16;
+
+/** How missions and the adapter reach governance, for one connection. */
+export function linksFor(setup: Setup, carried: Carried): MissionLinks & AdapterLinks {
+  return {
+    async actorOf(tx, proof) {
+      const session = (await resolveCaller(tx, proof, carried))?.session;
+      if (!session) return undefined;
+      // Ancestry never changes, so reading it takes no lock.
+      const [agent] = await loadStreams(tx, agentStreams, [session.agent_id]);
+      return {
+        uuid: session.agent_id,
+        ancestors: agent?.state.ancestors ?? [],
+        weak: session.assurance === "weak" || undefined,
+      };
+    },
+
+    permit: (tx: Transaction, actor: { uuid: string } | undefined, work: "begin" | "operation") =>
+      permitWork(tx, actor?.uuid, work, carried, setup),
+
+    async grade(tx, { attempt, worker, reporter, independent, accepted, evidence }) {
+      const agent = await loadAgent(tx, worker);
+      const grade = {
+        type: accepted ? "task_completed" as const : "task_failed" as const,
+        observed: independent,
+        sampled: true,
+        confidence: agent.state.evidence.confidence,
+        prediction: agent.state.prediction,
+        attempt: digestOfJson(attempt).slice(0, ATTEMPT_DIGEST_CHARS),
+      };
+      const outcome = {
+        kind: "outcome" as const,
+        outcome_id: randomUUID(),
+        grade,
+        reporter,
+        detail: clip(evidence, 1000),
+      };
+      await judge(tx, agent, { ...outcome, at: await tx.now() }, policyOf(setup.settings.policy));
+    },
+
+    async share(tx, actor, { mission_id, context, checks, verification, journal_digest }) {
+      if (!actor) throw identityRequired(carried);
+      // Named by its content, so that a retry finds the note that it has already stored.
+      const id = `lesson-${digestOfJson([journal_digest, context, checks]).slice(0, 20)}`;
+      if (await loadStream(tx, noteStreams, id)) return id;
+      const author = { uuid: actor.uuid, name: (await loadAgent(tx, actor.uuid)).state.name };
+      const source = `Mission ${mission_id}, ${verification}, journal ${journal_digest}`;
+      const details = clipBytes([source, context, ...checks.map((check) => `- ${check}`)].join("\n"), 30_000);
+      const content = {
+        summary: clip(context, 1000),
+        details,
+        discovery_type: "lesson",
+        tags: ["lesson"],
+        status: "open" as const,
+      };
+      return (await storeNote(tx, author, content, {}, id)).id;
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { findUnfinished } from "../app/unfinished.ts";
+import { openWorkspace } from "../app/workspace.ts";
+import { readEvent, writeAnswer } from "../governance/hooks/events.ts";
+import { handle } from "../governance/hooks/handling.ts";
+import { type HookHost, TRANSLATORS } from "../governance/hooks/hosts.ts";
+import { sleep } from "../platform/clock.ts";
+import { type JsonObject, parseJson } from "../platform/json.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { decodeText } from "../platform/text.ts";
+import { loadSetup } from "../setup/setup.ts";
+import { defineCommand, oneOf } from "./command.ts";
+import { LOCATION_OPTIONS, locationOf } from "./location.ts";
+import { print } from "./output.ts";
+import { readStdin } from "./stdin.ts";
+
+/** An event carries a tool's whole output, which may hold images. */
+const MAX_EVENT_BYTES = 64 * 1_048_576;
+const STORE_DEADLINE_MS = 5000;
+
+async function giveUp(): Promise<never> {
+  await sleep(STORE_DEADLINE_MS);
+  throw new Refusal("STORE_BUSY", `The hook waited ${STORE_DEADLINE_MS} ms for the store, and lets the host go on`);
+}
+
+export const command = defineCommand({
+  options: {
+    host: { value: "HOST", help: Object.keys(TRANSLATORS).join(", ") },
+    enforce: { help: "Deny a paused agent's file edits and commands" },
+    ...LOCATION_OPTIONS,
+  },
+  details: "A host runs this with one event on standard input; host-config prints the entry.",
+  example: "--host claude-code --enforce --workspace /srv/project",
+  // Hosts take exit code 2 as an order to block, which a mistyped hook must not give.
+  usageExitCode: 1,
+  async run(values) {
+    const host = oneOf("--host", values.host, Object.keys(TRANSLATORS) as HookHost[]);
+    const location = locationOf(values);
+    const input = parseJson(decodeText(await readStdin(MAX_EVENT_BYTES)));
+    const event = readEvent(input, TRANSLATORS[host]);
+    if (!event) return print("{}");
+    const workspace = openWorkspace(loadSetup(location));
+    const context = { ...workspace, host, enforce: values.enforce ?? false, findUnfinished };
+    const answer = await Promise.race([handle(event, context), giveUp()]);
+    print(JSON.stringify(writeAnswer(answer, (input as JsonObject).hook_event_name, TRANSLATORS[host])));
+    await workspace.store.close();
+  },
+});

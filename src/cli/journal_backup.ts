@@ -1,0 +1,25 @@
+import { resolve } from "node:path";
+import { backUp } from "../app/journal/backup.ts";
+import { requireIntact } from "../app/journal/verification.ts";
+import { withWorkspace } from "../app/workspace.ts";
+import { defineCommand, required } from "./command.ts";
+import { LOCATION_OPTIONS, locationOf } from "./location.ts";
+import { JSON_OPTION, print, printJson } from "./output.ts";
+
+export const command = defineCommand({
+  options: {
+    out: { value: "FILE", help: "The private backup to write; it must not exist" },
+    ...LOCATION_OPTIONS,
+    ...JSON_OPTION,
+  },
+  details:
+    "Servers may keep running. To restore, stop them, move .packr/journal.db* away, and copy the backup to .packr/journal.db.",
+  example: "--out /srv/backups/project.db --workspace /srv/project",
+  async run(values) {
+    const path = resolve(required("--out", values.out));
+    const audit = await withWorkspace(locationOf(values), ({ store }) => backUp(store, path));
+    if (values.json) printJson({ path, ...audit });
+    else print(`Wrote ${path}: ${audit.events} events in ${audit.streams} streams.`);
+    requireIntact(audit);
+  },
+});

@@ -1,0 +1,17 @@
+import { requireIntact, verifyJournal } from "../app/journal/verification.ts";
+import { withWorkspace } from "../app/workspace.ts";
+import { defineCommand } from "./command.ts";
+import { LOCATION_OPTIONS, locationOf } from "./location.ts";
+import { JSON_OPTION, print, printJson } from "./output.ts";
+
+export const command = defineCommand({
+  options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
+  details: "Names the stream and position of an edited, removed or reordered event, and of a wrong stored state.",
+  example: "--workspace /srv/project",
+  async run(values) {
+    const audit = await withWorkspace(locationOf(values), ({ store }) => verifyJournal(store));
+    if (values.json) printJson({ ok: audit.faults.length === 0, ...audit });
+    requireIntact(audit);
+    if (!values.json) print(`Intact: ${audit.events} events in ${audit.streams} streams.`);
+  },
+});

@@ -1,0 +1,36 @@
+import { Refusal } from "../../platform/refusal.ts";
+import type { Setup } from "../../setup/setup.ts";
+import type { Transaction } from "../../store/store.ts";
+import { loadStreams } from "../../store/streams.ts";
+import { type Agent, agentStreams, loadAgent, note } from "../agents/journal.ts";
+import { type Carried, identityRequired } from "../identity/resolution.ts";
+import { standingOf } from "../verdicts/standing.ts";
+import { isOnTrial } from "./rules.ts";
+
+function paused(agent: Agent, setup: Setup): Refusal {
+  const { verdict, reasons, next_action, operator_command } = standingOf(agent, setup);
+  const message = `"${agent.state.name}" may start no new work under the verdict ${verdict}: ${reasons.join(" ")}`;
+  return new Refusal("AGENT_PAUSED", message, { verdict, next_action, operator_command });
+}
+
+/** Lets new work start, and charges it to the trial if there is one. */
+export async function permitWork(
+  tx: Transaction,
+  uuid: string | undefined,
+  on: "begin" | "operation",
+  carried: Carried,
+  setup: Setup,
+): Promise<void> {
+  if (uuid === undefined) {
+    if (setup.settings.require_identity) throw identityRequired(carried);
+    // Leaving out the proof sheds no pause when every identity of the connection has one.
+    const [first, ...others] = await loadStreams(tx, agentStreams, [...carried.keys()]);
+    if (first?.state.halt && others.every(({ state }) => state.halt)) throw paused(first, setup);
+    return;
+  }
+  const agent = await loadAgent(tx, uuid);
+  const { halt } = agent.state;
+  if (!halt) return;
+  if (!isOnTrial(halt) || (on === "begin" && !halt.trial?.begins_left)) throw paused(agent, setup);
+  await note(tx, agent, { kind: "trial_used", on });
+}
