@@ -20,7 +20,7 @@ function summaryOf(number: number): string {
 }
 
 async function seed(workspace: string, summaries: string[]): Promise<void> {
-  const { store } = openWorkspace(loadSetup({ workspace, settings: undefined }));
+  const { store } = openWorkspace(await loadSetup({ workspace, settings: undefined }));
   await store.write(async (tx) => {
     for (const summary of summaries) {
       await storeNote(tx, { uuid: "bench", name: "bench" }, {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { filesBelow } from "../../src/platform/files.ts";
 import { ISOLATION_FLAGS, permissionFlags } from "../../src/platform/program.ts";
 import { platformOf } from "../../src/setup/catalog.ts";
 import { runTool } from "../project.ts";
@@ -15,24 +16,38 @@ export async function findCompiler(): Promise<Compiler> {
   return { command, version: /^deno (\S+)/.exec(await runTool(command, ["--version"]))?.[1] ?? "0" };
 }
 
-/** Writes the one script that every target runs. Minified, because even code that is never run is parsed at start-up. */
-export async function bundle(folder: string): Promise<string> {
-  const path = join(folder, executableName("portable"));
-  await runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", "--output", path, "main.ts"]);
-  const shebang = ["#!/usr/bin/env -S deno run", ...ISOLATION_FLAGS, ...permissionFlags("linux")].join(" ");
-  Deno.writeTextFileSync(path, `${shebang}\n${Deno.readTextFileSync(path)}`);
-  // The compiler embeds the script's modification time; without this no two builds would be equal.
-  Deno.utimeSync(path, 0, 0);
-  return path;
+/** The bundler's prelude loads node:module in every command, which only a few lazily loaded packages need. */
+function deferRequire(code: string): string {
+  return code.replace(
+    /import\{createRequire as (\w+)\} ?from ?"node:module";/,
+    "var $1=()=>(id)=>globalThis.process.getBuiltinModule(id);",
+  );
+}
+
+/**
+ * Writes the program, minified, and returns its entry file. The portable package is one script. An executable holds
+ * the same code in chunks, because even code that is never run is parsed when its file is loaded.
+ */
+export async function bundle(folder: string, form: "script" | "chunks"): Promise<string> {
+  const split = form === "chunks" ? ["--code-splitting"] : [];
+  await runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...split, "--outdir", folder, "main.ts"]);
+  for (const path of filesBelow(folder).map((name) => join(folder, name))) {
+    Deno.writeTextFileSync(path, deferRequire(Deno.readTextFileSync(path)));
+    // The compiler embeds modification times; without this no two builds would be equal.
+    Deno.utimeSync(path, 0, 0);
+  }
+  return join(folder, "main.js");
 }
 
 export async function compile(script: string, target: string, compiler: Compiler, folder: string): Promise<void> {
   const output = join(folder, executableName(target));
   if (target === "portable") {
-    Deno.writeFileSync(output, Deno.readFileSync(script), { mode: 0o755 });
+    const shebang = ["#!/usr/bin/env -S deno run", ...ISOLATION_FLAGS, ...permissionFlags("linux")].join(" ");
+    Deno.writeTextFileSync(output, `${shebang}\n${Deno.readTextFileSync(script)}`, { mode: 0o755 });
     return;
   }
-  const flags = [...ISOLATION_FLAGS, "--no-check", ...permissionFlags(platformOf(target).os)];
+  // The code cache would lie in the shared temporary folder, and be run without being verified.
+  const flags = [...ISOLATION_FLAGS, "--no-check", "--no-code-cache", ...permissionFlags(platformOf(target).os)];
   await runTool(
     compiler.command,
     ["compile", ...flags, "--target", target, "--output", output, script],

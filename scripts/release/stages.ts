@@ -26,8 +26,10 @@ export async function compileStage(out: string, targets: string[], testBuild: bo
   const compiled: Compiled = { builds: {}, failures: {} };
   const scratch = Deno.makeTempDirSync();
   try {
-    const script = await bundle(scratch);
+    const bundles: Record<string, string> = {};
     for (const target of targets) {
+      const form = target === "portable" ? "script" : "chunks";
+      const script = bundles[form] ??= await bundle(join(scratch, form), form);
       const folder = join(out, target);
       rmSync(folder, { recursive: true, force: true });
       Deno.mkdirSync(folder, { recursive: true });

@@ -1,7 +1,7 @@
 import { Refusal } from "../platform/refusal.ts";
 import { clip } from "../platform/text.ts";
-import { enabledGroups, loadSetup, type Location, type Setup, verifySetup } from "../setup/setup.ts";
-import type { Release } from "../setup/verification.ts";
+import { enabledGroups, loadSetup, type Location, type Setup } from "../setup/setup.ts";
+import { type Release, verifySetup } from "../setup/verification.ts";
 import { LISTED_TOOLS } from "../tools/listed_tools.ts";
 import { type ListedTool, underscored } from "../tools/listing.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
@@ -13,8 +13,8 @@ export interface VerifiedWorkspace extends Workspace {
 }
 
 /** The program is verified before the workspace is touched. */
-export function openVerified(location: Location): VerifiedWorkspace {
-  const setup = loadSetup(location);
+export async function openVerified(location: Location): Promise<VerifiedWorkspace> {
+  const setup = await loadSetup(location);
   const release = verifySetup(setup);
   return { ...openWorkspace(setup), release };
 }

@@ -21,7 +21,7 @@ export async function withWorkspace<Result>(
   location: Location,
   use: (workspace: Workspace) => Promise<Result>,
 ): Promise<Result> {
-  const setup = loadSetup(location);
+  const setup = await loadSetup(location);
   if (!statIfPresent(setup.root)) throw new Refusal("WORKSPACE_NOT_FOUND", `${setup.root} does not exist`);
   const workspace = openWorkspace(setup);
   try {

@@ -41,7 +41,7 @@ export const command = defineCommand({
   details: "The arguments are a JSON object, or - to read one from standard input.",
   example: `snapshot '{"mission_id": "report-november"}' --workspace /srv/project`,
   async run(values, [name, operand = "{}"]) {
-    const workspace = openVerified(locationOf(values));
+    const workspace = await openVerified(locationOf(values));
     const toolbox = createToolbox(workspace);
     const [tool, args] = [toolbox.find(name as string), await readArguments(operand)];
     const registration = tool.group === "adapter" && workspace.setup.registration;

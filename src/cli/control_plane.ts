@@ -14,7 +14,7 @@ export const command = defineCommand({
   example: "--workspace /srv/project --socket /srv/packr/project.sock",
   async run(values) {
     const path = resolve(required("--socket", values.socket));
-    const workspace = openWorkspace(loadSetup(locationOf(values)));
+    const workspace = openWorkspace(await loadSetup(locationOf(values)));
     const stopped = new Promise<void>(onTermination);
     await serveControlPlane(
       path,

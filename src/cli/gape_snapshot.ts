@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import process from "node:process";
 import { countsOf, snapshotText } from "../adapter/gape/format.ts";
 import { Pace } from "../adapter/gape/pace.ts";
 import { realRoot, scan } from "../adapter/gape/scan.ts";
@@ -11,8 +10,10 @@ import { columns, JSON_OPTION, print, printJson } from "./output.ts";
 const FILES_PER_UPDATE = 500;
 
 function showProgress(done: number, total: number): void {
-  if (done === total) process.stderr.write("\r\x1b[K");
-  else if (done % FILES_PER_UPDATE === 0) process.stderr.write(`\rRead ${done} of ${total} files`);
+  if (done === total) Deno.stderr.writeSync(new TextEncoder().encode("\r\x1b[K"));
+  else if (done % FILES_PER_UPDATE === 0) {
+    Deno.stderr.writeSync(new TextEncoder().encode(`\rRead ${done} of ${total} files`));
+  }
 }
 
 export const command = defineCommand({

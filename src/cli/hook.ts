@@ -1,5 +1,5 @@
-import { findUnfinished } from "../app/unfinished.ts";
 import { openWorkspace } from "../app/workspace.ts";
+import type { FindUnfinished } from "../governance/agents/unfinished.ts";
 import { readEvent, writeAnswer } from "../governance/hooks/events.ts";
 import { handle } from "../governance/hooks/handling.ts";
 import { type HookHost, TRANSLATORS } from "../governance/hooks/hosts.ts";
@@ -16,6 +16,9 @@ import { readStdin } from "./stdin.ts";
 /** An event carries a tool's whole output, which may hold images. */
 const MAX_EVENT_BYTES = 64 * 1_048_576;
 const STORE_DEADLINE_MS = 5000;
+
+/** Only a session's start needs the other groups' code. */
+const findUnfinished: FindUnfinished = async (tx) => (await import("../app/unfinished.ts")).findUnfinished(tx);
 
 async function giveUp(): Promise<never> {
   await sleep(STORE_DEADLINE_MS);
@@ -38,7 +41,7 @@ export const command = defineCommand({
     const input = parseJson(decodeText(await readStdin(MAX_EVENT_BYTES)));
     const event = readEvent(input, TRANSLATORS[host]);
     if (!event) return print("{}");
-    const workspace = openWorkspace(loadSetup(location));
+    const workspace = openWorkspace(await loadSetup(location, true));
     const context = { ...workspace, host, enforce: values.enforce ?? false, findUnfinished };
     const answer = await Promise.race([handle(event, context), giveUp()]);
     print(JSON.stringify(writeAnswer(answer, (input as JsonObject).hook_event_name, TRANSLATORS[host])));

@@ -16,7 +16,7 @@ export const command = defineCommand({
     if (values.registration && !values["registration-sha256"]) {
       throw new UsageError("--registration needs --registration-sha256; mcp-server.json holds the whole command");
     }
-    const workspace = openVerified(locationOf(values));
+    const workspace = await openVerified(locationOf(values));
     const connection = await serve(createToolbox(workspace), names, Deno.stdin, Deno.stdout);
     onTermination(() => connection.stop());
     await connection.finished();

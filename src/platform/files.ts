@@ -2,6 +2,9 @@ import { join } from "node:path";
 import type { ErrorCode } from "./error_codes.ts";
 import { Refusal } from "./refusal.ts";
 
+/** For any file that a person or a release supplies. */
+export const MAX_DOCUMENT_BYTES = 1_048_576;
+
 export function statIfPresent(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.statSync(path);

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { statIfPresent } from "./files.ts";
 import type { Privacy } from "./privacy/privacy.ts";
@@ -42,7 +41,9 @@ export function ensurePrivateFile(path: string): void {
 
 function createPrivateFile(path: string, content: string | Uint8Array): void {
   privacy.createFile(path);
-  writeFileSync(path, content, { flush: true });
+  Deno.writeFileSync(path, typeof content === "string" ? new TextEncoder().encode(content) : content);
+  using file = Deno.openSync(path, { write: true });
+  file.syncSync();
 }
 
 function stagingFor(path: string): string {

@@ -1,10 +1,8 @@
 import { Buffer } from "node:buffer";
 import { once } from "node:events";
-import { lstatSync } from "node:fs";
-import { connect, type Server } from "node:net";
 import { dirname } from "node:path";
-import process from "node:process";
 import { statIfPresent } from "./files.ts";
+import { connect, type Server } from "./net.ts";
 import { Refusal } from "./refusal.ts";
 
 /** What a socket address holds on macOS, which is a little less than on Linux. */
@@ -21,18 +19,18 @@ async function isStale(path: string): Promise<boolean> {
 }
 
 async function clearStale(path: string): Promise<void> {
-  const existing = lstatSync(path, { throwIfNoEntry: false });
+  const existing = await Deno.lstat(path).catch(() => undefined);
   if (!existing) return;
-  if (!existing.isSocket()) throw new Refusal("SOCKET_PATH_DENY", `${path} exists and is not a socket`);
+  if (!existing.isSocket) throw new Refusal("SOCKET_PATH_DENY", `${path} exists and is not a socket`);
   if (!await isStale(path)) throw new Refusal("SOCKET_IN_USE", `Another program is serving ${path}`);
   Deno.removeSync(path);
 }
 
 async function listenOwnerOnly(server: Server, path: string): Promise<void> {
-  const umask = process.umask(0o177);
+  const umask = Deno.umask(0o177);
   const listening = once(server.listen(path), "listening");
   // The socket is bound by now, and the mask must not outlast that: folders made under it could not be entered.
-  process.umask(umask);
+  Deno.umask(umask);
   await listening;
 }
 

@@ -4,8 +4,6 @@ import { parseJsonc } from "../platform/jsonc.ts";
 import { messageOf, Refusal, refuseProblems } from "../platform/refusal.ts";
 import { problemsOf } from "../platform/schemas.ts";
 
-export const MAX_DOCUMENT_BYTES = 1_048_576;
-
 /** Parses a file that a person may have written, and reports every problem in it under one code. */
 export function parseDocument<Schema extends z.ZodType>(
   name: string,

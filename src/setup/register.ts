@@ -7,7 +7,8 @@ import { launchOf, programPath } from "../platform/program.ts";
 import { asRefusal, type Problem, Refusal, refuseProblems } from "../platform/refusal.ts";
 import { prettyJson } from "../platform/text.ts";
 import { readInput } from "./inputs.ts";
-import { DESCRIPTOR_FILE, RECEIPT_FILE, REGISTRATION_FILE, type SetupRequest } from "./registration.ts";
+import type { SetupRequest } from "./registration.ts";
+import { DESCRIPTOR_FILE, RECEIPT_FILE, REGISTRATION_FILE } from "./registration_file.ts";
 import { checkState, prepareState } from "./state_directory.ts";
 import { type Release, verifyProgram } from "./verification.ts";
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { readBounded } from "../platform/files.ts";
+import { MAX_DOCUMENT_BYTES, readBounded } from "../platform/files.ts";
 import { absolutePath, identifier } from "../platform/schemas.ts";
 import { TOOL_GROUPS } from "../tools/tool.ts";
-import { MAX_DOCUMENT_BYTES, parseDocument } from "./documents.ts";
+import { parseDocument } from "./documents.ts";
 import { DEFAULT_POLICY, type Policy, policyOf, PRESETS } from "./policy.ts";
 
 const threshold = z.number().positive().max(1_000_000).optional();

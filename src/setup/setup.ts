@@ -2,10 +2,11 @@ import { resolve } from "node:path";
 import { requirePrivateDirectory } from "../platform/private_files.ts";
 import { launchOf, programPath } from "../platform/program.ts";
 import { commandLine } from "../platform/shell.ts";
+import { decodeText } from "../platform/text.ts";
 import { TOOL_GROUPS, type ToolGroup } from "../tools/tool.ts";
-import { readRegistration, type Registration } from "./registration.ts";
-import { readSettings, type Settings } from "./settings.ts";
-import { packagedCatalog, type Release, verifyProgram } from "./verification.ts";
+import type { Registration } from "./registration.ts";
+import { registeredBytes } from "./registration_file.ts";
+import type { Settings } from "./settings.ts";
 
 /** The two ways to name a workspace. */
 export type Location =
@@ -21,14 +22,21 @@ export interface Setup {
   locationArgs: string[];
 }
 
-export function loadSetup(location: Location): Setup {
+/**
+ * Schemas are loaded only to check a file. `trusting` takes a registration that matches its digest as `register`
+ * checked it, for the hook, which runs on every tool call.
+ */
+export async function loadSetup(location: Location, trusting = false): Promise<Setup> {
   if ("workspace" in location) {
     const [root, file] = [resolve(location.workspace), location.settings && resolve(location.settings)];
     const locationArgs = ["--workspace", root, ...(file ? ["--settings", file] : [])];
-    return { root, settings: file ? readSettings(file) : {}, locationArgs };
+    return { root, settings: file ? (await import("./settings.ts")).readSettings(file) : {}, locationArgs };
   }
   const path = resolve(location.registration);
-  const registration = readRegistration(path, location.digest);
+  const bytes = registeredBytes(path, location.digest);
+  const registration = trusting
+    ? JSON.parse(decodeText(bytes)) as Registration
+    : (await import("./registration.ts")).parseRegistration(path, bytes);
   const { workspace_root: root, settings = {} } = registration;
   requirePrivateDirectory(root);
   return { root, settings, registration, locationArgs: ["--registration", path] };
@@ -38,13 +46,6 @@ export function loadSetup(location: Location): Setup {
 export function commandFor({ locationArgs }: Setup, ...args: string[]): string {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   return commandLine(launchOf(programPath(), args.toSpliced(end, 0, ...locationArgs)));
-}
-
-/** Undefined means unverified: there is no registration, and no catalog beside the program. */
-export function verifySetup({ registration }: Setup): Release | undefined {
-  if (registration) return verifyProgram(registration.catalog_path, registration.expected_release_catalog_digest);
-  const packaged = packagedCatalog();
-  return packaged && verifyProgram(packaged.path, packaged.digest);
 }
 
 export function enabledGroups({ settings }: Setup): readonly ToolGroup[] {

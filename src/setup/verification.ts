@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { sha256, sha256OfFile } from "../platform/digest.ts";
-import { readBounded, statIfPresent } from "../platform/files.ts";
+import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../platform/files.ts";
 import { programPath, TARGET } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { decodeText } from "../platform/text.ts";
@@ -13,7 +13,8 @@ import {
   catalogSchema,
   platformOf,
 } from "./catalog.ts";
-import { MAX_DOCUMENT_BYTES, parseDocument } from "./documents.ts";
+import { parseDocument } from "./documents.ts";
+import type { Setup } from "./setup.ts";
 
 const DENY = "CATALOG_IDENTITY_OR_ALLOWLIST_DENY";
 
@@ -61,4 +62,11 @@ export function packagedCatalog(): { path: string; digest: string | undefined } 
   if (!statIfPresent(path)) return undefined;
   const line = statIfPresent(digestPath) && decodeText(readBounded(digestPath, MAX_DOCUMENT_BYTES, DENY));
   return { path, digest: line?.trim().slice(0, 64).toLowerCase() };
+}
+
+/** Undefined means unverified: there is no registration, and no catalog beside the program. */
+export function verifySetup({ registration }: Setup): Release | undefined {
+  if (registration) return verifyProgram(registration.catalog_path, registration.expected_release_catalog_digest);
+  const packaged = packagedCatalog();
+  return packaged && verifyProgram(packaged.path, packaged.digest);
 }

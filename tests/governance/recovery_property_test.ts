@@ -42,7 +42,7 @@ const MOVES = [
 ];
 
 Deno.test("no family lifts its own reject, and every halt has a way out", async () => {
-  const workspace = openVerified({ workspace: scratch() });
+  const workspace = await openVerified({ workspace: scratch() });
   const lift = (uuid) => workspace.store.write(async (tx) => operatorResume(tx, await loadAgent(tx, uuid), "x"));
   const moves = fc.array(fc.tuple(fc.nat(20), fc.constantFrom(...MOVES)), { minLength: 15, maxLength: 40 });
   await fc.assert(

@@ -1,10 +1,11 @@
+import { MAX_DOCUMENT_BYTES } from "../../platform/files.ts";
 import { Buffer } from "node:buffer";
 import { isAbsolute } from "node:path";
 import * as z from "zod";
 import { digestOfJson } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { sha256Hex } from "../../platform/schemas.ts";
-import { MAX_DOCUMENT_BYTES, parseDocument } from "../../setup/documents.ts";
+import { parseDocument } from "../../setup/documents.ts";
 
 export const SCHEMA_VERSION = "packr.gape.snapshot.r1";
 

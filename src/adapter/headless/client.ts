@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { connect, type Socket } from "node:net";
+import { connect, type Socket } from "../../platform/net.ts";
 import { isObject, type JsonObject, storableJson } from "../../platform/json.ts";
 import { MAX_LINE_BYTES, readLines, TOO_LONG } from "../../platform/lines.ts";
 import { messageOf, Refusal } from "../../platform/refusal.ts";

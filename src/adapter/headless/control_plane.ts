@@ -1,4 +1,4 @@
-import { createServer, type Socket } from "node:net";
+import { createServer, type Socket } from "../../platform/net.ts";
 import type * as z from "zod";
 import { isObject, type JsonObject, parseJson } from "../../platform/json.ts";
 import { readLines, TOO_LONG } from "../../platform/lines.ts";

@@ -1,0 +1,34 @@
+import { dirname, join } from "node:path";
+import { sha256 } from "../platform/digest.ts";
+import { MAX_DOCUMENT_BYTES, readBounded } from "../platform/files.ts";
+import { isObject, parseJson } from "../platform/json.ts";
+import { requirePrivateFile } from "../platform/private_files.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { decodeText } from "../platform/text.ts";
+
+export const REGISTRATION_FILE = "registration.json";
+export const DESCRIPTOR_FILE = "mcp-server.json";
+export const RECEIPT_FILE = "SETUP_RECEIPT.json";
+
+const DRIFT = "REGISTRATION_DIGEST_DRIFT";
+
+export function readPrivate(path: string, code: Refusal["code"]): Uint8Array {
+  const bytes = readBounded(path, MAX_DOCUMENT_BYTES, code);
+  requirePrivateFile(path);
+  return bytes;
+}
+
+function receiptedDigest(registrationPath: string): string {
+  const path = join(dirname(registrationPath), RECEIPT_FILE);
+  const receipt = parseJson(decodeText(readPrivate(path, DRIFT)));
+  if (isObject(receipt) && typeof receipt.registration_sha256 === "string") return receipt.registration_sha256;
+  throw new Refusal(DRIFT, `${path} is not a receipt that register wrote`);
+}
+
+/** The bytes that `register` wrote. Without a pinned digest, the receipt beside the file supplies it. */
+export function registeredBytes(path: string, pinnedDigest: string | undefined): Uint8Array {
+  const bytes = readPrivate(path, DRIFT);
+  const [expected, actual] = [pinnedDigest?.toLowerCase() ?? receiptedDigest(path), sha256(bytes)];
+  if (expected === actual) return bytes;
+  throw new Refusal(DRIFT, `SHA-256 of ${path}: expected ${expected}, actual ${actual}`, { expected, actual });
+}
