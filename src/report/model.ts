@@ -1,0 +1,107 @@
+/** Some of a list, and how long the whole is. */
+export interface Excerpt<Item> {
+  items: Item[];
+  total: number;
+}
+
+export interface Identity {
+  uuid: string;
+  name: string;
+}
+
+export interface AttentionItem {
+  kind: "paused_agent" | "open_review" | "open_begin" | "uncertain_operation";
+  summary: string;
+  since: string | null;
+  command: string;
+}
+
+export interface Moment {
+  /** An ISO time, or a tick of a mission's own clock. */
+  at: string | number;
+  title: string;
+  /** A word that says how it went, such as a verdict or a receipt. */
+  status?: string;
+  text?: string;
+  by?: Identity;
+}
+
+export interface MissionReport {
+  id: string;
+  objective: string;
+  stages: string[];
+  stage?: string;
+  decision: string;
+  reason: string;
+  verification?: string;
+  budget: { limit: number; spent: number };
+  timeline: Excerpt<Moment>;
+}
+
+export const DIMENSIONS = ["E", "I", "S", "V"] as const;
+export type Dimension = typeof DIMENSIONS[number];
+
+/** A run of consecutive check-ins. Its dimensions are means. */
+export interface Bucket extends Record<Dimension, number> {
+  /** Counted from 1. */
+  first: number;
+  count: number;
+  worst_risk: number;
+  guides: number;
+  halts: number;
+}
+
+export interface CalibrationReport {
+  total_samples: number;
+  brier_score: number | null;
+  bins: { count: number; mean_confidence: number | null; accuracy: number | null }[];
+}
+
+export interface AgentReport extends Identity {
+  model_type: string;
+  status: string;
+  last_seen_at: string;
+  verdict: string;
+  risk: number;
+  reasons: string[];
+  conditions: string[];
+  counts: { check_ins: number; outcomes: number; observed_outcomes: number; tool_calls: number };
+  series: Bucket[];
+  /** Its pauses, resumes and reviews. */
+  episodes: Excerpt<Moment>;
+  calibration: CalibrationReport;
+}
+
+export interface OperationReport {
+  ref: string;
+  tool: string;
+  reserved_at: string;
+  by?: Identity;
+  status: "recorded" | "failed" | "uncertain" | "resolved";
+  detail?: string;
+}
+
+export interface NoteReport {
+  summary: string;
+  details?: string;
+  labels: string[];
+  status: string;
+  author: Identity;
+  updated_at: string;
+}
+
+export interface RiskLevels {
+  guide: number;
+  pause: number;
+}
+
+export interface Report {
+  workspace: string;
+  generated_at: string;
+  risk_levels: RiskLevels;
+  attention: Excerpt<AttentionItem>;
+  missions: Excerpt<MissionReport>;
+  agents: Excerpt<AgentReport>;
+  operations: Excerpt<OperationReport>;
+  notes: Excerpt<NoteReport>;
+}
