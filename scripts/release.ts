@@ -43,7 +43,7 @@ await runTask(
         ? { builds: readBuilds(buildsPath, chosen), failures: {} }
         : await compileStage(out, chosen ?? TARGETS, values["test-build"] ?? false);
       if (stage !== "package") Deno.writeTextFileSync(buildsPath, prettyJson(builds));
-      if (stage !== "compile") packageStage(out, builds);
+      if (stage !== "compile") await packageStage(out, builds);
 
       for (const target of Object.keys(builds)) {
         console.log(`${stage === "compile" ? "compiled" : "packaged"} ${join(out, target)}`);

@@ -25,3 +25,9 @@ export async function authorisedMission(session: Session, mission_id: string): P
   const requested = await follow(session, created, { value: "published", evidence: "The editor approved the report." });
   return await follow(session, requested, { value: "draft", evidence: "Nothing is published yet." });
 }
+
+export async function completeMission(session: Session, mission_id: string): Promise<Snapshot> {
+  const begun = await follow(session, await authorisedMission(session, mission_id));
+  const ended = await follow(session, begun, { outcome: "ok" }, { value: "published", evidence: "It is uploaded." });
+  return await follow(session, ended, { value: "accepted", evidence: "The bytes match." });
+}

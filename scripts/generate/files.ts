@@ -5,6 +5,7 @@ import { prettyJson } from "../../src/platform/text.ts";
 import { setupRequestSchema } from "../../src/setup/registration.ts";
 import { describeTool, jsonSchemaOf } from "../../src/tools/describe.ts";
 import { TOOL_GROUPS } from "../../src/tools/tool.ts";
+import { NPM_MANIFEST } from "../release/npm.ts";
 import { errorReference, toolReference } from "./reference.ts";
 
 function publicSchema(title: string, schema: z.ZodType): string {
@@ -22,6 +23,8 @@ export function generatedFiles(): Record<string, string> {
     "catalogs/tools.json": prettyJson(tools),
     "catalogs/call.schema.json": publicSchema("packr.agent-mcp.call.v1", callSchema),
     "catalogs/setup-request.schema.json": publicSchema("packr.agent-mcp.setup-request.v1", setupRequestSchema),
+    // Installing from Git runs prepare, which builds what a packed tarball already holds.
+    "package.json": prettyJson({ ...NPM_MANIFEST, scripts: { prepare: "node npm/deno.cjs task build" } }),
     "docs/reference/tools.md": toolReference(tools),
     "docs/reference/errors.md": errorReference(),
   };

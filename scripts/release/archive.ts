@@ -18,6 +18,10 @@ export function entriesOf(folder: string, prefix: string, executable: string): E
   }));
 }
 
+export function textEntry(name: string, text: string): Entry {
+  return { name, data: new TextEncoder().encode(text), executable: false };
+}
+
 /** Times and owners are fixed, so that the same files always give the same archive. */
 export function tarGzip(entries: Entry[]): Uint8Array {
   const files = entries.map(({ name, data, executable }) => ({

@@ -10,6 +10,7 @@ import {
   CATALOG_DIGEST_FILE,
   CATALOG_FILE,
   catalogEntries,
+  CHECKSUMS_FILE,
   platformOf,
 } from "../../src/setup/catalog.ts";
 import { LISTED_TOOLS } from "../../src/tools/listed_tools.ts";
@@ -19,9 +20,12 @@ import { executableName } from "./targets.ts";
 /** What the compile stage knows and the executable does not show. */
 export type Build = Pick<Catalog, "runtime_version" | "test_build">;
 
-export const CHECKSUMS_FILE = "SHA256SUMS";
-
-const SHIPPED = { "catalogs/call.schema.json": "call.schema.json", "skills": "skills", "LICENSE": "LICENSE" };
+const SHIPPED = {
+  "catalogs/call.schema.json": "call.schema.json",
+  "catalogs/setup-request.schema.json": "setup-request.schema.json",
+  "skills": "skills",
+  "LICENSE": "LICENSE",
+};
 
 /** In the format that `sha256sum --check` reads. */
 export function writeChecksums(folder: string, name: string, paths: string[]): void {
@@ -30,7 +34,7 @@ export function writeChecksums(folder: string, name: string, paths: string[]): v
 }
 
 /** Completes a folder that holds an executable, describing its bytes as they are now. Returns the catalog's digest. */
-export function writePackage(folder: string, target: string, build: Build): string {
+export function writePackage(folder: string, target: string, build: Build, notices: string): string {
   const name = executableName(target);
   const catalog: Catalog = {
     schema_version: "packr.agent-mcp.catalog.v1",
@@ -47,6 +51,7 @@ export function writePackage(folder: string, target: string, build: Build): stri
   for (const [from, to] of Object.entries(SHIPPED)) {
     cpSync(join(PROJECT_ROOT, from), join(folder, to), { recursive: true });
   }
+  Deno.writeTextFileSync(join(folder, "THIRD_PARTY_NOTICES.txt"), notices);
   writeChecksums(folder, CHECKSUMS_FILE, filesBelow(folder).filter((path) => path !== CHECKSUMS_FILE));
   return sha256OfFile(join(folder, CATALOG_FILE));
 }

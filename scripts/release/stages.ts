@@ -4,9 +4,13 @@ import { sha256 } from "../../src/platform/digest.ts";
 import { isSupportedDeno, MINIMUM_DENO, PROGRAM_NAME, VERSION } from "../../src/platform/program.ts";
 import { messageOf } from "../../src/platform/refusal.ts";
 import { prettyJson } from "../../src/platform/text.ts";
+import { CHECKSUMS_FILE } from "../../src/setup/catalog.ts";
 import { entriesOf, tarGzip, zip } from "./archive.ts";
 import { bundle, compile, findCompiler } from "./compile.ts";
-import { type Build, CHECKSUMS_FILE, writeChecksums, writePackage } from "./package.ts";
+import { mcpbEntries } from "./mcpb.ts";
+import { thirdPartyNotices } from "./notices.ts";
+import { npmEntries } from "./npm.ts";
+import { type Build, writeChecksums, writePackage } from "./package.ts";
 import { executableName, isWindows } from "./targets.ts";
 
 export interface Compiled {
@@ -48,34 +52,51 @@ export async function compileStage(out: string, targets: string[], testBuild: bo
   return compiled;
 }
 
-export interface Packaged {
+interface Packaged {
   archive: string;
   archive_sha256: string;
   catalog_sha256: string;
+  /** The MCPB bundle of an executable, or the npm tarball of the portable script. */
+  bundle: string;
 }
 
-function packageTarget(out: string, target: string, build: Build): Packaged {
-  const catalog_sha256 = writePackage(join(out, target), target, build);
+export interface ReleaseIndex {
+  version: string;
+  targets: Record<string, Packaged>;
+}
+
+export const RELEASE_FILE = "RELEASE.json";
+
+function packageTarget(out: string, target: string, build: Build, notices: string): Packaged {
+  const folder = join(out, target);
+  const catalog_sha256 = writePackage(folder, target, build, notices);
   const name = `${PROGRAM_NAME}-${VERSION}-${target}`;
-  const entries = entriesOf(join(out, target), `${name}/`, executableName(target));
+  const entries = entriesOf(folder, `${name}/`, executableName(target));
   const [archive, bytes] = isWindows(target) ? [`${name}.zip`, zip(entries)] : [`${name}.tar.gz`, tarGzip(entries)];
+  const [bundle, bundled] = target === "portable"
+    ? [`${PROGRAM_NAME}-${VERSION}.tgz`, tarGzip(npmEntries(folder))]
+    : [`${name}.mcpb`, zip(mcpbEntries(folder, target))];
   Deno.writeFileSync(join(out, archive), bytes);
-  return { archive, archive_sha256: sha256(bytes), catalog_sha256 };
+  Deno.writeFileSync(join(out, bundle), bundled);
+  return { archive, archive_sha256: sha256(bytes), catalog_sha256, bundle };
 }
 
-export function packageStage(out: string, builds: Record<string, Build>): Record<string, Packaged> {
+export async function packageStage(out: string, builds: Record<string, Build>): Promise<void> {
+  const notices = await thirdPartyNotices();
   const targets = Object.fromEntries(
-    Object.entries(builds).map(([target, build]) => [target, packageTarget(out, target, build)]),
+    Object.entries(builds).map(([target, build]) => [target, packageTarget(out, target, build, notices)]),
   );
-  Deno.writeTextFileSync(join(out, "RELEASE.json"), prettyJson({ version: VERSION, targets }));
-  writeChecksums(out, CHECKSUMS_FILE, ["RELEASE.json", ...Object.values(targets).map(({ archive }) => archive)]);
-  return targets;
+  Deno.writeTextFileSync(join(out, RELEASE_FILE), prettyJson({ version: VERSION, targets } satisfies ReleaseIndex));
+  writeChecksums(out, CHECKSUMS_FILE, [
+    RELEASE_FILE,
+    ...Object.values(targets).flatMap(({ archive, bundle }) => [archive, bundle]),
+  ]);
 }
 
 /** A package for tests and the demo, with no archive. Returns the program's path. */
 export async function buildPackage(out: string, target: string): Promise<string> {
   const { builds: { [target]: build }, failures } = await compileStage(out, [target], target !== "portable");
   if (!build) throw new Error(failures[target]);
-  writePackage(join(out, target), target, build);
+  writePackage(join(out, target), target, build, await thirdPartyNotices());
   return join(out, target, executableName(target));
 }

@@ -8,6 +8,9 @@ export interface Entry {
 
 export const COMMANDS: Record<string, Entry> = {
   "serve": { summary: "Serve the tools over stdio (the default command)", load: () => import("./serve.ts") },
+  "init": { summary: "Install this package and register a workspace", load: () => import("./init.ts") },
+  "host-config": { summary: "Print the entry and hooks for an MCP host", load: () => import("./host_config.ts") },
+  "doctor": { summary: "Check a setup, from the program's bytes to a tool call", load: () => import("./doctor.ts") },
   "register": { summary: "Check a setup request and write its descriptor", load: () => import("./register.ts") },
   "call": { summary: "Call one tool without an MCP host", load: () => import("./call.ts") },
   "request from-openapi": {

@@ -1,4 +1,4 @@
-import { PROGRAM_NAME } from "../platform/program.ts";
+import { DESCRIPTION, PROGRAM_NAME } from "../platform/program.ts";
 import type { Command } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { columns } from "./output.ts";
@@ -7,7 +7,7 @@ import { columns } from "./output.ts";
 export function overview(word?: string): string {
   const entries = Object.entries(COMMANDS).filter(([name]) => !word || name.startsWith(`${word} `));
   return [
-    "Makes an AI agent's work resumable, checkable and trustworthy.",
+    DESCRIPTION,
     `Usage: ${PROGRAM_NAME} COMMAND [OPTIONS]`,
     columns(entries.map(([name, { summary }]) => ["", name, summary])),
     `Example: ${PROGRAM_NAME} --workspace /srv/project`,

@@ -17,7 +17,7 @@ export const command = defineCommand({
   example: "--out /srv/backups/project.db --workspace /srv/project",
   async run(values) {
     const path = resolve(required("--out", values.out));
-    const audit = await withWorkspace(locationOf(values), ({ store }) => backUp(store, path));
+    const audit = await withWorkspace(locationOf(values), (workspace) => backUp(workspace, path));
     if (values.json) printJson({ path, ...audit });
     else print(`Wrote ${path}: ${audit.events} events in ${audit.streams} streams.`);
     requireIntact(audit);

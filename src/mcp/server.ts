@@ -8,9 +8,7 @@ import { hostOf } from "./host.ts";
 import { RpcError, rpcRefusal } from "./rpc_errors.ts";
 import { LineTransport } from "./transport.ts";
 import { type CallToolResult, ErrorCode, type JSONRPCRequest, type Result, Server } from "./sdk.ts";
-
-/** Short, because hosts prefix it to tool names under a length cap, and with no underscore, which some split at. */
-export const SERVER_NAME = "packr";
+import { SERVER_NAME } from "./versions.ts";
 
 export type ToolNames = "dotted" | "underscore";
 type Params = JSONRPCRequest["params"];

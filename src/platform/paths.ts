@@ -5,3 +5,8 @@ export function isInside(root: string, path: string): boolean {
   const route = relative(root, path);
   return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
 }
+
+/** A pipe on this machine. Any other name that starts with two backslashes would reach the network. */
+export function isLocalPipe(path: string): boolean {
+  return /^\\\\\.\\pipe\\[^\\/]{1,200}$/i.test(path);
+}

@@ -3,18 +3,28 @@ import { basename, dirname, join } from "node:path";
 import { statIfPresent } from "./files.ts";
 import type { Privacy } from "./privacy/privacy.ts";
 import { unixPrivacy } from "./privacy/unix.ts";
+import { windowsPrivacy } from "./privacy/windows.ts";
+import { IS_WINDOWS } from "./program.ts";
 import { Refusal } from "./refusal.ts";
 
-const privacy: Privacy = unixPrivacy;
+const privacy: Privacy = IS_WINDOWS ? windowsPrivacy() : unixPrivacy;
+
+function remedy(path: string): Refusal["details"] {
+  if (!IS_WINDOWS) return {};
+  const check = `Check who could read it (icacls "${path}")`;
+  return {
+    next_action: `${check}, then leave access to you, SYSTEM and Administrators alone, or let init create the folders.`,
+  };
+}
 
 export function requirePrivateFile(path: string): void {
   const exposure = privacy.exposure(path);
-  if (exposure) throw new Refusal("PRIVATE_FILE_PERMISSIONS_DENY", `${path} ${exposure}`);
+  if (exposure) throw new Refusal("PRIVATE_FILE_PERMISSIONS_DENY", `${path} ${exposure}`, remedy(path));
 }
 
 export function requirePrivateDirectory(path: string): void {
   const fault = statIfPresent(path)?.isDirectory ? privacy.exposure(path) : "is not an existing folder";
-  if (fault) throw new Refusal("WORKSPACE_PRIVATE_DIRECTORY_DENY", `${path} ${fault}`);
+  if (fault) throw new Refusal("WORKSPACE_PRIVATE_DIRECTORY_DENY", `${path} ${fault}`, remedy(path));
 }
 
 /** Runs a creation that another process may have just done. Returns whether this one did it. */
@@ -63,7 +73,7 @@ function staged(path: string, build: (staging: string) => void, move: (from: str
 }
 
 /** Writes a private file unless one is there already. Of several racing writers exactly one gets true. */
-export function writePrivateFileOnce(path: string, content: string): boolean {
+export function writePrivateFileOnce(path: string, content: string | Uint8Array): boolean {
   if (statIfPresent(path)) return false;
   let won = false;
   staged(path, (staging) => createPrivateFile(staging, content), (from, to) => {

@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import manifest from "../../deno.json" with { type: "json" };
 
 export const PROGRAM_NAME = "packr-agent-mcp";
+export const DESCRIPTION = "Makes an AI agent's work resumable, checkable and trustworthy.";
 export const VERSION: string = manifest.version;
 
 /** Older runtimes carry an SQLite that can corrupt a write-ahead log under concurrent writers. */
@@ -13,6 +14,8 @@ export function isSupportedDeno(version: string): boolean {
 
 /** `portable` is the script form, which any Deno runs; a compiled program has its compiler's target. */
 export const TARGET: string = Deno.build.standalone ? Deno.build.target : "portable";
+
+export const IS_WINDOWS: boolean = Deno.build.os === "windows";
 
 export function programPath(): string {
   return Deno.realPathSync(Deno.build.standalone ? Deno.execPath() : fileURLToPath(Deno.mainModule));

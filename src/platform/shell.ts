@@ -1,4 +1,4 @@
-import type { Launch } from "./program.ts";
+import { IS_WINDOWS, type Launch } from "./program.ts";
 
 function posixWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
@@ -9,12 +9,10 @@ function powerShellWord(word: string): string {
   return /^[\w:\\/.-]+$/.test(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 }
 
-export type Shell = "posix" | "powershell";
-
-export const LOCAL_SHELL: Shell = Deno.build.os === "windows" ? "powershell" : "posix";
+type Shell = "posix" | "powershell";
 
 /** A line to paste, in which every argument stays one literal word. */
-export function commandLine({ command, args }: Launch, shell: Shell = LOCAL_SHELL): string {
+export function commandLine({ command, args }: Launch, shell: Shell = IS_WINDOWS ? "powershell" : "posix"): string {
   const words = [command, ...args];
   return shell === "posix" ? words.map(posixWord).join(" ") : `& ${words.map(powerShellWord).join(" ")}`;
 }

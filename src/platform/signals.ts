@@ -1,5 +1,7 @@
+import { IS_WINDOWS } from "./program.ts";
+
 /** Lets a long-running command finish its work when asked to stop, instead of dying in the middle of it. */
 export function onTermination(stop: () => void): void {
-  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+  const signals: Deno.Signal[] = IS_WINDOWS ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
   for (const signal of signals) Deno.addSignalListener(signal, stop);
 }

@@ -3,6 +3,14 @@ import type { ListedTool } from "../tools/listing.ts";
 
 export const CATALOG_FILE = "catalog.json";
 export const CATALOG_DIGEST_FILE = "catalog.sha256";
+export const CHECKSUMS_FILE = "SHA256SUMS";
+
+/** Digests by file name, from the format of `sha256sum`. */
+export function parseChecksums(text: string): Map<string, string> {
+  return new Map(
+    [...text.matchAll(/^(\w{64}) {2}(.+)$/gm)].map(([, digest, name]) => [name as string, digest as string]),
+  );
+}
 
 export const catalogSchema = z.object({
   schema_version: z.literal("packr.agent-mcp.catalog.v1"),

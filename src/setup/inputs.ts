@@ -3,12 +3,17 @@ import { sha256 } from "../platform/digest.ts";
 import { readBounded, statIfPresent } from "../platform/files.ts";
 import { isInside } from "../platform/paths.ts";
 import { requirePrivateFile } from "../platform/private_files.ts";
+import { IS_WINDOWS } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { RegisteredInput } from "./registration.ts";
 
 function realPathInside(root: string, relativePath: string): string {
   // Windows' rule for absolute paths covers Unix's too.
-  if (win32.isAbsolute(relativePath) || relativePath.split(/[\\/]/).includes("..")) {
+  // There a colon names a drive, or a hidden stream of a file.
+  if (
+    win32.isAbsolute(relativePath) || (IS_WINDOWS && relativePath.includes(":")) ||
+    relativePath.split(/[\\/]/).includes("..")
+  ) {
     throw new Refusal("INPUT_PATH_DENY", `${relativePath} is not a path below the workspace`);
   }
   const path = join(root, relativePath);

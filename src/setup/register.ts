@@ -27,7 +27,7 @@ export interface SetupReceipt {
 }
 
 /** Runs every check, so that the administrator hears of all problems at once. The first one gives the code. */
-function checkRequest({ output_directory, registration }: SetupRequest): Release {
+function checkRequest({ output_directory, registration }: SetupRequest, program: string): Release {
   const problems: Required<Problem>[] = [];
   const check = <Result>(path: string, run: () => Result): Result | undefined => {
     try {
@@ -40,7 +40,7 @@ function checkRequest({ output_directory, registration }: SetupRequest): Release
   const { catalog_path, expected_release_catalog_digest, workspace_root, workspace_id } = registration;
   const release = check(
     "registration.catalog_path",
-    () => verifyProgram(catalog_path, expected_release_catalog_digest),
+    () => verifyProgram(catalog_path, expected_release_catalog_digest, program),
   );
   check("output_directory", () => {
     if (statIfPresent(output_directory)) throw new Refusal("OUTPUT_DIRECTORY_NOT_FRESH", `${output_directory} exists`);
@@ -62,8 +62,8 @@ function checkRequest({ output_directory, registration }: SetupRequest): Release
 }
 
 /** Writes the registration, its descriptor and their receipt: all three or none. */
-export function register(request: SetupRequest): SetupReceipt {
-  const { catalog, catalogDigest } = checkRequest(request);
+export function register(request: SetupRequest, program: string = programPath()): SetupReceipt {
+  const { catalog, catalogDigest } = checkRequest(request, program);
   const { output_directory, registration } = request;
 
   const registrationText = prettyJson(registration);
@@ -74,7 +74,7 @@ export function register(request: SetupRequest): SetupReceipt {
     "--registration-sha256",
     registration_sha256,
   ];
-  const descriptorText = prettyJson({ ...launchOf(programPath(), ["serve", ...pin]), env: {} });
+  const descriptorText = prettyJson({ ...launchOf(program, ["serve", ...pin]), env: {} });
   const receipt: SetupReceipt = {
     schema_version: "packr.agent-mcp.setup-receipt.v1",
     registered_at: isoTime(unixSeconds()),
@@ -82,7 +82,7 @@ export function register(request: SetupRequest): SetupReceipt {
     version: catalog.version,
     target: catalog.target,
     test_build: catalog.test_build,
-    program_path: programPath(),
+    program_path: program,
     program_sha256: catalog.executable.sha256,
     release_catalog_digest: catalogDigest,
     registration_sha256,

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { isLocalPipe } from "../platform/paths.ts";
+import { IS_WINDOWS } from "../platform/program.ts";
 import { absolutePath, identifier, pathText, sha256Hex } from "../platform/schemas.ts";
 import { parseDocument } from "./documents.ts";
 import { readPrivate } from "./registration_file.ts";
@@ -23,7 +25,10 @@ const registrationSchema = z.strictObject({
   workspace_root: absolutePath,
   inputs: z.record(identifier, inputSchema)
     .refine((inputs) => Object.keys(inputs).length <= MAX_INPUTS, `must hold at most ${MAX_INPUTS} inputs`).default({}),
-  control_plane_socket: absolutePath.nullable().default(null),
+  control_plane_socket: absolutePath.refine(
+    (path) => !IS_WINDOWS || isLocalPipe(path),
+    String.raw`must be a local named pipe, such as \\.\pipe\packr`,
+  ).nullable().default(null),
   approved_gape_repositories: z.array(absolutePath).max(MAX_REPOSITORIES).default([]),
   settings: settingsSchema.optional(),
 });

@@ -3,6 +3,7 @@ import { sha256 } from "../platform/digest.ts";
 import { MAX_DOCUMENT_BYTES, readBounded } from "../platform/files.ts";
 import { isObject, parseJson } from "../platform/json.ts";
 import { requirePrivateFile } from "../platform/private_files.ts";
+import type { Launch } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { decodeText } from "../platform/text.ts";
 
@@ -18,17 +19,28 @@ export function readPrivate(path: string, code: Refusal["code"]): Uint8Array {
   return bytes;
 }
 
-function receiptedDigest(registrationPath: string): string {
-  const path = join(dirname(registrationPath), RECEIPT_FILE);
+function receiptedDigest(folder: string, field: string): string {
+  const path = join(folder, RECEIPT_FILE);
   const receipt = parseJson(decodeText(readPrivate(path, DRIFT)));
-  if (isObject(receipt) && typeof receipt.registration_sha256 === "string") return receipt.registration_sha256;
+  const digest = isObject(receipt) && receipt[field];
+  if (typeof digest === "string") return digest;
   throw new Refusal(DRIFT, `${path} is not a receipt that register wrote`);
+}
+
+function receiptedBytes(path: string, field: string, pinnedDigest?: string): Uint8Array {
+  const bytes = readPrivate(path, DRIFT);
+  const [expected, actual] = [pinnedDigest?.toLowerCase() ?? receiptedDigest(dirname(path), field), sha256(bytes)];
+  if (expected === actual) return bytes;
+  throw new Refusal(DRIFT, `SHA-256 of ${path}: expected ${expected}, actual ${actual}`, { expected, actual });
 }
 
 /** The bytes that `register` wrote. Without a pinned digest, the receipt beside the file supplies it. */
 export function registeredBytes(path: string, pinnedDigest: string | undefined): Uint8Array {
-  const bytes = readPrivate(path, DRIFT);
-  const [expected, actual] = [pinnedDigest?.toLowerCase() ?? receiptedDigest(path), sha256(bytes)];
-  if (expected === actual) return bytes;
-  throw new Refusal(DRIFT, `SHA-256 of ${path}: expected ${expected}, actual ${actual}`, { expected, actual });
+  return receiptedBytes(path, "registration_sha256", pinnedDigest);
+}
+
+export function readDescriptor(registrationPath: string): Launch {
+  return JSON.parse(
+    decodeText(receiptedBytes(join(dirname(registrationPath), DESCRIPTOR_FILE), "descriptor_sha256")),
+  ) as Launch;
 }

@@ -18,6 +18,7 @@ export interface Setup {
   settings: Settings;
   /** Absent when only a workspace folder was named. */
   registration?: Registration;
+  registrationPath?: string;
   /** The options that name this workspace again, from any folder. */
   locationArgs: string[];
 }
@@ -39,7 +40,7 @@ export async function loadSetup(location: Location, trusting = false): Promise<S
     : (await import("./registration.ts")).parseRegistration(path, bytes);
   const { workspace_root: root, settings = {} } = registration;
   requirePrivateDirectory(root);
-  return { root, settings, registration, locationArgs: ["--registration", path] };
+  return { root, settings, registration, registrationPath: path, locationArgs: ["--registration", path] };
 }
 
 /** One of this program's commands on this workspace, whole, for a person to paste. */

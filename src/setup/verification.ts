@@ -39,7 +39,11 @@ function requireSameTools(catalog: Catalog): void {
 }
 
 /** Checks the catalog against its digest, then this program against the catalog. Never cached, never skipped. */
-export function verifyProgram(catalogPath: string, expectedDigest: string | undefined): Release {
+export function verifyProgram(
+  catalogPath: string,
+  expectedDigest: string | undefined,
+  program: string = programPath(),
+): Release {
   const bytes = readBounded(catalogPath, MAX_DOCUMENT_BYTES, DENY);
   const catalogDigest = sha256(bytes);
   if (expectedDigest !== undefined) requireSame(`SHA-256 of ${catalogPath}`, expectedDigest, catalogDigest);
@@ -48,7 +52,6 @@ export function verifyProgram(catalogPath: string, expectedDigest: string | unde
   const { os, cpu } = platformOf(TARGET);
   requireSame("The catalog is for another target", catalog.target, TARGET);
   requireSame("The catalog is for another OS or CPU", `${catalog.os}/${catalog.cpu}`, `${os}/${cpu}`);
-  const program = programPath();
   requireSame(`SHA-256 of ${program}`, catalog.executable.sha256, sha256OfFile(program));
   requireSame(`Size of ${program}`, catalog.executable.size, Deno.statSync(program).size);
   requireSameTools(catalog);

@@ -71,3 +71,8 @@ export async function migrate(db: Kysely<Tables>, textIndex: TextIndex): Promise
     await db.insertInto("migrations").values({ version: ++version }).execute();
   }
 }
+
+/** Changes nothing, by a write that the engine must still carry out. */
+export async function proveWritable(db: Kysely<Tables>): Promise<void> {
+  await db.updateTable("migrations").set((eb) => ({ version: eb.ref("version") })).where("version", "=", 1).execute();
+}

@@ -1,4 +1,4 @@
-import { DatabaseSync } from "node:sqlite";
+import { backup, DatabaseSync } from "node:sqlite";
 import { Kysely, sql } from "kysely";
 import { sleep, unixSeconds } from "../platform/clock.ts";
 import type { ErrorCode } from "../platform/error_codes.ts";
@@ -80,4 +80,12 @@ export async function openSqlite(path: string): Promise<Store> {
     write: (work) => transact("read write", work),
     close: () => db.destroy().then(() => database.close()),
   };
+}
+
+/** Fills an empty file with one moment of a database, in whatever format it has. */
+export async function copySqlite(path: string, to: string): Promise<void> {
+  ensurePrivateFile(path);
+  const database = await whenFree(path, () => Promise.resolve(new DatabaseSync(path)));
+  // All pages in one step: a copy made in several starts again whenever another process writes.
+  await whenFree(path, async () => await backup(database, to, { rate: 2 ** 30 })).finally(() => database.close());
 }

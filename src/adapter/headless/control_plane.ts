@@ -2,7 +2,9 @@ import { createServer, type Socket } from "../../platform/net.ts";
 import type * as z from "zod";
 import { isObject, type JsonObject, parseJson } from "../../platform/json.ts";
 import { readLines, TOO_LONG } from "../../platform/lines.ts";
+import { listenOnPipe } from "../../platform/private_pipe.ts";
 import { listenPrivately } from "../../platform/private_socket.ts";
+import { IS_WINDOWS } from "../../platform/program.ts";
 import { asRefusal, refuseProblems } from "../../platform/refusal.ts";
 import { problemsOf } from "../../platform/schemas.ts";
 import { decodeText } from "../../platform/text.ts";
@@ -62,7 +64,7 @@ export async function serveControlPlane(
     serve(socket.on("error", drop)).catch(drop);
   });
   server.maxConnections = MAX_CONNECTIONS;
-  await listenPrivately(server, path);
+  await (IS_WINDOWS ? listenOnPipe : listenPrivately)(server, path);
   onReady();
   await stopped;
   const closed = new Promise((resolve) => server.close(resolve));

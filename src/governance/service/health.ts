@@ -3,7 +3,7 @@ import { VERSION } from "../../platform/program.ts";
 import { asRefusal } from "../../platform/refusal.ts";
 import { readSecret } from "../../setup/secrets.ts";
 import { checkState } from "../../setup/state_directory.ts";
-import { readFormatVersion } from "../../store/migrations.ts";
+import { proveWritable, readFormatVersion } from "../../store/migrations.ts";
 import { READS } from "../../tools/tool.ts";
 import type { GovernanceContext } from "../context.ts";
 import { searchNotes } from "../knowledge/search.ts";
@@ -19,12 +19,7 @@ function checksFor({ store, setup }: GovernanceContext): Record<string, () => st
       return "The state folder is private";
     },
     store_read: () => store.read(async (tx) => `Format ${await readFormatVersion(tx.db)}`),
-    store_write: () =>
-      store.write(async ({ db }) => {
-        await db.updateTable("migrations").set((eb) => ({ version: eb.ref("version") })).where("version", "=", 1)
-          .execute();
-        return "A write was committed";
-      }),
+    store_write: () => store.write(({ db }) => proveWritable(db)).then(() => "A write was committed"),
     search: () => store.read((tx) => searchNotes(tx, "packr health probe", {}, 1)).then(() => "The index answers"),
     ...(keyFile && { model_key: () => readSecret(keyFile) && "The key file is private" }),
   };

@@ -1,0 +1,44 @@
+import { dirname, join } from "node:path";
+import { sha256 } from "../platform/digest.ts";
+import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../platform/files.ts";
+import { isInside } from "../platform/paths.ts";
+import { writePrivateDirectory } from "../platform/private_files.ts";
+import { IS_WINDOWS, programPath } from "../platform/program.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { decodeText } from "../platform/text.ts";
+import { CATALOG_FILE, CHECKSUMS_FILE, parseChecksums } from "./catalog.ts";
+import { packagedCatalog, type Release, verifyProgram } from "./verification.ts";
+
+const DENY = "CATALOG_IDENTITY_OR_ALLOWLIST_DENY";
+const MAX_PACKAGED_FILE_BYTES = 512 * 1_048_576;
+const NAME_DIGEST_CHARS = 8;
+
+/** Checks this program against the catalog and the digest that came with it. */
+export function verifyPackage(): Release {
+  const packaged = packagedCatalog();
+  if (packaged?.digest) return verifyProgram(packaged.path, packaged.digest);
+  throw new Refusal(DENY, `${CATALOG_FILE} and its digest must lie beside ${programPath()}`);
+}
+
+/** Only what the checksums list, because a package may have been extracted among other files. */
+function packagedFiles(folder: string): Record<string, Uint8Array> {
+  const checksums = readBounded(join(folder, CHECKSUMS_FILE), MAX_DOCUMENT_BYTES, DENY);
+  const files = { [CHECKSUMS_FILE]: checksums } as Record<string, Uint8Array>;
+  for (const [name, expected] of parseChecksums(decodeText(checksums))) {
+    if (!isInside(folder, join(folder, name))) {
+      throw new Refusal(DENY, `${CHECKSUMS_FILE} lists ${name}, outside the package`);
+    }
+    const actual = sha256(files[name] = readBounded(join(folder, name), MAX_PACKAGED_FILE_BYTES, DENY));
+    if (actual !== expected) throw new Refusal(DENY, `SHA-256 of ${name}: expected ${expected}, actual ${actual}`);
+  }
+  return files;
+}
+
+/** Each release gets its own folder, because Windows locks a running program. Returns the copy's path. */
+export function installPackage(home: string, { catalog, catalogDigest }: Release): string {
+  const folder = join(home, "releases", `${catalog.version}-${catalogDigest.slice(0, NAME_DIGEST_CHARS)}`);
+  const program = join(folder, catalog.executable.name);
+  if (!statIfPresent(folder)) writePrivateDirectory(folder, packagedFiles(dirname(programPath())));
+  if (!IS_WINDOWS) Deno.chmodSync(program, 0o700);
+  return program;
+}
