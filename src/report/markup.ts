@@ -1,4 +1,5 @@
 import { printable } from "../platform/text.ts";
+import { withoutProofs } from "./proofs.ts";
 
 /** Text that is already safe in a page. */
 export class Markup {
@@ -11,7 +12,7 @@ function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (Array.isArray(content)) return content.map(sourceOf).join("");
   if (content === false || content === null || content === undefined) return "";
-  return printable(String(content)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return printable(withoutProofs(String(content))).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /** The one way into the page: every value is escaped, for text or a quoted attribute. Indentation is dropped. */

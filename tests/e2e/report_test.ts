@@ -33,7 +33,7 @@ Deno.test("a report leads with what needs attention, keeps hostile text as text,
   await record(reader, "done", observe("receipt", "accepted", { evidence: HOSTILE }));
   await createMission(worker, "unfinished");
   await record(worker, "unfinished", ...authorised(), begin("second"));
-  await worker.call("leave_note", { summary: HOSTILE });
+  await worker.call("leave_note", { summary: `${HOSTILE} ${worker.client_session_id} ${worker.continuity_token}` });
   await session.send("vibepackr.sdk.analyze", site.envelope("analysis-1", { input_id: "broken" }));
   await worker.loop();
   await worker.call("request_dialectic_review", { reason: HOSTILE });
