@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { parseTarGzip } from "nanotar";
 import { PROJECT_ROOT } from "../scripts/project.ts";
 import { sha256, sha256OfFile } from "../src/platform/digest.ts";
@@ -53,7 +53,7 @@ Deno.test("an old compiler is refused without --test-build", { ignore: isWindows
   assert(code === 1 && stderr.includes("--test-build") && !existsSync(out));
 });
 
-Deno.test("a program changed between the stages, as signing changes it, gets a catalog that matches", async () => {
+Deno.test("a program changed between the stages, as signing changes it, gets a catalog that matches; a later change is found", async () => {
   const out = scratch();
   const [program, catalog] = ["packr-agent-mcp.js", "catalog.json"].map((name) => join(out, "portable", name));
   await script("release.ts", ["--out", out, "--target", "portable", "--stage", "compile"]);
@@ -61,6 +61,20 @@ Deno.test("a program changed between the stages, as signing changes it, gets a c
   Deno.writeTextFileSync(program, "// signed\n", { append: true });
   assert.equal((await script("release.ts", ["--out", out, "--stage", "package"])).code, 0);
   assert.equal(JSON.parse(Deno.readTextFileSync(catalog)).executable.sha256, sha256OfFile(program));
+
+  assert.equal((await script("release_verify.ts", [out])).stdout, "intact portable\n");
+  for (
+    const path of [
+      program,
+      join(out, JSON.parse(Deno.readTextFileSync(join(out, "RELEASE.json"))).targets.portable.bundle),
+    ]
+  ) {
+    const intact = Deno.readFileSync(path);
+    Deno.writeTextFileSync(path, " ", { append: true });
+    const { code, stderr } = await script("release_verify.ts", [out]);
+    assert(code === 1 && stderr.includes(basename(path)), stderr);
+    Deno.writeFileSync(path, intact);
+  }
 });
 
 Deno.test("the demo tells its story in a screenful", async () => {

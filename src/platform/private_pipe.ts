@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { Server } from "./net.ts";
+import { connectionError, type Server } from "./net.ts";
 import { isLocalPipe } from "./paths.ts";
 import { windowsPrivacy } from "./privacy/windows.ts";
 import { Refusal } from "./refusal.ts";
@@ -12,7 +12,7 @@ export async function listenOnPipe(server: Server, path: string): Promise<void> 
     });
   }
   // Asked first, because Windows lets a second server add instances to a pipe that is in use.
-  if ([...Deno.readDirSync("\\\\.\\pipe\\")].some(({ name }) => path.slice(9).toLowerCase() === name.toLowerCase())) {
+  if (await connectionError(path) !== "ENOENT") {
     throw new Refusal("SOCKET_IN_USE", `Another program is serving ${path}`);
   }
   await once(server.listen(path), "listening");

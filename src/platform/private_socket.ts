@@ -2,27 +2,20 @@ import { Buffer } from "node:buffer";
 import { once } from "node:events";
 import { dirname } from "node:path";
 import { statIfPresent } from "./files.ts";
-import { connect, type Server } from "./net.ts";
+import { connectionError, type Server } from "./net.ts";
 import { Refusal } from "./refusal.ts";
 
 /** What a socket address holds on macOS, which is a little less than on Linux. */
 const MAX_PATH_BYTES = 103;
 
-/** Only a refused connection shows that nobody listens; a full backlog or a denied one does not. */
-async function isStale(path: string): Promise<boolean> {
-  const probe = connect({ path });
-  try {
-    return await once(probe, "connect").then(() => false, (error: { code?: string }) => error.code === "ECONNREFUSED");
-  } finally {
-    probe.destroy();
-  }
-}
-
 async function clearStale(path: string): Promise<void> {
   const existing = await Deno.lstat(path).catch(() => undefined);
   if (!existing) return;
   if (!existing.isSocket) throw new Refusal("SOCKET_PATH_DENY", `${path} exists and is not a socket`);
-  if (!await isStale(path)) throw new Refusal("SOCKET_IN_USE", `Another program is serving ${path}`);
+  // Only a refused connection shows that nobody listens; a full backlog or a denied one does not.
+  if (await connectionError(path) !== "ECONNREFUSED") {
+    throw new Refusal("SOCKET_IN_USE", `Another program is serving ${path}`);
+  }
   Deno.removeSync(path);
 }
 

@@ -1,0 +1,86 @@
+// Needs mcp-inspector, codex, gemini, and a python with the mcp package, on PATH. None needs a login.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { writePrivate } from "../../scripts/driver/site.ts";
+import { cliJson, scratch } from "../support/program.ts";
+
+/** A throwaway home that holds exactly what host-config prints. */
+async function homeFor(host) {
+  const home = scratch();
+  const { host_config: { files } } = await cliJson("init", join(home, "site"), "--host", host);
+  const [config] = files.map(({ path, content }) =>
+    writePrivate(join(home, path.split(" ")[0].replace("~/", "")), content)
+  );
+  const env = {
+    HOME: home,
+    PATH: Deno.env.get("PATH"),
+    MCP_INSPECTOR_SECRET_STORE: "memory",
+    GEMINI_CLI_TRUST_WORKSPACE: "true",
+  };
+  return { config, options: { env, cwd: home } };
+}
+
+async function output(command, args, options) {
+  const { success, stdout, stderr } = await new Deno.Command(command, { args, clearEnv: true, ...options }).output();
+  const [out, errors] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
+  assert(success, out + errors);
+  return { out, errors };
+}
+
+Deno.test("MCP Inspector lists every tool under --strict", async () => {
+  const { config, options } = await homeFor("claude-code");
+  const args = ["--cli", "--config", config, "--server", "packr", "--method", "tools/list", "--strict"];
+  const { out, errors } = await output("mcp-inspector", args, options);
+  assert.deepEqual([JSON.parse(out).tools.length, errors], [39, ""]);
+});
+
+const PYTHON = `
+import asyncio, json, sys
+from mcp import ClientSession, StdioServerParameters
+from mcp.client.stdio import stdio_client
+
+async def main():
+    entry = json.load(open(sys.argv[1]))["mcpServers"]["packr"]
+    async with stdio_client(StdioServerParameters(**entry)) as streams, ClientSession(*streams) as session:
+        await session.initialize()
+        listed = await session.list_tools()
+        onboarded = await session.call_tool("onboard", {"name": "python"})
+        print(len(listed.tools), onboarded.structuredContent["verdict"])
+
+asyncio.run(main())`;
+
+Deno.test("the Python SDK lists the tools and calls one", async () => {
+  const { config, options } = await homeFor("claude-desktop");
+  assert.equal((await output("python", ["-c", PYTHON, config], options)).out.trim(), "39 proceed");
+});
+
+Deno.test("Gemini CLI connects", async () => {
+  const { out, errors } = await output("gemini", ["mcp", "list"], (await homeFor("gemini")).options);
+  assert.match(out + errors, /packr:.* - Connected/);
+  assert.doesNotMatch(out + errors, /invalid/i);
+});
+
+Deno.test("Codex lists every tool, and accepts every hook", async () => {
+  const { options } = await homeFor("codex");
+  const codex = spawn("codex", ["app-server"], options);
+  const lines = createInterface({ input: codex.stdout })[Symbol.asyncIterator]();
+  const ask = async (method, params) => {
+    codex.stdin.write(JSON.stringify({ id: method, method, params }) + "\n");
+    while (true) {
+      const { id, result, error } = JSON.parse((await lines.next()).value);
+      if (id === method) return result ?? assert.fail(JSON.stringify(error));
+    }
+  };
+  try {
+    await ask("initialize", { clientInfo: { name: "test", version: "1" } });
+    codex.stdin.write('{"method":"initialized"}\n');
+    const { data } = await ask("mcpServerStatus/list", {});
+    assert.equal(Object.keys(data.find(({ name }) => name === "packr").tools).length, 39);
+    const { data: [{ hooks, errors }] } = await ask("hooks/list", { cwds: [options.cwd] });
+    assert.deepEqual([hooks.length, errors], [7, []]);
+  } finally {
+    codex.kill();
+  }
+});

@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { completeMission } from "../../scripts/driver/missions.ts";
+import { PROJECT_ROOT, runTool } from "../../scripts/project.ts";
+import { launchOf } from "../../src/platform/program.ts";
+import { open, scratch } from "../support/program.ts";
+
+async function completesMission({ command, args }) {
+  await using session = await open({ command, args: [...args, "--workspace", scratch()] });
+  assert.equal((await session.call("vibepackr.setup.status")).product_result.payload.identity, "verified");
+  assert.equal((await completeMission(session, "installed")).decision, "complete");
+}
+
+async function npmInstalled(source) {
+  const project = scratch();
+  Deno.writeTextFileSync(join(project, "package.json"), "{}");
+  await runTool("npm", ["install", "--no-audit", "--no-fund", source], project);
+  return { command: join(project, "node_modules/.bin/packr-agent-mcp"), args: [] };
+}
+
+Deno.test("outside the checkout, the archive and the npm tarball each complete a mission", async () => {
+  const [out, extracted] = [scratch(), scratch()];
+  await runTool(Deno.execPath(), ["task", "build", "--out", out]);
+  const { archive, bundle } = JSON.parse(Deno.readTextFileSync(join(out, "RELEASE.json"))).targets.portable;
+  await runTool("tar", ["-xzf", join(out, archive), "--strip-components=1"], extracted);
+  await completesMission(launchOf(join(extracted, "packr-agent-mcp.js"), []));
+  await completesMission(await npmInstalled(join(out, bundle)));
+});
+
+Deno.test("so does the last commit, installed from Git", async () => {
+  await completesMission(await npmInstalled(`git+${pathToFileURL(PROJECT_ROOT)}`));
+});
