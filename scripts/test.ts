@@ -12,7 +12,7 @@ try {
     ? []
     : binary
     ? ["tests/e2e"]
-    : ["--ignore=tests/browser,tests/install,tests/hosts", "tests"];
+    : ["--ignore=tests/browser,tests/install,tests/hosts,tests/postgres", "tests"];
   const { code } = await new Deno.Command(Deno.execPath(), {
     args: ["test", "--allow-all", "--no-check", "--parallel", ...paths, ...chosen],
     cwd: PROJECT_ROOT,

@@ -2,7 +2,7 @@ import { statIfPresent } from "../platform/files.ts";
 import { asRefusal, type ErrorBody, Refusal } from "../platform/refusal.ts";
 import { readInput } from "../setup/inputs.ts";
 import { readDescriptor } from "../setup/registration_file.ts";
-import { readSecret } from "../setup/secrets.ts";
+import { readSecret, secretFiles } from "../setup/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../setup/setup.ts";
 import { verifySetup } from "../setup/verification.ts";
 import { proveWritable, readFormatVersion } from "../store/migrations.ts";
@@ -74,8 +74,7 @@ export async function diagnose(location: Location): Promise<Check[]> {
   for (const path of registration?.approved_gape_repositories ?? []) {
     await check("repository", () => requirePresent(path, "SOURCE_UNAVAILABLE"), () => path);
   }
-  const keyFile = settings.model?.api_key_file;
-  if (keyFile) await check("model key", () => readSecret(keyFile), () => "private");
+  for (const path of secretFiles(settings)) await check("secret", () => readSecret(path), () => `${path} is private`);
 
   // A program that is not the reviewed one leaves the workspace alone.
   const workspace = verified && await check("state", () => openWorkspace(setup), () => "private");

@@ -19,7 +19,7 @@ import { MAX_INPUT_BYTES, type RegisteredInput, setupRequestSchema } from "../se
 import { REGISTRATION_FILE } from "../setup/registration_file.ts";
 import { readSettings } from "../setup/settings.ts";
 import { loadSetup } from "../setup/setup.ts";
-import { backUpUnmigrated } from "./journal/backup.ts";
+import { backUpForUpgrade } from "./journal/backup.ts";
 
 export interface Choices {
   from?: string;
@@ -108,7 +108,7 @@ export async function initialise(folder: string, choices: Choices): Promise<Init
   requirePrivateDirectory(workspace_root);
   for (const { input, bytes } of inputs) writePrivateFileOnce(join(workspace_root, input.relative_path), bytes);
   const backup_path = earlier &&
-    await backUpUnmigrated(earlier, join(home, "backups", `before-${name}-${Date.now()}.db`));
+    await backUpForUpgrade(earlier, join(home, "backups", `before-${name}-${Date.now()}.db`));
   const receipt = register(parsed.data, program);
   writeFreshFile(join(home, name, "setup-request.json"), prettyJson(parsed.data));
   return { ...receipt, registration_path: join(home, name, REGISTRATION_FILE), workspace_root, backup_path };

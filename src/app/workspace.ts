@@ -1,7 +1,8 @@
 import { statIfPresent } from "../platform/files.ts";
 import { Refusal } from "../platform/refusal.ts";
+import { readSecret } from "../setup/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../setup/setup.ts";
-import { databasePathOf, prepareState } from "../setup/state_directory.ts";
+import { databasePathOf, prepareState, storedIdOf } from "../setup/state_directory.ts";
 import { lazyStore } from "../store/lazy_store.ts";
 import type { Store } from "../store/store.ts";
 
@@ -10,10 +11,16 @@ export interface Workspace {
   store: Store;
 }
 
+/** Machines share a record by its ID, because their folders may have any name. */
+async function openStore({ root, settings: { store } }: Setup): Promise<Store> {
+  if (store?.kind !== "postgres") return (await import("../store/sqlite/store.ts")).openSqlite(databasePathOf(root));
+  const { openPostgres } = await import("../store/postgres/store.ts");
+  return await openPostgres(readSecret(store.url_file), store.workspace_id ?? storedIdOf(root) ?? "default");
+}
+
 export function openWorkspace(setup: Setup): Workspace {
   prepareState(setup.root, setup.registration?.workspace_id);
-  const store = lazyStore(async () => (await import("../store/sqlite.ts")).openSqlite(databasePathOf(setup.root)));
-  return { setup, store };
+  return { setup, store: lazyStore(() => openStore(setup)) };
 }
 
 /** For commands that look after an existing workspace, where a missing folder is a mistyped path. */

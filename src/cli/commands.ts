@@ -23,6 +23,7 @@ export const COMMANDS: Record<string, Entry> = {
   "journal verify": { summary: "Check every hash chain and stored state", load: () => import("./journal_verify.ts") },
   "journal export": { summary: "Write every event as JSON Lines", load: () => import("./journal_export.ts") },
   "journal backup": { summary: "Write a consistent, verified copy", load: () => import("./journal_backup.ts") },
+  "journal copy": { summary: "Copy the record from SQLite to PostgreSQL", load: () => import("./journal_copy.ts") },
   "operations list": { summary: "List the adapter's operations", load: () => import("./operations_list.ts") },
   "operations show": { summary: "Show one operation and its result", load: () => import("./operations_show.ts") },
   "operations resolve": {

@@ -1,4 +1,4 @@
-import { requireIntact, verifyJournal } from "../app/journal/verification.ts";
+import { auditOf, requireIntact } from "../app/journal/verification.ts";
 import { withWorkspace } from "../app/workspace.ts";
 import { defineCommand } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
@@ -9,7 +9,7 @@ export const command = defineCommand({
   details: "Names the stream and position of an edited, removed or reordered event, and of a wrong stored state.",
   example: "--workspace /srv/project",
   async run(values) {
-    const audit = await withWorkspace(locationOf(values), ({ store }) => verifyJournal(store));
+    const audit = await withWorkspace(locationOf(values), ({ store }) => store.read(auditOf));
     if (values.json) printJson({ ok: audit.faults.length === 0, ...audit });
     requireIntact(audit);
     if (!values.json) print(`Intact: ${audit.events} events in ${audit.streams} streams.`);

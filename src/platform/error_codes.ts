@@ -63,6 +63,7 @@ export const NEXT_ACTIONS = {
   STORE_FULL: "Free some space on the store's disk, then send the same call again.",
   STORE_UNAVAILABLE: "Have the administrator check the store, then send the same call again.",
   STORE_DAMAGED: "Stop the servers, keep a copy of the .packr folder, and restore the latest backup.",
+  STORE_NOT_EMPTY: "Copy to an unused workspace ID or database. Nothing was changed.",
   STORE_TOO_NEW: "Use the release that wrote this store, or a later one. The store was not changed.",
 
   // Missions

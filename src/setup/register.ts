@@ -9,6 +9,7 @@ import { prettyJson } from "../platform/text.ts";
 import { readInput } from "./inputs.ts";
 import type { SetupRequest } from "./registration.ts";
 import { DESCRIPTOR_FILE, RECEIPT_FILE, REGISTRATION_FILE } from "./registration_file.ts";
+import { readSecret, secretFiles } from "./secrets.ts";
 import { checkState, prepareState } from "./state_directory.ts";
 import { type Release, verifyProgram } from "./verification.ts";
 
@@ -57,6 +58,7 @@ function checkRequest({ output_directory, registration }: SetupRequest, program:
       }
     })
   );
+  for (const path of secretFiles(registration.settings)) check("registration.settings", () => readSecret(path));
   if (problems[0]) throw refuseProblems(problems[0].code, problems);
   return release as Release;
 }

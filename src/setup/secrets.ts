@@ -2,6 +2,7 @@ import { readBounded } from "../platform/files.ts";
 import { requirePrivateFile } from "../platform/private_files.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { decodeText } from "../platform/text.ts";
+import type { Settings } from "./settings.ts";
 
 const MAX_SECRET_BYTES = 16_384;
 
@@ -13,4 +14,11 @@ export function readSecret(path: string): string {
   // Checked here, because a library that refused the value would quote it in its error.
   if (/^[^\p{Cc}]+$/u.test(secret)) return secret;
   throw new Refusal("SETTINGS_INVALID", `${path} must hold one line of text`);
+}
+
+/** The paths of all the secrets that these settings name. */
+export function secretFiles({ model, store }: Settings = {}): string[] {
+  return [model?.api_key_file, store?.kind === "postgres" ? store.url_file : undefined].filter((path) =>
+    path !== undefined
+  );
 }

@@ -31,12 +31,18 @@ const modelSchema = z.strictObject({
   timeout_seconds: z.number().positive().max(600).optional(),
 });
 
+const storeSchema = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("sqlite") }),
+  z.strictObject({ kind: z.literal("postgres"), url_file: absolutePath, workspace_id: identifier.optional() }),
+]);
+
 /** No defaults are filled in here, so that a registration records only what its administrator chose. */
 export const settingsSchema = z.strictObject({
   tool_groups: z.array(z.enum(TOOL_GROUPS)).min(1).optional(),
   require_identity: z.boolean().optional(),
   policy: policySchema.optional(),
   model: modelSchema.optional(),
+  store: storeSchema.optional(),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -20,14 +20,18 @@ function idPathOf(root: string): string {
   return join(stateDirectoryOf(root), "workspace_id");
 }
 
+/** The ID that the folder was first registered with. */
+export function storedIdOf(root: string): string | undefined {
+  return statIfPresent(idPathOf(root)) && Deno.readTextFileSync(idPathOf(root));
+}
+
 /** Checks whatever state there is, and writes nothing. */
 export function checkState(root: string, workspaceId: string | undefined): void {
   if (!statIfPresent(stateDirectoryOf(root))) return;
   requirePrivateDirectory(stateDirectoryOf(root));
   if (statIfPresent(databasePathOf(root))) requirePrivateFile(databasePathOf(root));
-  if (workspaceId === undefined || !statIfPresent(idPathOf(root))) return;
-  const expected = Deno.readTextFileSync(idPathOf(root));
-  if (expected === workspaceId) return;
+  const expected = storedIdOf(root);
+  if (workspaceId === undefined || expected === undefined || expected === workspaceId) return;
   const message = `${root} is registered as "${expected}", not as "${workspaceId}"`;
   throw new Refusal("WORKSPACE_ID_MISMATCH", message, { expected, actual: workspaceId });
 }

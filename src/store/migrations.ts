@@ -1,27 +1,27 @@
 import type { Kysely } from "kysely";
 import { Refusal } from "../platform/refusal.ts";
+import type { Engine } from "./engine.ts";
 import type { Tables } from "./tables.ts";
-import type { TextIndex } from "./text_index.ts";
 
-type Migration = (db: Kysely<Tables>, textIndex: TextIndex) => Promise<void>;
+type Migration = (db: Kysely<Tables>, engine: Engine) => Promise<void>;
 
-async function createStreams(db: Kysely<Tables>): Promise<void> {
+async function createStreams(db: Kysely<Tables>, { keyType }: Engine): Promise<void> {
   await db.schema.createTable("streams")
-    .addColumn("kind", "text", (column) => column.notNull())
-    .addColumn("id", "text", (column) => column.notNull())
+    .addColumn("kind", keyType, (column) => column.notNull())
+    .addColumn("id", keyType, (column) => column.notNull())
     .addColumn("length", "integer", (column) => column.notNull())
     .addColumn("digest", "text", (column) => column.notNull())
     .addColumn("state", "text", (column) => column.notNull())
-    .addColumn("attention", "text")
+    .addColumn("attention", keyType)
     .addPrimaryKeyConstraint("streams_key", ["kind", "id"])
     .execute();
   await db.schema.createIndex("streams_needing_attention").on("streams").columns(["kind", "attention", "id"])
     .where("attention", "is not", null).execute();
   await db.schema.createTable("events")
-    .addColumn("kind", "text", (column) => column.notNull())
-    .addColumn("stream_id", "text", (column) => column.notNull())
+    .addColumn("kind", keyType, (column) => column.notNull())
+    .addColumn("stream_id", keyType, (column) => column.notNull())
     .addColumn("position", "integer", (column) => column.notNull())
-    .addColumn("event_id", "text")
+    .addColumn("event_id", keyType)
     .addColumn("body", "text", (column) => column.notNull())
     .addColumn("digest", "text", (column) => column.notNull())
     .addPrimaryKeyConstraint("events_key", ["kind", "stream_id", "position"])
@@ -31,16 +31,16 @@ async function createStreams(db: Kysely<Tables>): Promise<void> {
     .where("event_id", "is not", null).execute();
 }
 
-async function createGovernance(db: Kysely<Tables>, textIndex: TextIndex): Promise<void> {
+async function createGovernance(db: Kysely<Tables>, { keyType, textIndex }: Engine): Promise<void> {
   await db.schema.createTable("sessions")
-    .addColumn("id", "text", (column) => column.primaryKey())
+    .addColumn("id", keyType, (column) => column.primaryKey())
     .addColumn("agent_id", "text", (column) => column.notNull())
     .addColumn("assurance", "text", (column) => column.notNull())
     .addColumn("token_key", "text", (column) => column.notNull())
     .addUniqueConstraint("sessions_of_agent", ["agent_id", "assurance"])
     .execute();
   await db.schema.createTable("aliases")
-    .addColumn("key", "text", (column) => column.primaryKey())
+    .addColumn("key", keyType, (column) => column.primaryKey())
     .addColumn("agent_id", "text", (column) => column.notNull())
     .execute();
   await textIndex.create(db);
@@ -62,12 +62,12 @@ export async function readFormatVersion(db: Kysely<Tables>): Promise<number> {
 }
 
 /** Call it inside a transaction that keeps other migrators out. */
-export async function migrate(db: Kysely<Tables>, textIndex: TextIndex): Promise<void> {
+export async function migrate(db: Kysely<Tables>, engine: Engine): Promise<void> {
   await db.schema.createTable("migrations").ifNotExists()
     .addColumn("version", "integer", (column) => column.primaryKey()).execute();
   let version = await readFormatVersion(db);
   for (const migration of MIGRATIONS.slice(version)) {
-    await migration(db, textIndex);
+    await migration(db, engine);
     await db.insertInto("migrations").values({ version: ++version }).execute();
   }
 }

@@ -5,7 +5,7 @@ import { decide } from "../../src/missions/decision.ts";
 import { createMission, loadMission, missionStreams, recordBatch } from "../../src/missions/journal.ts";
 import { evolve } from "../../src/missions/state.ts";
 import { Refusal } from "../../src/platform/refusal.ts";
-import { openSqlite } from "../../src/store/sqlite.ts";
+import { openSqlite } from "../../src/store/sqlite/store.ts";
 import { readEvents } from "../../src/store/streams.ts";
 import { begin, end, NO_LINKS, observe } from "../support/missions.ts";
 import { scratch } from "../support/program.ts";

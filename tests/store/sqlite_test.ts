@@ -6,10 +6,11 @@ import { writePrivate } from "../../scripts/driver/site.ts";
 import { createMission, loadMission, recordBatch } from "../../src/missions/journal.ts";
 import { sleep } from "../../src/platform/clock.ts";
 import { sha256OfFile } from "../../src/platform/digest.ts";
-import { openSqlite } from "../../src/store/sqlite.ts";
+import { openSqlite } from "../../src/store/sqlite/store.ts";
 import { NO_LINKS, observe } from "../support/missions.ts";
 import { scratch } from "../support/program.ts";
 import { missionWith } from "../support/rules.ts";
+import { storageSuite } from "../support/storage.ts";
 
 const newPath = () => join(scratch(), "journal.db");
 
@@ -63,4 +64,9 @@ Deno.test("recording reads only by whole keys, and the state does not grow with 
     }
   });
   await store.close();
+});
+
+Deno.test("SQLite as a store", (test) => {
+  const path = newPath();
+  return storageSuite(test, () => openSqlite(path));
 });

@@ -3,21 +3,33 @@ import { buildFreshFile } from "../../platform/private_files.ts";
 import type { Setup } from "../../setup/setup.ts";
 import { databasePathOf } from "../../setup/state_directory.ts";
 import type { Audit } from "../../store/audit.ts";
-import { copySqlite, openSqlite } from "../../store/sqlite.ts";
-import type { Workspace } from "../workspace.ts";
-import { verifyJournal } from "./verification.ts";
+import { copySqlite, openSqlite } from "../../store/sqlite/store.ts";
+import { openWorkspace, type Workspace } from "../workspace.ts";
+import { copyRecord } from "./copying.ts";
+import { auditOf } from "./verification.ts";
 
-/** Writes a consistent copy while servers go on, and returns what verifying the copy found. */
-export function backUp({ setup }: Workspace, path: string): Promise<Audit> {
+/** Writes a consistent SQLite copy of either engine while servers go on. Returns what verifying the copy found. */
+export function backUp({ setup, store }: Workspace, path: string): Promise<Audit> {
+  const isLocal = setup.settings.store?.kind !== "postgres";
   return buildFreshFile(path, async (staging) => {
-    await copySqlite(databasePathOf(setup.root), staging);
+    if (isLocal) await copySqlite(databasePathOf(setup.root), staging);
     const copy = await openSqlite(staging);
-    return await verifyJournal(copy).finally(() => copy.close());
+    try {
+      if (!isLocal) await store.read((from) => copy.write((to) => copyRecord(from, to)));
+      return await copy.read(auditOf);
+    } finally {
+      await copy.close();
+    }
   });
 }
 
-/** For an upgrade: the copy keeps the format that the earlier release reads. Returns its path, if there is a store. */
-export async function backUpUnmigrated(setup: Setup, path: string): Promise<string | undefined> {
+/** A local store is copied unopened, so that it keeps the format that the earlier release reads. */
+export async function backUpForUpgrade(setup: Setup, path: string): Promise<string | undefined> {
+  if (setup.settings.store?.kind === "postgres") {
+    const workspace = openWorkspace(setup);
+    await backUp(workspace, path).finally(() => workspace.store.close());
+    return path;
+  }
   if (!statIfPresent(databasePathOf(setup.root))) return undefined;
   await buildFreshFile(path, (staging) => copySqlite(databasePathOf(setup.root), staging));
   return path;

@@ -5,12 +5,12 @@ import { reviewStreams } from "../../governance/review/journal.ts";
 import { missionStreams } from "../../missions/journal.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { type Audit, audit } from "../../store/audit.ts";
-import type { Store } from "../../store/store.ts";
+import type { Transaction } from "../../store/store.ts";
 
 const LISTED_FAULTS = 50;
 
-export function verifyJournal(store: Store): Promise<Audit> {
-  return store.read((tx) => audit(tx, [missionStreams, operationStreams, agentStreams, reviewStreams, noteStreams]));
+export function auditOf(tx: Transaction): Promise<Audit> {
+  return audit(tx, [missionStreams, operationStreams, agentStreams, reviewStreams, noteStreams]);
 }
 
 export function requireIntact({ faults }: Audit): void {

@@ -1,17 +1,18 @@
 import { backup, DatabaseSync } from "node:sqlite";
 import { Kysely, sql } from "kysely";
-import { sleep, unixSeconds } from "../platform/clock.ts";
-import type { ErrorCode } from "../platform/error_codes.ts";
-import { ensurePrivateFile } from "../platform/private_files.ts";
-import { Refusal } from "../platform/refusal.ts";
-import { FORMAT_VERSION, migrate, readFormatVersion } from "./migrations.ts";
-import { sqliteDialect } from "./sqlite_driver.ts";
-import { sqliteTextIndex as textIndex } from "./sqlite_text_index.ts";
-import type { Store, Work } from "./store.ts";
-import type { Tables } from "./tables.ts";
+import { unixSeconds } from "../../platform/clock.ts";
+import type { ErrorCode } from "../../platform/error_codes.ts";
+import { ensurePrivateFile } from "../../platform/private_files.ts";
+import { Refusal } from "../../platform/refusal.ts";
+import type { Engine } from "../engine.ts";
+import { FORMAT_VERSION, migrate, readFormatVersion } from "../migrations.ts";
+import { untilFree } from "../retry.ts";
+import { sqliteDialect } from "./driver.ts";
+import { sqliteTextIndex as textIndex } from "./text_index.ts";
+import type { Store, Work } from "../store.ts";
+import type { Tables } from "../tables.ts";
 
-const BUSY_DEADLINE_MS = 15_000;
-const MAX_RETRY_PAUSE_MS = 4;
+const ENGINE: Engine = { keyType: sql`text`, textIndex };
 
 /** SQLite's primary result codes, from sqlite3.h. */
 const CODES: Record<number, ErrorCode> = {
@@ -34,18 +35,14 @@ function coded(error: unknown, path: string): unknown {
   return code ? new Refusal(code, `${path}: ${error.message}`) : error;
 }
 
-/** The jitter keeps processes that collided once from colliding again. */
-async function whenFree<Result>(path: string, attempt: () => Promise<Result>): Promise<Result> {
-  const deadline = performance.now() + BUSY_DEADLINE_MS;
-  while (true) {
+function whenFree<Result>(path: string, attempt: () => Promise<Result>): Promise<Result> {
+  return untilFree(async () => {
     try {
       return await attempt();
-    } catch (thrown) {
-      const error = coded(thrown, path);
-      if (!(error instanceof Refusal && error.code === "STORE_BUSY") || performance.now() > deadline) throw error;
+    } catch (error) {
+      throw coded(error, path);
     }
-    await sleep(Math.random() * MAX_RETRY_PAUSE_MS);
-  }
+  });
 }
 
 async function prepare(db: Kysely<Tables>): Promise<void> {
@@ -53,7 +50,7 @@ async function prepare(db: Kysely<Tables>): Promise<void> {
   const { rows } = await sql`select 1 from sqlite_schema where name = 'migrations'`.execute(db);
   const version = rows.length > 0 ? await readFormatVersion(db) : 0;
   await sql`PRAGMA journal_mode = WAL`.execute(db);
-  if (version < FORMAT_VERSION) await db.transaction().execute((trx) => migrate(trx, textIndex));
+  if (version < FORMAT_VERSION) await db.transaction().execute((trx) => migrate(trx, ENGINE));
 }
 
 export async function openSqlite(path: string): Promise<Store> {

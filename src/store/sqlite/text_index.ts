@@ -1,6 +1,6 @@
 import { type SelectQueryBuilder, sql } from "kysely";
-import type { Tables } from "./tables.ts";
-import { filteredIds, type TextIndex } from "./text_index.ts";
+import type { Tables } from "../tables.ts";
+import { filteredIds, type TextIndex } from "../text_index.ts";
 
 function expression(required: string[][]): string {
   return required.map((terms) => `(${terms.map((term) => `"${term}"`).join(" OR ")})`).join(" AND ");

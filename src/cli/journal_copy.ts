@@ -1,0 +1,27 @@
+import { copyToPostgres } from "../app/journal/moving.ts";
+import { withWorkspace } from "../app/workspace.ts";
+import { defineCommand } from "./command.ts";
+import { LOCATION_OPTIONS, locationOf } from "./location.ts";
+import { JSON_OPTION, print, printJson, warn } from "./output.ts";
+
+const PROGRESS_INTERVAL_MS = 1000;
+
+export const command = defineCommand({
+  options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
+  details:
+    "Copies the workspace's SQLite store to the PostgreSQL store that the settings name. Stop its servers first.",
+  example: "--workspace /srv/project --settings /srv/packr/fleet.json",
+  async run(values) {
+    let shownAt = -Infinity;
+    const progress = (table: string, done: number, total: number): void => {
+      if (done < total && performance.now() - shownAt < PROGRESS_INTERVAL_MS) return;
+      shownAt = performance.now();
+      warn(`${table}: ${done} of ${total}`);
+    };
+    const copied = await withWorkspace(locationOf(values), (workspace) => copyToPostgres(workspace, progress));
+    if (values.json) printJson(copied);
+    else {print(
+        `PostgreSQL holds ${copied.events} events in ${copied.streams} streams, and every chain digest matches.`,
+      );}
+  },
+});

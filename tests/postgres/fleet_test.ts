@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { Postgres } from "../../scripts/driver/postgres.ts";
+import { sleep } from "../../src/platform/clock.ts";
+import { agentOn } from "../support/governance.ts";
+import { allEvents, batch, createMission, observe } from "../support/missions.ts";
+import { peer, reply } from "../support/peer.ts";
+import { cliJson, eventually, newSite, open, openWorkspace, refusal, scratch } from "../support/program.ts";
+
+/** As an agent would: the identical call again after an outage, and a fresh one after losing a race. */
+async function recordSurely(session, mission_id, event, codes) {
+  for (let sent;;) {
+    const { body } = await session.send(...sent ? ["record", sent] : ["snapshot", { mission_id }]);
+    if (!body.error && sent) return event.id;
+    if (!body.error) sent = { mission_id, revision: body.revision, events: [event] };
+    else if (body.error.code === "STALE_REVISION") sent = undefined;
+    else await sleep(codes.add(body.error.code) && 50);
+  }
+}
+
+Deno.test("16 machines share a workspace, through a crash of its database", async (test) => {
+  await using postgres = await (await Postgres.create()).start();
+  await using plane = await peer((socket) => reply(socket, { status: "ok" }));
+  const { store } = JSON.parse(Deno.readTextFileSync(postgres.settings(undefined)));
+  const sites = Array.from({ length: 16 }, () => newSite());
+  const descriptors = await Promise.all(
+    sites.map((site) => site.register({ control_plane_socket: plane.path, settings: { store } })),
+  );
+  const sessions = await Promise.all(descriptors.map((descriptor) => open(descriptor)));
+  try {
+    await test.step("they migrate together, and a raced operation runs once", async () => {
+      await Promise.all(
+        sessions.map((session, index) =>
+          createMission(session, "shared").then(() => createMission(session, `own-${index}`))
+        ),
+      );
+      const results = await Promise.all(
+        sessions.map((session) => session.send("vibepackr.headless.health", sites[0].envelope("raced"))),
+      );
+      assert.deepEqual([
+        plane.requests.length,
+        results.filter(({ body }) => body.reconciliation.state === "RECORDED").length,
+      ], [1, 1]);
+    });
+
+    await test.step("an identity made on one is known on another, and unknown in another workspace", async () => {
+      const { client_session_id, uuid } = await agentOn(sessions[0], "ada");
+      assert.equal((await sessions[1].call("identity", { client_session_id })).uuid, uuid);
+      await using other = await openWorkspace(scratch(), "--settings", postgres.settings("another"));
+      await refusal(other, "identity", { client_session_id }, "IDENTITY_PROOF_INVALID");
+    });
+
+    await test.step("nothing acknowledged is lost, and nothing resent is applied twice", async () => {
+      const [acknowledged, codes] = [[], new Set()];
+      let running = true;
+      const load = Promise.all(sessions.map(async (session, index) => {
+        for (let turn = 0; running; turn++) {
+          acknowledged.push(
+            await recordSurely(session, turn % 4 === 3 ? "shared" : `own-${index}`, observe("stage", "draft"), codes),
+          );
+        }
+      }));
+      await eventually(() => acknowledged.length > 100);
+      assert.equal(codes.size, 0);
+      await postgres.crash();
+      await eventually(() => codes.size);
+      await postgres.start();
+      const before = acknowledged.length;
+      await eventually(() => acknowledged.length > before + 100);
+      running = false;
+      await load;
+
+      const missions = ["shared", ...sessions.map((_, index) => `own-${index}`)];
+      const stored = (await Promise.all(missions.map((id) => allEvents(sessions[0], id)))).flat().map(({ id }) => id);
+      assert.deepEqual([stored.sort(), [...codes]], [acknowledged.sort(), ["STORE_UNAVAILABLE"]]);
+      assert((await cliJson("journal", "verify", "--registration", descriptors[0].registration)).ok);
+    });
+  } finally {
+    await Promise.all(sessions.map((session) => session.client.close()));
+  }
+});
+
+Deno.test("a batch whose commit got no answer replays when it is resent", async () => {
+  await using postgres = await (await Postgres.create()).start();
+  const url = new URL(postgres.url);
+  const { port } = url;
+  let loseNextCommit = false;
+  const relay = createServer((client) => {
+    const server = connect(Number(port), "127.0.0.1").on("error", () => {});
+    let losing = false;
+    client.on("error", () => {}).on("close", () => server.destroy()).on("data", (bytes) => {
+      if (loseNextCommit && bytes.includes("commit\0")) [losing, loseNextCommit] = [true, false];
+      server.write(bytes);
+    });
+    server.on("data", (bytes) => losing ? client.destroy() : client.write(bytes));
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  url.port = relay.address().port;
+  {
+    await using session = await openWorkspace(scratch(), "--settings", postgres.settings("doubt", url.href));
+    await createMission(session, "m");
+    const sent = await batch(session, "m", observe("stage", "draft"));
+    loseNextCommit = true;
+    await refusal(session, "record", sent, "STORE_UNAVAILABLE");
+    const { replayed, revision } = await session.call("record", sent);
+    assert.deepEqual([replayed, revision], [true, 1]);
+  }
+  await new Promise((resolve) => relay.close(resolve));
+});
