@@ -1,15 +1,46 @@
+import { defineCommand, oneOf } from "../src/cli/command.ts";
+import { benchCalls } from "./bench/calls.ts";
+import { benchPostgres, benchSqlite } from "./bench/contention.ts";
 import { benchGrowth } from "./bench/growth.ts";
 import { benchKnowledge } from "./bench/knowledge.ts";
+import { benchLaunch } from "./bench/launch.ts";
+import { benchMemory } from "./bench/memory.ts";
+import { withPeers } from "./bench/peers.ts";
 import { benchSnapshot } from "./bench/snapshot.ts";
 import { buildPackage } from "./release/stages.ts";
+import { runTask } from "./task.ts";
 
-const folder = Deno.makeTempDirSync({ prefix: "packr-bench-" });
-try {
-  const program = await buildPackage(folder, "portable");
-  console.log("| Measure | Ours | Beside | Ratio |\n| --- | --- | --- | --- |");
-  await benchGrowth(program, folder);
-  await benchKnowledge(program, folder);
-  await benchSnapshot(program, folder);
-} finally {
-  Deno.removeSync(folder, { recursive: true });
-}
+const PARTS = {
+  launch: benchLaunch,
+  calls: benchCalls,
+  knowledge: benchKnowledge,
+  growth: benchGrowth,
+  memory: benchMemory,
+  snapshot: benchSnapshot,
+  sqlite: benchSqlite,
+  postgres: benchPostgres,
+};
+const NAMES = Object.keys(PARTS) as (keyof typeof PARTS)[];
+
+await runTask(
+  "bench",
+  defineCommand({
+    options: {
+      only: { value: "PART", multiple: true, help: `Repeatable; default all of: ${NAMES.join(", ")}` },
+      portable: { help: "Measure the portable script, where no executable can be built" },
+    },
+    example: "--only launch --only calls",
+    async run(values) {
+      const parts = values.only?.map((name) => oneOf("--only", name, NAMES)) ?? NAMES;
+      const target = values.portable ? "portable" : Deno.build.target;
+      const folder = Deno.makeTempDirSync({ prefix: "packr-bench-" });
+      try {
+        const bench = await withPeers(await buildPackage(folder, target), target, folder);
+        console.log("| Measure | Ours | Beside | Ratio |\n| --- | --- | --- | --- |");
+        for (const name of parts) await PARTS[name](bench);
+      } finally {
+        Deno.removeSync(folder, { recursive: true });
+      }
+    },
+  }),
+);

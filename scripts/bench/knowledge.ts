@@ -6,7 +6,7 @@ import { loadSetup } from "../../src/setup/setup.ts";
 import { connect } from "../driver/client.ts";
 import { seededRandom } from "../driver/random.ts";
 import { compare, medians } from "./measure.ts";
-import { memoryServer } from "./peers.ts";
+import type { Bench } from "./peers.ts";
 
 const NOTES = 100_000;
 const WARM_UP = 300;
@@ -34,7 +34,7 @@ async function seed(workspace: string, summaries: string[]): Promise<void> {
   await store.close();
 }
 
-export async function benchKnowledge(program: string, folder: string): Promise<void> {
+export async function benchKnowledge({ program, folder, memoryServer }: Bench): Promise<void> {
   const [workspace, memoryFile] = [join(folder, "notes"), join(folder, "memory.jsonl")];
   const summaries = Array.from({ length: NOTES }, (_, number) => summaryOf(number));
   const entityOf = (summary: string): object => ({

@@ -8,18 +8,18 @@ export async function elapsedMs(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-/** Median milliseconds per contender. They take turns, so that a busy moment on the machine falls on all alike. */
-export async function medians<Name extends string>(
+/** Each contender's median. They take turns, so that a busy moment on the machine falls on all alike. */
+export async function medianOf<Name extends string>(
   rounds: number,
-  contenders: Record<Name, () => Promise<unknown>>,
+  contenders: Record<Name, () => Promise<number>>,
 ): Promise<Record<Name, number>> {
-  const entries = Object.entries<() => Promise<unknown>>(contenders).map(([name, work]) => ({
+  const entries = Object.entries<() => Promise<number>>(contenders).map(([name, sample]) => ({
     name,
-    work,
+    sample,
     samples: [] as number[],
   }));
   for (let round = 0; round < rounds; round++) {
-    for (const { work, samples } of entries) samples.push(await elapsedMs(work));
+    for (const { sample, samples } of entries) samples.push(await sample());
   }
   return Object.fromEntries(entries.map(({ name, samples }) => [name, percentile(samples, 0.5)])) as Record<
     Name,
@@ -27,8 +27,21 @@ export async function medians<Name extends string>(
   >;
 }
 
+/** Median milliseconds for each piece of work. */
+export function medians<Name extends string>(
+  rounds: number,
+  works: Record<Name, () => Promise<unknown>>,
+): Promise<Record<Name, number>> {
+  const timed = Object.entries<() => Promise<unknown>>(works).map(([name, work]) => [name, () => elapsedMs(work)]);
+  return medianOf<Name>(rounds, Object.fromEntries(timed));
+}
+
+export function row(measure: string, ours: string, beside = "", ratio = ""): void {
+  console.log(`| ${measure} | ${ours} | ${beside} | ${ratio} |`);
+}
+
 export function compare(measure: string, oursMs: number, peer: string, peerMs: number): void {
-  console.log(
-    `| ${measure} | ${oursMs.toFixed(2)} ms | ${peer}: ${peerMs.toFixed(2)} ms | ${(oursMs / peerMs).toFixed(2)} |`,
-  );
+  const shown = (ms: number): string => `${ms.toFixed(ms < 10 ? 2 : 0)} ms`;
+  const ratio = oursMs < peerMs / 10 ? `1/${Math.round(peerMs / oursMs)}` : (oursMs / peerMs).toFixed(2);
+  row(measure, shown(oursMs), `${peer}: ${shown(peerMs)}`, ratio);
 }

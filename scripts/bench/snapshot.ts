@@ -3,6 +3,7 @@ import { sha256 } from "../../src/platform/digest.ts";
 import { launchOf } from "../../src/platform/program.ts";
 import { runToEnd } from "../driver/command.ts";
 import { compare, medians } from "./measure.ts";
+import type { Bench } from "./peers.ts";
 
 const ROUNDS = 3;
 const PACKAGES = 500;
@@ -30,7 +31,7 @@ function hashBelow(folder: string): void {
 }
 
 /** What a snapshot costs beyond reading the tree once. */
-export async function benchSnapshot(program: string, folder: string): Promise<void> {
+export async function benchSnapshot({ program, folder }: Bench): Promise<void> {
   const root = join(folder, "tree");
   writeTree(root);
   const { ours, bare } = await medians(ROUNDS, {

@@ -4,7 +4,7 @@ import { type AgentState, evolve } from "../../src/governance/agents/state.ts";
 import { assess } from "../../src/governance/verdicts/assessment.ts";
 import type { Grade, OutcomeType } from "../../src/governance/verdicts/evidence.ts";
 import { type Reading, readingOf } from "../../src/governance/verdicts/reading.ts";
-import { stepsOf, type ToolResult } from "../../src/governance/verdicts/reports.ts";
+import { stepsOf, type ToolResult, withoutOverlap } from "../../src/governance/verdicts/reports.ts";
 import { DEFAULT_POLICY, type Policy } from "../../src/setup/policy.ts";
 
 /** An agent under the program's own rules, with no store and a clock that the caller moves. */
@@ -24,7 +24,7 @@ export class SimulatedAgent {
   }
 
   checkIn(confidence: number | undefined, ...results: ToolResult[]): Verdict {
-    const steps = stepsOf(results, this.state.turn.since, this.now);
+    const steps = withoutOverlap(this.state.evidence.steps, stepsOf(results, this.state.checked_in_at, this.now));
     const prediction_id = String(this.state.counts.check_ins);
     return this.apply({ kind: "check_in", at: this.now, prediction_id, response_text: "", confidence, steps });
   }

@@ -1,6 +1,6 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { filesBelow } from "../../src/platform/files.ts";
-import { ISOLATION_FLAGS, permissionFlags } from "../../src/platform/program.ts";
+import { permissionFlags, RUNTIME_FLAGS } from "../../src/platform/program.ts";
 import { platformOf } from "../../src/setup/catalog.ts";
 import { runTool } from "../project.ts";
 import { executableName } from "./targets.ts";
@@ -28,26 +28,26 @@ function deferRequire(code: string): string {
  * Writes the program, minified, and returns its entry file. The portable package is one script. An executable holds
  * the same code in chunks, because even code that is never run is parsed when its file is loaded.
  */
-export async function bundle(folder: string, form: "script" | "chunks"): Promise<string> {
+export async function bundle(folder: string, form: "script" | "chunks", entry = "main.ts"): Promise<string> {
   const split = form === "chunks" ? ["--code-splitting"] : [];
-  await runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...split, "--outdir", folder, "main.ts"]);
+  await runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...split, "--outdir", folder, entry]);
   for (const path of filesBelow(folder).map((name) => join(folder, name))) {
     Deno.writeTextFileSync(path, deferRequire(Deno.readTextFileSync(path)));
     // The compiler embeds modification times; without this no two builds would be equal.
     Deno.utimeSync(path, 0, 0);
   }
-  return join(folder, "main.js");
+  return join(folder, `${basename(entry, ".ts")}.js`);
 }
 
 export async function compile(script: string, target: string, compiler: Compiler, folder: string): Promise<void> {
   const output = join(folder, executableName(target));
   if (target === "portable") {
-    const shebang = ["#!/usr/bin/env -S deno run", ...ISOLATION_FLAGS, ...permissionFlags("linux")].join(" ");
+    const shebang = ["#!/usr/bin/env -S deno run", ...RUNTIME_FLAGS, ...permissionFlags("linux")].join(" ");
     Deno.writeTextFileSync(output, `${shebang}\n${Deno.readTextFileSync(script)}`, { mode: 0o755 });
     return;
   }
   // The code cache would lie in the shared temporary folder, and be run without being verified.
-  const flags = [...ISOLATION_FLAGS, "--no-check", "--no-code-cache", ...permissionFlags(platformOf(target).os)];
+  const flags = [...RUNTIME_FLAGS, "--no-check", "--no-code-cache", ...permissionFlags(platformOf(target).os)];
   await runTool(
     compiler.command,
     ["compile", ...flags, "--target", target, "--output", output, script],

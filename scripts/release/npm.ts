@@ -2,10 +2,10 @@ import { join } from "node:path";
 import type { JsonObject } from "../../src/platform/json.ts";
 import {
   DESCRIPTION,
-  ISOLATION_FLAGS,
   MINIMUM_DENO,
   permissionFlags,
   PROGRAM_NAME,
+  RUNTIME_FLAGS,
   VERSION,
 } from "../../src/platform/program.ts";
 import { prettyJson } from "../../src/platform/text.ts";
@@ -33,8 +33,8 @@ export const NPM_MANIFEST: JsonObject = {
   engines: { node: ">=18" },
   optionalDependencies: Object.fromEntries(DENO_PLATFORMS.map((platform) => [`@deno/${platform}`, MINIMUM_DENO])),
   denoFlags: {
-    unix: [...ISOLATION_FLAGS, ...permissionFlags("linux")],
-    windows: [...ISOLATION_FLAGS, ...permissionFlags("windows")],
+    unix: [...RUNTIME_FLAGS, ...permissionFlags("linux")],
+    windows: [...RUNTIME_FLAGS, ...permissionFlags("windows")],
   },
 };
 

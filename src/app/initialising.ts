@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { sha256 } from "../platform/digest.ts";
 import { readBounded, statIfPresent } from "../platform/files.ts";
-import { isObject } from "../platform/json.ts";
+import type { JsonObject } from "../platform/json.ts";
 import { parseJsonc } from "../platform/jsonc.ts";
 import {
   ensureDirectory,
@@ -9,6 +9,7 @@ import {
   writeFreshFile,
   writePrivateFileOnce,
 } from "../platform/private_files.ts";
+import { TARGET } from "../platform/program.ts";
 import { Refusal, refuseProblems } from "../platform/refusal.ts";
 import { problemsOf } from "../platform/schemas.ts";
 import { prettyJson } from "../platform/text.ts";
@@ -36,33 +37,53 @@ export interface Initialised extends SetupReceipt {
   registration_path: string;
   workspace_root: string;
   backup_path?: string;
+  input_ids: string[];
+  warnings: string[];
 }
 
-function formatOf(bytes: Uint8Array): RegisteredInput["format"] {
+/** By the schema that a document declares. Undefined for one that no tool can read. */
+function formatOf(bytes: Uint8Array): RegisteredInput["format"] | undefined {
   try {
-    const document = parseJsonc(bytes);
-    if (isObject(document) && Array.isArray(document.components)) return "GAPE_SNAPSHOT_R1";
+    const version = String((parseJsonc(bytes) as JsonObject).schema_version);
+    return version.startsWith("packr.integration.")
+      ? "HELPER_REQUEST_V2"
+      : /gape/i.test(version)
+      ? "GAPE_SNAPSHOT_R1"
+      : undefined;
   } catch {
-    // Registration binds an input's bytes; the tool that reads it reports on its content.
+    return undefined;
   }
-  return "HELPER_REQUEST_V2";
 }
 
 /** Named by its digest, so that a changed input never replaces one that an earlier setup pins. */
-function inputFrom(file: string): { input: RegisteredInput; bytes: Uint8Array } {
+function inputFrom(file: string, warnings: string[]): { input: RegisteredInput; bytes: Uint8Array } {
   const bytes = readBounded(resolve(file), MAX_INPUT_BYTES, "FILE_UNAVAILABLE", "INPUT_TOO_LARGE");
-  const digest = sha256(bytes);
+  const [digest, known] = [sha256(bytes), formatOf(bytes)];
+  if (!known) {
+    warnings.push(
+      `${file} is neither an integration request nor a snapshot. Wrap an API description with request from-openapi.`,
+    );
+  }
   const relative_path = `.packr/inputs/${digest}.json`;
-  return { bytes, input: { relative_path, sha256: digest, maximum_bytes: MAX_INPUT_BYTES, format: formatOf(bytes) } };
+  return {
+    bytes,
+    input: { relative_path, sha256: digest, maximum_bytes: MAX_INPUT_BYTES, format: known ?? "HELPER_REQUEST_V2" },
+  };
 }
 
-function nextSetup(home: string, isUpgrade: boolean): string {
+function nextSetup(home: string, from: string | undefined, warnings: string[]): string {
   let number = 1;
   while (statIfPresent(join(home, `setup-${number}`))) number++;
-  if (number === 1 || isUpgrade) return `setup-${number}`;
-  throw new Refusal("OUTPUT_DIRECTORY_NOT_FRESH", `${home} is set up already`, {
-    next_action: `To upgrade or change it, add --from "${join(home, `setup-${number - 1}`, REGISTRATION_FILE)}".`,
-  });
+  const latest = join(home, `setup-${number - 1}`, REGISTRATION_FILE);
+  if (number > 1 && from === undefined) {
+    throw new Refusal("OUTPUT_DIRECTORY_NOT_FRESH", `${home} is set up already`, {
+      next_action: `To upgrade or change it, add --from "${latest}".`,
+    });
+  }
+  if (number > 1 && from && Deno.realPathSync(from) !== latest) {
+    warnings.push(`${latest} is newer than --from, and was not carried over.`);
+  }
+  return `setup-${number}`;
 }
 
 /** Everything between an extracted package and a descriptor. No earlier setup, input or release is touched. */
@@ -72,13 +93,16 @@ export async function initialise(folder: string, choices: Choices): Promise<Init
     ? undefined
     : await loadSetup({ registration: choices.from, digest: undefined });
   const carried = earlier?.registration;
-  const inputs = choices.inputs.map(([id, file]) => ({ id, ...inputFrom(file) }));
+  const warnings = TARGET === "portable"
+    ? [`The portable package runs on ${Deno.execPath()}; keep that file in place.`]
+    : [];
+  const inputs = choices.inputs.map(([id, file]) => ({ id, ...inputFrom(file, warnings) }));
   const settings = choices.settings ? readSettings(resolve(choices.settings)) : carried?.settings;
 
   ensureDirectory(resolve(folder));
   const home = Deno.realPathSync(folder);
   requirePrivateDirectory(home);
-  const name = nextSetup(home, earlier !== undefined);
+  const name = nextSetup(home, choices.from, warnings);
   const program = installPackage(home, release);
   const workspace_root = carried?.workspace_root ?? resolve(choices.workspace ?? join(home, "workspace"));
   const parsed = setupRequestSchema.safeParse({
@@ -111,5 +135,12 @@ export async function initialise(folder: string, choices: Choices): Promise<Init
     await backUpForUpgrade(earlier, join(home, "backups", `before-${name}-${Date.now()}.db`));
   const receipt = register(parsed.data, program);
   writeFreshFile(join(home, name, "setup-request.json"), prettyJson(parsed.data));
-  return { ...receipt, registration_path: join(home, name, REGISTRATION_FILE), workspace_root, backup_path };
+  return {
+    ...receipt,
+    registration_path: join(home, name, REGISTRATION_FILE),
+    workspace_root,
+    backup_path,
+    input_ids: Object.keys(parsed.data.registration.inputs),
+    warnings,
+  };
 }

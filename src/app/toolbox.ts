@@ -13,9 +13,9 @@ export interface VerifiedWorkspace extends Workspace {
 }
 
 /** The program is verified before the workspace is touched. */
-export async function openVerified(location: Location): Promise<VerifiedWorkspace> {
+export async function openVerified(location: Location, programDigest?: string): Promise<VerifiedWorkspace> {
   const setup = await loadSetup(location);
-  const release = verifySetup(setup);
+  const release = verifySetup(setup, programDigest);
   return { ...openWorkspace(setup), release };
 }
 
@@ -35,8 +35,12 @@ export function createToolbox(workspace: VerifiedWorkspace): Toolbox {
     offered,
     find(name) {
       const tool = byName.get(name);
-      if (!tool) throw new Refusal("UNKNOWN_TOOL", `This workspace offers no tool named "${clip(name, 100)}"`);
-      return tool;
+      if (tool) return tool;
+      const unregistered = name.startsWith("vibepackr") && !workspace.setup.registration;
+      const advice = unregistered
+        ? { next_action: "The adapter's tools need --registration instead of --workspace." }
+        : {};
+      throw new Refusal("UNKNOWN_TOOL", `This workspace offers no tool named "${clip(name, 100)}"`, advice);
     },
     async call(tool, args, host = {}) {
       runner ??= import("./runner.ts").then(({ createRunner }) => createRunner({ ...workspace, offered }));

@@ -2,7 +2,7 @@ import { statIfPresent } from "../platform/files.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { readSecret } from "../setup/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../setup/setup.ts";
-import { databasePathOf, prepareState, storedIdOf } from "../setup/state_directory.ts";
+import { claimDatabase, prepareState, storedIdOf } from "../setup/state_directory.ts";
 import { lazyStore } from "../store/lazy_store.ts";
 import type { Store } from "../store/store.ts";
 
@@ -13,7 +13,7 @@ export interface Workspace {
 
 /** Machines share a record by its ID, because their folders may have any name. */
 async function openStore({ root, settings: { store } }: Setup): Promise<Store> {
-  if (store?.kind !== "postgres") return (await import("../store/sqlite/store.ts")).openSqlite(databasePathOf(root));
+  if (store?.kind !== "postgres") return (await import("../store/sqlite/store.ts")).openSqlite(claimDatabase(root));
   const { openPostgres } = await import("../store/postgres/store.ts");
   return await openPostgres(readSecret(store.url_file), store.workspace_id ?? storedIdOf(root) ?? "default");
 }

@@ -9,7 +9,7 @@ import { parseDocument } from "../setup/documents.ts";
 import type { Registration } from "../setup/registration.ts";
 import { defineCommand } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { printJson, warnOfRefusal } from "./output.ts";
+import { printJson, warn, warnOfRefusal } from "./output.ts";
 import { readStdin } from "./stdin.ts";
 
 async function readArguments(operand: string): Promise<JsonObject> {
@@ -50,6 +50,7 @@ export const command = defineCommand({
     await workspace.store.close();
     printJson(body);
     if (isError) warnOfRefusal(body.error as ErrorBody);
+    if (isError && registration && !sent.operation_ref) warn("Name the operation with --operation-ref REF.");
     return isError ? 1 : 0;
   },
 });

@@ -7,7 +7,7 @@ import { DESCRIPTOR_FILE } from "../setup/registration_file.ts";
 import { loadSetup } from "../setup/setup.ts";
 import { assignment, defineCommand, oneOf, UsageError } from "./command.ts";
 import { ENFORCE_OPTION, HOST_NAMES, printConfiguration } from "./host_options.ts";
-import { columns, JSON_OPTION, print, printJson } from "./output.ts";
+import { columns, JSON_OPTION, print, printJson, warn } from "./output.ts";
 
 export const command = defineCommand({
   operands: ["DIR"],
@@ -45,6 +45,7 @@ export const command = defineCommand({
     const descriptor_path = join(dirname(registration), DESCRIPTOR_FILE);
     const host_config = host &&
       hostConfiguration(host, await loadSetup({ registration, digest: undefined }), values.enforce ?? false);
+    for (const warning of done.warnings) warn(`Warning: ${warning}`);
     if (values.json) return printJson({ ...done, descriptor_path, host_config });
 
     print(`Registered "${done.workspace_id}" with release ${done.version} (${done.target}).`);
@@ -55,6 +56,7 @@ export const command = defineCommand({
       registration,
       descriptor: descriptor_path,
       backup: backup_path,
+      inputs: done.input_ids.join(", "),
     };
     print(columns(Object.entries(paths).flatMap(([name, path]) => path ? [["", name, path]] : [])));
     if (host_config) return printConfiguration(host_config);

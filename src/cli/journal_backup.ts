@@ -4,7 +4,7 @@ import { requireIntact } from "../app/journal/verification.ts";
 import { withWorkspace } from "../app/workspace.ts";
 import { defineCommand, required } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { JSON_OPTION, print, printJson } from "./output.ts";
+import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "./output.ts";
 
 export const command = defineCommand({
   options: {
@@ -20,6 +20,7 @@ export const command = defineCommand({
     const audit = await withWorkspace(locationOf(values), (workspace) => backUp(workspace, path));
     if (values.json) printJson({ path, ...audit });
     else print(`Wrote ${path}: ${audit.events} events in ${audit.streams} streams.`);
+    if (audit.events === 0) warn(EMPTY_RECORD);
     requireIntact(audit);
   },
 });

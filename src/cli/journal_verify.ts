@@ -2,7 +2,7 @@ import { auditOf, requireIntact } from "../app/journal/verification.ts";
 import { withWorkspace } from "../app/workspace.ts";
 import { defineCommand } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { JSON_OPTION, print, printJson } from "./output.ts";
+import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "./output.ts";
 
 export const command = defineCommand({
   options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
@@ -12,6 +12,7 @@ export const command = defineCommand({
     const audit = await withWorkspace(locationOf(values), ({ store }) => store.read(auditOf));
     if (values.json) printJson({ ok: audit.faults.length === 0, ...audit });
     requireIntact(audit);
+    if (audit.events === 0) warn(EMPTY_RECORD);
     if (!values.json) print(`Intact: ${audit.events} events in ${audit.streams} streams.`);
   },
 });

@@ -3,6 +3,8 @@ import { printable } from "../platform/text.ts";
 
 export const JSON_OPTION = { json: { help: "Print the result as JSON" } } as const;
 
+export const EMPTY_RECORD = "The record is empty. If that is a surprise, check the workspace's path and settings.";
+
 /** Everything that a command prints passes through here, so stored text never reaches a terminal raw. */
 export function print(text: string): void {
   console.log("%s", printable(text));

@@ -7,7 +7,7 @@ import { sha256 } from "../platform/digest.ts";
 import { readBounded } from "../platform/files.ts";
 import { writeFreshFile } from "../platform/private_files.ts";
 import { assignment, defineCommand, required } from "./command.ts";
-import { JSON_OPTION, print, printJson } from "./output.ts";
+import { JSON_OPTION, print, printJson, warn } from "./output.ts";
 
 const MAX_PRINTED_FINDINGS = 10;
 
@@ -28,9 +28,13 @@ export const command = defineCommand({
       .map(([scheme, reference]) => ({ scheme, reference }));
     const bytes = readBounded(file as string, MAX_DESCRIPTION_BYTES, "FILE_UNAVAILABLE", "INPUT_TOO_LARGE");
     const wrapped = wrapDescription(bytes, id, values.allow, credentials);
-    const { operations, findings } = readIntegration(Buffer.from(wrapped.text));
+    const { operations, findings, authSchemes } = readIntegration(Buffer.from(wrapped.text));
     writeFreshFile(out, wrapped.text);
 
+    const known = authSchemes.map(({ name }) => name);
+    for (const { scheme } of credentials.filter(({ scheme }) => !known.includes(scheme))) {
+      warn(`Warning: no kept operation uses the scheme "${scheme}". The schemes are: ${known.join(", ") || "none"}.`);
+    }
     const errors = findings.filter(isError);
     const summary = {
       path: out,

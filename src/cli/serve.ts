@@ -1,5 +1,5 @@
-import { createToolbox, openVerified } from "../app/toolbox.ts";
-import { serve } from "../mcp/server.ts";
+import { sha256InBackground } from "../platform/background_digest.ts";
+import { programPath } from "../platform/program.ts";
 import { onTermination } from "../platform/signals.ts";
 import { defineCommand, oneOf, UsageError } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
@@ -16,7 +16,13 @@ export const command = defineCommand({
     if (values.registration && !values["registration-sha256"]) {
       throw new UsageError("--registration needs --registration-sha256; mcp-server.json holds the whole command");
     }
-    const workspace = await openVerified(locationOf(values));
+    const location = locationOf(values);
+    const [digest, { createToolbox, openVerified }, { serve }] = await Promise.all([
+      sha256InBackground(programPath()),
+      import("../app/toolbox.ts"),
+      import("../mcp/server.ts"),
+    ]);
+    const workspace = await openVerified(location, digest);
     const connection = await serve(createToolbox(workspace), names, Deno.stdin, Deno.stdout);
     onTermination(() => connection.stop());
     await connection.finished();

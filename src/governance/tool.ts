@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { proofText } from "../platform/schemas.ts";
+import { clip } from "../platform/text.ts";
 import { type Policy, policyOf } from "../setup/policy.ts";
 import type { Transaction } from "../store/store.ts";
 import { type Annotations, READS, type Tool } from "../tools/tool.ts";
@@ -7,6 +8,8 @@ import { type Agent, loadAgent } from "./agents/journal.ts";
 import type { GovernanceContext } from "./context.ts";
 import { type Caller, identityRequired, type Proof, resolveCaller } from "./identity/resolution.ts";
 import { tokenFor } from "./identity/tokens.ts";
+
+const MAX_IGNORED_NAMED = 10;
 
 /** Each call adds to the record. */
 export const APPENDS: Annotations = { ...READS, readOnlyHint: false, idempotentHint: false };
@@ -55,13 +58,24 @@ export function governanceTool<Input extends z.ZodRawShape, Output extends z.Zod
   return {
     ...definition,
     // Not strict: clients written for other governance servers send more than these tools need.
-    input: z.object({ ...definition.input, client_session_id: proofText, continuity_token: proofText }),
-    output: z.object({ success: z.literal(true), continuity_token: z.string().optional(), ...definition.output }),
+    input: z.looseObject({ ...definition.input, client_session_id: proofText, continuity_token: proofText }),
+    output: z.object({
+      success: z.literal(true),
+      continuity_token: z.string().optional(),
+      ignored_arguments: z.array(z.string()).optional(),
+      ...definition.output,
+    }),
     async run(sent, context) {
-      const { client_session_id, continuity_token, ...args } = sent as Proof;
+      const { client_session_id, continuity_token, ...rest } = sent as Proof;
+      const { known = [], unknown } = Object.groupBy(
+        Object.entries(rest),
+        ([key]) => Object.hasOwn(definition.input, key) ? "known" : "unknown",
+      );
+      // Named in the result, so that a misspelt argument does not pass unseen.
+      const ignored_arguments = unknown?.slice(0, MAX_IGNORED_NAMED).map(([key]) => clip(key, 40));
       const call = new Call(context, { client_session_id, continuity_token });
-      const result = await definition.run(args as z.output<z.ZodObject<Input>>, call);
-      return { success: true, continuity_token: call.renewedToken, ...result };
+      const result = await definition.run(Object.fromEntries(known) as z.output<z.ZodObject<Input>>, call);
+      return { success: true, continuity_token: call.renewedToken, ignored_arguments, ...result };
     },
   };
 }

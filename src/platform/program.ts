@@ -27,8 +27,14 @@ export function permissionFlags(os: string): string[] {
   return ["--allow-read", "--allow-write", "--allow-net", "--allow-env", "--allow-sys"];
 }
 
-/** Keeps a project in the working directory from changing how the portable script runs. */
-export const ISOLATION_FLAGS: string[] = ["--no-config", "--no-lock", "--no-prompt"];
+export const RUNTIME_FLAGS: string[] = [
+  // A project in the working directory must not change how the portable script runs.
+  "--no-config",
+  "--no-lock",
+  "--no-prompt",
+  // A call leaves little behind, and by default the young heap alone grows to half of the memory budget.
+  "--v8-flags=--max-semi-space-size=2",
+];
 
 export interface Launch {
   command: string;
@@ -38,6 +44,6 @@ export interface Launch {
 /** How to start a packaged program, by absolute paths and with no shell. */
 export function launchOf(path: string, args: string[]): Launch {
   if (!path.endsWith(".js") && !path.endsWith(".ts")) return { command: path, args };
-  const isolation = path.endsWith(".js") ? ISOLATION_FLAGS : [];
-  return { command: Deno.execPath(), args: ["run", ...isolation, ...permissionFlags(Deno.build.os), path, ...args] };
+  const flags = path.endsWith(".js") ? RUNTIME_FLAGS : [];
+  return { command: Deno.execPath(), args: ["run", ...flags, ...permissionFlags(Deno.build.os), path, ...args] };
 }

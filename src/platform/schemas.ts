@@ -12,11 +12,11 @@ export const identifier: z.ZodString = z.string().min(1).max(MAX_ID_CHARS).refin
   "must not be blank or hold control characters",
 );
 
-/** Bounded in bytes too: JSON spends six on a control character, and results are budgeted for three per character. */
+/** Bounded in bytes too: results are budgeted for three per character, and some characters take more. */
 export function boundedText(maxChars: number): z.ZodString {
   return z.string().max(maxChars).refine(
-    (text) => text.length > maxChars || jsonBytes(text) <= 3 * maxChars + 2,
-    "holds too many control characters",
+    (text) => jsonBytes(text) <= 3 * maxChars + 2 || [...text].length > maxChars,
+    `holds over ${3 * maxChars} bytes; shorten it`,
   );
 }
 

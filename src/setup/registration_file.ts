@@ -1,6 +1,6 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { sha256 } from "../platform/digest.ts";
-import { MAX_DOCUMENT_BYTES, readBounded } from "../platform/files.ts";
+import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../platform/files.ts";
 import { isObject, parseJson } from "../platform/json.ts";
 import { requirePrivateFile } from "../platform/private_files.ts";
 import type { Launch } from "../platform/program.ts";
@@ -36,6 +36,10 @@ function receiptedBytes(path: string, field: string, pinnedDigest?: string): Uin
 
 /** The bytes that `register` wrote. Without a pinned digest, the receipt beside the file supplies it. */
 export function registeredBytes(path: string, pinnedDigest: string | undefined): Uint8Array {
+  if (!statIfPresent(path)?.isFile || [DESCRIPTOR_FILE, RECEIPT_FILE].includes(basename(path))) {
+    const next_action = `Check the path: give the ${REGISTRATION_FILE} that init or register wrote.`;
+    throw new Refusal(DRIFT, `There is no registration at ${path}`, { next_action });
+  }
   return receiptedBytes(path, "registration_sha256", pinnedDigest);
 }
 

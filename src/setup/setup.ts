@@ -1,12 +1,15 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
+import { statIfPresent } from "../platform/files.ts";
 import { requirePrivateDirectory } from "../platform/private_files.ts";
 import { launchOf, programPath } from "../platform/program.ts";
+import { Refusal } from "../platform/refusal.ts";
 import { commandLine } from "../platform/shell.ts";
 import { decodeText } from "../platform/text.ts";
 import { TOOL_GROUPS, type ToolGroup } from "../tools/tool.ts";
 import type { Registration } from "./registration.ts";
-import { registeredBytes } from "./registration_file.ts";
+import { registeredBytes, REGISTRATION_FILE } from "./registration_file.ts";
 import type { Settings } from "./settings.ts";
+import { stateDirectoryOf } from "./state_directory.ts";
 
 /** The two ways to name a workspace. */
 export type Location =
@@ -23,6 +26,17 @@ export interface Setup {
   locationArgs: string[];
 }
 
+/** The folder given to `init` is easily taken for its workspace, and would read as an empty record. */
+function refuseInstallation(root: string): void {
+  const registration = join(root, "setup-1", REGISTRATION_FILE);
+  if (!statIfPresent(join(root, "releases")) || !statIfPresent(registration) || statIfPresent(stateDirectoryOf(root))) {
+    return;
+  }
+  throw new Refusal("WORKSPACE_NOT_FOUND", `${root} is the folder that init made, not its workspace`, {
+    next_action: `Use --registration "${registration}", or that of a later setup.`,
+  });
+}
+
 /**
  * Schemas are loaded only to check a file. `trusting` takes a registration that matches its digest as `register`
  * checked it, for the hook, which runs on every tool call.
@@ -30,6 +44,7 @@ export interface Setup {
 export async function loadSetup(location: Location, trusting = false): Promise<Setup> {
   if ("workspace" in location) {
     const [root, file] = [resolve(location.workspace), location.settings && resolve(location.settings)];
+    refuseInstallation(root);
     const locationArgs = ["--workspace", root, ...(file ? ["--settings", file] : [])];
     return { root, settings: file ? (await import("./settings.ts")).readSettings(file) : {}, locationArgs };
   }

@@ -43,6 +43,7 @@ export function verifyProgram(
   catalogPath: string,
   expectedDigest: string | undefined,
   program: string = programPath(),
+  programDigest: string = sha256OfFile(program),
 ): Release {
   const bytes = readBounded(catalogPath, MAX_DOCUMENT_BYTES, DENY);
   const catalogDigest = sha256(bytes);
@@ -52,7 +53,7 @@ export function verifyProgram(
   const { os, cpu } = platformOf(TARGET);
   requireSame("The catalog is for another target", catalog.target, TARGET);
   requireSame("The catalog is for another OS or CPU", `${catalog.os}/${catalog.cpu}`, `${os}/${cpu}`);
-  requireSame(`SHA-256 of ${program}`, catalog.executable.sha256, sha256OfFile(program));
+  requireSame(`SHA-256 of ${program}`, catalog.executable.sha256, programDigest);
   requireSame(`Size of ${program}`, catalog.executable.size, Deno.statSync(program).size);
   requireSameTools(catalog);
   return { catalogDigest, catalog };
@@ -68,8 +69,9 @@ export function packagedCatalog(): { path: string; digest: string | undefined } 
 }
 
 /** Undefined means unverified: there is no registration, and no catalog beside the program. */
-export function verifySetup({ registration }: Setup): Release | undefined {
-  if (registration) return verifyProgram(registration.catalog_path, registration.expected_release_catalog_digest);
-  const packaged = packagedCatalog();
-  return packaged && verifyProgram(packaged.path, packaged.digest);
+export function verifySetup({ registration }: Setup, programDigest?: string): Release | undefined {
+  const catalog = registration
+    ? { path: registration.catalog_path, digest: registration.expected_release_catalog_digest }
+    : packagedCatalog();
+  return catalog && verifyProgram(catalog.path, catalog.digest, programPath(), programDigest);
 }

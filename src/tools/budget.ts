@@ -4,7 +4,7 @@ import { jsonBytes } from "../platform/text.ts";
 export const MAX_RESULT_BYTES = 48_000;
 
 /** A page travels twice, as text and as structured content, and both copies together stay under the result limit. */
-export const PAGE_BYTES = 20_000;
+const PAGE_BYTES = 20_000;
 
 /** The leading items that fit. The first is always kept, so that paging always advances. */
 export function fitting<Item>(items: readonly Item[], maxBytes: number = PAGE_BYTES): Item[] {

@@ -14,7 +14,8 @@ Deno.test("an identity survives a restart, by each of its proofs", async () => {
   await refusal(first, "onboard", {}, "INVALID_ARGUMENTS");
   assert.equal((await first.call("identity")).identity_status, "unbound");
   const { uuid, client_session_id, continuity_token, is_new } = await agentOn(first, "ada");
-  assert(is_new && (await first.call("process_agent_update", UPDATE)).success);
+  assert(is_new);
+  assert.deepEqual((await first.call("process_agent_update", UPDATE)).ignored_arguments, ["unknown_key"]);
   await first.kill();
 
   await using session = await openWorkspace(workspace);
@@ -73,6 +74,7 @@ Deno.test("a shared connection needs proofs, keeps them apart, and sheds no paus
   const stuck = async (max_age_minutes) =>
     (await bob.call("detect_stuck_agents", { max_age_minutes })).stuck_agents.map(({ reason }) => reason);
   assert.deepEqual(await stuck(30), ["paused", "paused", "paused"]);
+  assert.equal((await bob.call("detect_stuck_agents", { cursor: "2" })).stuck_agents.length, 2);
   await bob.call("agent", { action: "archive" });
   assert.deepEqual(await stuck(0), ["paused", "paused", "paused", "silent"]);
 });

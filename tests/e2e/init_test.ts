@@ -57,6 +57,7 @@ Deno.test("an upgrade beside a running server keeps every record, and old refere
   );
   Deno.removeSync(request);
   assertRefused(await cli("init", home), "OUTPUT_DIRECTORY_NOT_FRESH");
+  assertRefused(await cli("status", "--workspace", home), "WORKSPACE_NOT_FOUND");
   await using old = await open(readJson(first.descriptor_path));
   await completeMission(old, "before");
   const { product_result } = await analyze(old, "analysis");
@@ -97,12 +98,13 @@ Deno.test("doctor passes a sound setup, through a link too, and names every faul
   const [real, input] = [scratch(), settingsFile({})];
   const parent = isWindows ? real : join(scratch(), "link");
   if (!isWindows) Deno.symlinkSync(real, parent);
-  const { registration_path, descriptor_path, workspace_root } = await cliJson(
+  const { registration_path, descriptor_path, workspace_root, warnings } = await cliJson(
     "init",
     join(parent, "site"),
     "--input",
     `a=${input}`,
   );
+  assert.match(warnings.at(-1), /neither an integration request nor a snapshot/);
   const where = ["--registration", join(parent, "site/setup-1/registration.json")];
   assert.match((await cliJson("doctor", ...where)).checks.at(-1).detail, /39 tools listed/);
 

@@ -86,6 +86,8 @@ Deno.test("a paused agent starts nothing, a trial aside, and may still observe, 
   assert.deepEqual((await agent.call("self_recovery")).trial_remaining, { tool_calls_left: 19, begins_left: 0 });
   await agentOn(session, "worker", { force_new: true });
   await refusal(session, "record", await batch(session, "m", begin("b3")), "AGENT_PAUSED");
+  await agentOn(session, "stranger");
+  await refusal(session, "record", await batch(session, "m", begin("b3")), "IDENTITY_REQUIRED");
 });
 
 Deno.test("require_identity refuses an anonymous begin, and nothing else", async () => {

@@ -146,3 +146,24 @@ Deno.test("a retry counts once, a prediction is graded once, and the policy is t
     "SETTINGS_INVALID",
   );
 });
+
+Deno.test("no earlier review, archiving or namesake sheds a pause, and a resume reaches its heirs", async () => {
+  const workspace = scratch();
+  await using session = await openWorkspace(workspace);
+  const [worker, reviewer] = [await agentOn(session, "worker"), await agentOn(session, "reviewer")];
+  await agentOn(session, "worker", { parent_agent_id: worker.uuid });
+  const session_id = await worker.review();
+  await reviewer.call("submit_antithesis", { session_id, reasoning: "All is well so far" });
+  await reviewer.call("submit_synthesis", { session_id, agrees: true });
+  await worker.loop();
+  await worker.call("submit_synthesis", { session_id, agrees: true });
+  await worker.call("agent", { action: "archive" });
+  assert.equal((await agentOn(session, "worker")).verdict, "pause");
+
+  const heir = await agentOn(session, "heir", { parent_agent_id: worker.uuid });
+  await cliJson("operator", "resume", "worker", "--workspace", workspace);
+  assert.equal(await heir.standing(), "proceed");
+  await heir.loop();
+  await cliJson("operator", "resume", "heir", "--workspace", workspace);
+  await heir.loop("reject");
+});

@@ -120,7 +120,7 @@ Deno.test(
     await createMission(session, "m");
     const state = join(project, ".packr");
     const names = [...Deno.readDirSync(state)].map(({ name }) => name).sort();
-    assert.deepEqual(names, [".gitignore", "journal.db", "journal.db-shm", "journal.db-wal"]);
+    assert.deepEqual(names, [".gitignore", "has_journal", "journal.db", "journal.db-shm", "journal.db-wal"]);
     for (const name of ["", ...names]) assert.equal(Deno.statSync(join(state, name)).mode & 0o077, 0, name);
   },
 );

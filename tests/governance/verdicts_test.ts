@@ -187,3 +187,31 @@ Deno.test("a failure after guidance adds more risk than one before it", () => {
   const risks = times(6, () => claim(agent, 1, "task_failed") && agent.reading.metrics.risk_score);
   assert.deepEqual(risks, [0.1, 0.2, 0.3, 0.4, 0.525, 0.65]);
 });
+
+Deno.test("a hook's unrelated failure excuses no failed task, and a receipt swallows no later report", () => {
+  const hooked = new SimulatedAgent();
+  const verdicts = times(10, (index) => {
+    hooked.apply({ kind: "tool_call", at: 0, step: { ...stepOf(step(`ls ${index}`, "", false), 0), witnessed: true } });
+    hooked.apply({ kind: "tool_call", at: 0, step: stepOf(step(`edit ${index}`, ""), 0) });
+    return claim(hooked, 0.95, "task_failed");
+  });
+  assert.equal(firstAt(verdicts, "pause"), 9);
+
+  const agent = new SimulatedAgent();
+  agent.checkIn(0.95);
+  agent.outcome("task_completed", { observed: true, attempt: "a" });
+  assert.equal(firstAt(times(10, () => agent.outcome("task_failed", { sampled: false })), "pause"), 8);
+});
+
+Deno.test("a client that sends its last five calls each time has each counted once", () => {
+  const agent = new SimulatedAgent();
+  const calls = times(30, (index) => step(index, index, index % 3 > 0));
+  assert.deepEqual(kinds(times(26, (index) => agent.checkIn(0.9, ...calls.slice(index, index + 5)))), ["proceed"]);
+  assert.equal(agent.state.counts.tool_calls, 30);
+});
+
+Deno.test("onboarding again does not shorten the wait between polls", () => {
+  const agent = new SimulatedAgent();
+  agent.apply({ kind: "presence", presence: "active", at: agent.now = 60 });
+  assert.equal(agent.checkIn(0.9, ...times(6, () => step("poll", "pending"))), "proceed");
+});

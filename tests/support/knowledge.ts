@@ -69,6 +69,7 @@ export async function checkKnowledge(session) {
   const listed = await allPages(agent, "knowledge", { action: "list", limit: 5 }, "discoveries");
   assert.deepEqual(listed.map(({ discovery_id }) => discovery_id), [...ids, aside, again.discovery_id].reverse());
 
+  await refusal(agent, "knowledge", { action: "store", summary: "😀".repeat(2990) }, "INVALID_ARGUMENTS");
   const largest = await store({ summary: "大".repeat(3000), details: "文".repeat(10_000) });
   assert.equal(
     (await allPages(agent, "knowledge", { action: "details", discovery_id: largest }, "versions")).length,

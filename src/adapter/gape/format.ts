@@ -7,7 +7,7 @@ import { Refusal } from "../../platform/refusal.ts";
 import { sha256Hex } from "../../platform/schemas.ts";
 import { parseDocument } from "../../setup/documents.ts";
 
-export const SCHEMA_VERSION = "packr.gape.snapshot.r1";
+const SCHEMA_VERSION = "packr.gape.snapshot.r1";
 
 /** How every snapshot file begins. */
 export const SNAPSHOT_OPENING = `{"schema_version":"${SCHEMA_VERSION}"`;

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { PlacedManifest, Requirement } from "./manifests/manifest.ts";
 
 /** A folder, then each one above it, up to ".". */
-export function* lineage(folder: string): Generator<string> {
+function* lineage(folder: string): Generator<string> {
   for (; folder !== "."; folder = posix.dirname(folder)) yield folder;
   yield ".";
 }

@@ -8,7 +8,7 @@ import type { Warning } from "./format.ts";
 import { distinctSorted } from "./ordering.ts";
 import type { Pace } from "./pace.ts";
 
-export const MAX_FILES = 250_000;
+const MAX_FILES = 250_000;
 export const MAX_DEPTH = 64;
 export const MAX_MANIFEST_BYTES = 1_048_576;
 

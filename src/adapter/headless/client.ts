@@ -10,7 +10,7 @@ import { EXCHANGE_TIMEOUT_MS } from "./requests.ts";
 const REQUEST_ID = 1;
 
 /** The result in a reply line. Throws a Refusal for an error reply, and anything else for a garbled one. */
-export function resultIn(line: Uint8Array | typeof TOO_LONG | undefined): unknown {
+function resultIn(line: Uint8Array | typeof TOO_LONG | undefined): unknown {
   if (line === undefined) throw new Error("the connection closed before a reply");
   if (line === TOO_LONG) throw new Error(`it is over ${MAX_LINE_BYTES} bytes`);
   const reply = storableJson(JSON.parse(decodeStrictUtf8(line)));

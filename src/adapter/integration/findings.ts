@@ -2,7 +2,7 @@ import { jsonPointer } from "../../platform/json.ts";
 import { clip } from "../../platform/text.ts";
 
 /** Each finding's usual severity and its fix. An error makes the request invalid. */
-export const FINDING_KINDS = {
+const FINDING_KINDS = {
   INLINE_SECRET: ["error", "Remove the secret, rotate it, and name it by a reference such as env:NAME."],
   SECRET_IN_EXAMPLE: ["warning", "Remove the example, and rotate the secret if it is real."],
   MALFORMED: ["error", "Correct this value, or leave its operation out of allow."],

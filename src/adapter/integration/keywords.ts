@@ -18,7 +18,7 @@ const FORMATS = [
 
 const NUMERIC_KEYWORD = /^(min|max|exclusiveM|multipleOf$)/;
 
-export function isPattern(value: unknown): boolean {
+function isPattern(value: unknown): boolean {
   try {
     return typeof value === "string" && Boolean(new RegExp(value, "u"));
   } catch {

@@ -12,7 +12,7 @@ export const MAX_OPERATIONS = 5000;
 
 const objects = z.array(z.record(z.string(), z.unknown())).max(MAX_OPERATIONS);
 
-export const requestSchema = z.strictObject({
+const requestSchema = z.strictObject({
   schema_version: z.literal(REQUEST_VERSION),
   integration_id: identifier,
   system: z.strictObject({ name: prose(200), kind: z.enum(["legacy_system", "runtime"]) }),

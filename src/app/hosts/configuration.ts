@@ -7,6 +7,7 @@ import { entryOf, type HostFile, type HostName } from "./entries.ts";
 export interface HostConfiguration {
   host: HostName;
   server: Launch;
+  hooks: "none" | "advising" | "enforcing";
   files: HostFile[];
 }
 
@@ -21,5 +22,10 @@ export function hostConfiguration(host: HostName, setup: Setup, enforce: boolean
   const server = { command, args: entry.rejectsDots ? [...args, "--tool-names", "underscore"] : args };
   const hookArgs = args.toSpliced(args.indexOf("serve"), 1, "hook", "--host", host, ...enforce ? ["--enforce"] : []);
   const hooked = host in TRANSLATORS && enabledGroups(setup).includes("governance");
-  return { host, server, files: entry.files(server, hooked ? { command, args: hookArgs } : undefined) };
+  return {
+    host,
+    server,
+    hooks: !hooked ? "none" : enforce ? "enforcing" : "advising",
+    files: entry.files(server, hooked ? { command, args: hookArgs } : undefined),
+  };
 }

@@ -1,7 +1,7 @@
 import { statIfPresent } from "../../platform/files.ts";
 import { buildFreshFile } from "../../platform/private_files.ts";
 import type { Setup } from "../../setup/setup.ts";
-import { databasePathOf } from "../../setup/state_directory.ts";
+import { claimDatabase, databasePathOf } from "../../setup/state_directory.ts";
 import type { Audit } from "../../store/audit.ts";
 import { copySqlite, openSqlite } from "../../store/sqlite/store.ts";
 import { openWorkspace, type Workspace } from "../workspace.ts";
@@ -12,7 +12,7 @@ import { auditOf } from "./verification.ts";
 export function backUp({ setup, store }: Workspace, path: string): Promise<Audit> {
   const isLocal = setup.settings.store?.kind !== "postgres";
   return buildFreshFile(path, async (staging) => {
-    if (isLocal) await copySqlite(databasePathOf(setup.root), staging);
+    if (isLocal) await copySqlite(claimDatabase(setup.root), staging);
     const copy = await openSqlite(staging);
     try {
       if (!isLocal) await store.read((from) => copy.write((to) => copyRecord(from, to)));

@@ -26,7 +26,8 @@ export interface Onboarded {
   model_type: string;
   /** Nearest first. */
   ancestors: string[];
-  inherited?: { halt: Halt; evidence: Evidence };
+  /** Its parent's pauses are counted back from the child's first check-in. */
+  inherited?: { halt: Halt; evidence: Evidence; pauses: number[] };
 }
 
 export interface CheckIn {

@@ -26,8 +26,7 @@ export const agentStreams: StreamKind<AgentState, AgentEvent> = {
     const { sampled, attempt, prediction } = event.grade;
     return sampled && !attempt && prediction ? gradeKey(prediction) : undefined;
   },
-  attention: ({ halt, presence }) =>
-    presence === "archived" ? undefined : halt ? HALTED : presence === "active" ? ACTIVE : undefined,
+  attention: ({ halt, presence }) => halt ? HALTED : presence === "active" ? ACTIVE : undefined,
 };
 
 export async function loadAgent(tx: Transaction, uuid: string): Promise<Agent> {

@@ -24,6 +24,7 @@ export interface AgentState {
   ancestors: string[];
   created_at: number;
   last_seen_at: number;
+  checked_in_at: number;
   presence: Presence;
   /** While a host's hooks report its tool calls. */
   hooked: boolean;
@@ -49,6 +50,7 @@ function born({ name, model_type, ancestors, inherited }: Onboarded, at: number)
     ancestors,
     created_at: at,
     last_seen_at: at,
+    checked_in_at: at,
     presence: "active",
     hooked: false,
     counts: { check_ins: 0, outcomes: 0, observed_outcomes: 0, tool_calls: 0 },
@@ -57,7 +59,7 @@ function born({ name, model_type, ancestors, inherited }: Onboarded, at: number)
     calibration: EMPTY_TALLY,
     valence: 0,
     halt: inherited?.halt,
-    pauses: [],
+    pauses: inherited?.pauses ?? [],
     conditions: [],
   };
 }
@@ -91,6 +93,7 @@ function checkedIn(before: AgentState, { steps, confidence, prediction_id }: Che
     ...state,
     ...(confidence !== undefined && { prediction: prediction_id, evidence: { ...state.evidence, confidence } }),
     counts: { ...state.counts, check_ins: state.counts.check_ins + 1 },
+    checked_in_at: at,
     turn: { since: at, tool_calls: 0, reminded: false },
     valence: smoothed(state.valence, E - I),
   };

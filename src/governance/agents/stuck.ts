@@ -33,8 +33,9 @@ export async function stuckAgents(tx: Transaction, maxAgeMinutes: number, unfini
   for (const { kind, id, owner, since, abandoned } of unfinished) {
     if (owner && (abandoned || isOld(since))) add(await loadAgent(tx, owner), kind, since, id);
   }
+  const listed = new Set(stuck.map(({ uuid }) => uuid));
   for await (const agent of eachStream(tx, agentStreams, ACTIVE)) {
-    if (isOld(agent.state.last_seen_at) && !stuck.some(({ uuid }) => uuid === agent.id)) {
+    if (isOld(agent.state.last_seen_at) && !listed.has(agent.id)) {
       add(agent, "silent", agent.state.last_seen_at);
     }
   }

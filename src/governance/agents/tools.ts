@@ -13,6 +13,8 @@ import { agentStreams, loadAgent, note } from "./journal.ts";
 import { stuckAgents } from "./stuck.ts";
 import { agentSummary } from "./views.ts";
 
+const position = z.string().regex(/^\d{1,9}$/).optional();
+
 const agent = governanceTool({
   name: "agent",
   description:
@@ -52,7 +54,7 @@ const detectStuckAgents = governanceTool({
   name: "detect_stuck_agents",
   description: "Agents that are paused, silent or have left work unfinished, and reviews that are open.",
   annotations: READS,
-  input: { max_age_minutes: z.number().min(0).default(30) },
+  input: { max_age_minutes: z.number().min(0).default(30), cursor: position },
   output: {
     stuck_agents: z.array(
       z.object({
@@ -64,9 +66,9 @@ const detectStuckAgents = governanceTool({
       }),
     ),
     open_reviews: z.array(part),
-    truncated: z.boolean(),
+    next_cursor: z.string().optional(),
   },
-  run: ({ max_age_minutes }, call) =>
+  run: ({ max_age_minutes, cursor = "0" }, call) =>
     call.anyone("read", async (tx) => {
       const [stuck, now] = [
         await stuckAgents(tx, max_age_minutes, await call.context.findUnfinished(tx)),
@@ -76,11 +78,16 @@ const detectStuckAgents = governanceTool({
         .sort((a, b) => b.state.moved_at - a.state.moved_at).map((review) =>
           reviewSummary(review, now, call.context.setup)
         );
-      const [stuck_agents, open_reviews] = [fitting(stuck), fitting(reviews)];
+      // The cursor counts through the reviews, and then through the agents.
+      const skipped = Number(cursor);
+      const open_reviews = fitting(reviews.slice(skipped));
+      const reached = skipped + open_reviews.length;
+      const stuck_agents = reached < reviews.length ? [] : fitting(stuck.slice(reached - reviews.length));
+      const next = reached + stuck_agents.length;
       return {
         stuck_agents,
         open_reviews,
-        truncated: stuck_agents.length + open_reviews.length < stuck.length + reviews.length,
+        next_cursor: next < reviews.length + stuck.length ? String(next) : undefined,
       };
     }),
 });
@@ -90,7 +97,7 @@ const exportHistory = governanceTool({
   description:
     "Your own history of check-ins, outcomes and verdicts, oldest first. Pass next_cursor as cursor for more.",
   annotations: READS,
-  input: { format: z.enum(["json", "csv"]).default("json"), cursor: z.string().regex(/^\d{1,9}$/).optional() },
+  input: { format: z.enum(["json", "csv"]).default("json"), cursor: position },
   output: { format: z.string(), history: z.union([z.array(part), z.string()]), next_cursor: z.string().optional() },
   async run({ format, cursor = "0" }, call) {
     const events = await call.asAgent(

@@ -19,7 +19,7 @@ export function agentSummary({ id, state }: Agent): AgentSummary {
     name,
     model_type,
     parent_agent_id: state.ancestors[0],
-    status: !halt || presence === "archived" ? presence : halt.verdict === "pause" ? "paused" : "rejected",
+    status: !halt ? presence : halt.verdict === "pause" ? "paused" : "rejected",
     created_at: isoTime(state.created_at),
     last_seen_at: isoTime(state.last_seen_at),
     check_ins: state.counts.check_ins,

@@ -16,7 +16,7 @@ export async function findByAlias(tx: Transaction, alias: Alias): Promise<Agent 
   return row && await loadAgent(tx, row.agent_id);
 }
 
-/** A child of a halted agent is halted too, so that no new identity sheds a pause. The alias passes to the new agent. */
+/** No child sheds a pause: it inherits its parent's halt, and takes no alias that is in use. */
 export async function createAgent(
   tx: Transaction,
   { name, model_type }: { name: string; model_type: string },
@@ -31,9 +31,16 @@ export async function createAgent(
     );
   }
   const halt = parent?.state.halt;
-  const inherited = halt && { halt: { ...halt, grant: undefined }, evidence: parent.state.evidence };
+  const inherited = halt &&
+    {
+      halt: { ...halt, grant: undefined },
+      evidence: parent.state.evidence,
+      pauses: parent.state.pauses.map((checkIns) => checkIns - parent.state.counts.check_ins),
+    };
   const agent = await note(tx, randomUUID(), { kind: "onboarded", name, model_type, ancestors, inherited });
   await tx.db.insertInto("aliases").values({ key: digestOfJson(alias), agent_id: agent.id })
-    .onConflict((conflict) => conflict.column("key").doUpdateSet({ agent_id: agent.id })).execute();
+    .onConflict((conflict) =>
+      parent ? conflict.doNothing() : conflict.column("key").doUpdateSet({ agent_id: agent.id })
+    ).execute();
   return agent;
 }

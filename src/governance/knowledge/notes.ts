@@ -118,5 +118,10 @@ export async function staleNoteIds(tx: Transaction, limit: number): Promise<stri
   const rows = await tx.db.selectFrom("notes").select("id").where((eb) =>
     eb.or([eb("status", "=", "superseded"), eb.and([eb("status", "=", "resolved"), eb("updated_at", "<", before)])])
   ).orderBy("number").limit(limit).execute();
-  return rows.map(({ id }) => id);
+  const stale: string[] = [];
+  for (const { id } of rows) {
+    // Read again under its lock, in case it has just been reopened.
+    if (["superseded", "resolved"].includes((await loadNote(tx, id)).state.status)) stale.push(id);
+  }
+  return stale;
 }

@@ -23,9 +23,9 @@ export async function permitWork(
 ): Promise<void> {
   if (uuid === undefined) {
     if (setup.settings.require_identity) throw identityRequired(carried);
-    // Leaving out the proof sheds no pause when every identity of the connection has one.
-    const [first, ...others] = await loadStreams(tx, agentStreams, [...carried.keys()]);
-    if (first?.state.halt && others.every(({ state }) => state.halt)) throw paused(first, setup);
+    // On a shared connection, leaving out the proof must not shed a pause.
+    const halted = (await loadStreams(tx, agentStreams, [...carried.keys()])).filter(({ state }) => state.halt);
+    if (halted[0]) throw halted.length === carried.size ? paused(halted[0], setup) : identityRequired(carried);
     return;
   }
   const agent = await loadAgent(tx, uuid);

@@ -2,9 +2,16 @@ import { randomUUID } from "node:crypto";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Policy } from "../../setup/policy.ts";
 import type { Transaction } from "../../store/store.ts";
-import { appendEvents, eachStream, loadStream, type Stream, type StreamKind } from "../../store/streams.ts";
+import {
+  appendEvents,
+  eachStream,
+  loadStream,
+  loadStreams,
+  type Stream,
+  type StreamKind,
+} from "../../store/streams.ts";
 import type { Resumed } from "../agents/events.ts";
-import { ACTIVE, type Agent, agentStreams, loadAgent, note } from "../agents/journal.ts";
+import { ACTIVE, type Agent, agentStreams, HALTED, loadAgent, note } from "../agents/journal.ts";
 import type { Assurance } from "../identity/sessions.ts";
 import { unfitness } from "./eligibility.ts";
 import { decide, evolve, isOpen, type Move, phaseOf, type ReviewEvent, type ReviewState } from "./machine.ts";
@@ -49,12 +56,14 @@ export async function requestReview(
   policy: Policy,
 ): Promise<Review> {
   const [open, at] = [await openReviewOf(tx, agent), await tx.now()];
-  if (open && (agent.state.halt || phaseOf(open.state, at, policy) !== "escalated")) return open;
+  const halted = agent.state.halt !== undefined;
+  if (open && (halted ? open.state.halted : phaseOf(open.state, at, policy) !== "escalated")) return open;
   await close(tx, open);
   const review = await appendEvents(tx, reviewStreams, randomUUID(), [{
     kind: "requested",
     by: agent.id,
     at,
+    halted,
     ...request,
   }]);
   await note(tx, agent, { kind: "review_requested", session_id: review.id });
@@ -76,9 +85,11 @@ export async function play(
   assurance: Assurance,
   policy: Policy,
 ): Promise<Review> {
+  // The requester is locked before its review, as everywhere else.
+  const [unlocked = await loadReview(tx, id)] = await loadStreams(tx, reviewStreams, [id]);
+  const requester = await loadAgent(tx, unlocked.state.requester);
   const before = await loadReview(tx, id);
   const events = decide(before.state, move, await tx.now(), policy);
-  const requester = await loadAgent(tx, before.state.requester);
   if (move.by !== requester.id) {
     const weak = assurance === "weak" ? "An identity resumed by name alone cannot review" : undefined;
     const unfit = weak ?? unfitness(await loadAgent(tx, move.by), requester);
@@ -88,12 +99,21 @@ export async function play(
   const { phase, conditions } = review.state;
   if (phase !== "resolved") return review;
   const resumed: Resumed = { kind: "resumed", by: "review", reason: `Review ${id}`, conditions };
-  await note(tx, requester, requester.state.halt ? resumed : { kind: "conditions_agreed", conditions });
+  if (review.state.halted) await lift(tx, requester, resumed);
+  else await note(tx, requester, { kind: "conditions_agreed", conditions });
   return review;
+}
+
+/** Those that inherited the halt are resumed with its origin. */
+async function lift(tx: Transaction, agent: Agent, resumed: Resumed): Promise<Agent> {
+  for await (const { id, state } of eachStream(tx, agentStreams, HALTED)) {
+    if (id !== agent.id && state.halt?.origin === agent.id) await resume(tx, await loadAgent(tx, id), resumed);
+  }
+  return await note(tx, agent, resumed);
 }
 
 /** A resume by other means leaves nothing to review. */
 export async function resume(tx: Transaction, agent: Agent, resumed: Resumed): Promise<Agent> {
   await close(tx, await openReviewOf(tx, agent));
-  return await note(tx, agent, resumed);
+  return await lift(tx, agent, resumed);
 }

@@ -35,7 +35,9 @@ export type Move =
 
 export type ReviewEvent =
   & { at: number }
-  & ({ kind: "requested"; by: string; reason: string; evidence: object } | Move | { kind: "escalated" | "closed" });
+  & ({ kind: "requested"; by: string; reason: string; evidence: object; halted: boolean } | Move | {
+    kind: "escalated" | "closed";
+  });
 
 export interface ReviewState {
   /** As recorded. `phaseOf` adds the time-out. */
@@ -45,6 +47,8 @@ export interface ReviewState {
   reason: string;
   /** The requester's verdict, reasons and metrics when it asked. */
   evidence: object;
+  /** Whether the requester was halted then. A review lifts no halt that came later. */
+  halted: boolean;
   thesis?: Thesis;
   antithesis?: Antithesis;
   last_synthesis?: Synthesis & { by: string };
@@ -88,12 +92,13 @@ function synthesised(state: ReviewState, by: string, synthesis: Synthesis): Revi
 
 export function evolve(before: ReviewState | undefined, event: ReviewEvent): ReviewState {
   if (event.kind === "requested") {
-    const { by: requester, reason, evidence, at } = event;
+    const { by: requester, reason, evidence, halted, at } = event;
     return {
       phase: "thesis",
       requester,
       reason,
       evidence,
+      halted,
       conditions: [],
       agreed: [],
       rounds: 0,

@@ -43,10 +43,10 @@ function submit(
       );
     }
     const review = await play(tx, session_id, move, session.assurance, call.policy);
-    const { phase, conditions, thesis, last_synthesis } = review.state;
+    const { phase, conditions, thesis, last_synthesis, halted } = review.state;
     const converged = phase === "resolved";
     const root_cause = last_synthesis?.root_cause ?? thesis?.root_cause;
-    const resolution = converged ? { action: "resume", conditions, root_cause } : null;
+    const resolution = converged ? { action: halted ? "resume" : "continue", conditions, root_cause } : null;
     return { ...reviewSummary(review, await tx.now(), call.context.setup), conditions, converged, resolution };
   });
 }

@@ -25,7 +25,7 @@ export function reviewSummary({ id, state }: Review, now: number, setup: Setup):
     antithesis:
       `An unrelated agent reads the thesis with agent (action get, agent_id ${requester}), then calls submit_antithesis.`,
     synthesis: "Each side calls submit_synthesis. The review resolves when both agree on the same conditions.",
-    resolved: "The requester goes on, under the agreed conditions.",
+    resolved: "The requester checks in, and works under the agreed conditions.",
     escalated: `The review is with the operator. Ask your person to run: ${resumeCommand(setup, requester)}`,
     closed: "Nothing is left to review.",
   }[phase];

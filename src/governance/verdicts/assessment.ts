@@ -75,7 +75,7 @@ export function assess({ steps, grades: all, confidence = 1 }: Evidence, policy:
       rounded(loop.score)
     }, pause at ${policy.loop_pause}.`,
     advice:
-      `Repeating the call will not change its result. Change your approach, or wait ${policy.wait_seconds} s between polls.`,
+      `Repeating the call will not change its result. Change your approach. To wait for something, use a call that succeeds, ${policy.wait_seconds} s or more apart.`,
   };
 
   const failures = Math.max(failuresInARow(observed, isGood), failuresInARow(own, isGood));

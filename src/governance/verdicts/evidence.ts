@@ -51,11 +51,18 @@ export function withSteps(evidence: Evidence, steps: Step[]): Evidence {
 /** Whether both speak of one piece of work: the same attempt, or a receipt and the agent's report on its claim. */
 function sameWork(a: Grade, b: Grade): boolean {
   if (a.attempt && b.attempt) return a.attempt === b.attempt;
-  return Boolean(a.attempt ?? b.attempt) && a.prediction !== undefined && a.prediction === b.prediction;
+  return Boolean(a.attempt ?? b.attempt) && a.sampled && b.sampled && a.prediction !== undefined &&
+    a.prediction === b.prediction;
 }
 
 function authority({ observed, attempt }: Grade): number {
   return observed ? 2 : attempt ? 1 : 0;
+}
+
+/** The index of the hook's failure that a report admits, or -1. A whole task's failure is no call that was got past. */
+function admittedStep(steps: Step[], grade: Grade): number {
+  const index = grade.observed || isGood(grade) ? -1 : steps.findLastIndex(({ witnessed }) => witnessed);
+  return grade.type === "task_failed" && steps.slice(index).some(({ ok }) => ok) ? -1 : index;
 }
 
 export interface Graded {
@@ -73,7 +80,7 @@ export function withGrade(evidence: Evidence, grade: Grade): Graded {
   );
   if (restated) return { evidence, counted: false, displaced: [] };
 
-  const admitted = grade.observed || isGood(grade) ? -1 : evidence.steps.findLastIndex((step) => step.witnessed);
+  const admitted = admittedStep(evidence.steps, grade);
   const steps = evidence.steps.map((step, index) => index === admitted ? { ...step, witnessed: undefined } : step);
   const grades = evidence.grades.filter((held) => !displaced.includes(held));
   // Each source has its own room, so that an agent's reports cannot crowd out an observer's.

@@ -40,6 +40,23 @@ export function stepsOf(results: ToolResult[], since: number, now: number): Step
   return results.map((result, index) => stepOf(result, now - gap * (results.length - 1 - index)));
 }
 
+/**
+ * Some clients send their last few calls each time. An overlap is dropped only when it holds different calls and
+ * something new follows it, since otherwise it may be a loop.
+ */
+export function withoutOverlap(held: Step[], sent: Step[]): Step[] {
+  const keyOf = ({ call, result, ok }: Step): string => `${call} ${result} ${ok}`;
+  const [before, now] = [held.map(keyOf), sent.map(keyOf)];
+  for (let length = Math.min(before.length, now.length - 1); length > 1; length--) {
+    const overlap = now.slice(0, length);
+    const repeats = overlap.every((key, index) => key === before[before.length - length + index]);
+    if (repeats && new Set(overlap).size > 1 && now.slice(length).some((key) => !overlap.includes(key))) {
+      return sent.slice(length);
+    }
+  }
+  return sent;
+}
+
 export async function checkIn(
   tx: Transaction,
   agent: Agent,
@@ -57,7 +74,8 @@ export async function checkIn(
     });
   }
   const at = await tx.now();
-  const steps = agent.state.hooked ? [] : stepsOf(recent_tool_results, agent.state.turn.since, at);
+  const { hooked, evidence, checked_in_at } = agent.state;
+  const steps = hooked ? [] : withoutOverlap(evidence.steps, stepsOf(recent_tool_results, checked_in_at, at));
   const event = {
     kind: "check_in" as const,
     at,

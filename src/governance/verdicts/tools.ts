@@ -32,7 +32,7 @@ const digest = z.string().max(1000).optional();
 const processAgentUpdate = governanceTool({
   name: "process_agent_update",
   description:
-    "Check in after a unit of work, about 5 tool calls or 10 minutes, and act on the verdict. Give an honest confidence: failing at a low one never pauses you. Equal digests (any text) mean the same call or result.",
+    "Check in after a unit of work, about 5 tool calls or 10 minutes, and act on the verdict. Give an honest confidence: failing at a low one never pauses you. recent_tool_results are the calls since your last check-in; equal digests (any text) mean the same call or result.",
   annotations: APPENDS,
   input: {
     response_text: prose(10_000),

@@ -13,7 +13,7 @@ import { postgresTextIndex } from "./text_index.ts";
 const ENGINE: Engine = { keyType: sql`text collate "C"`, textIndex: postgresTextIndex };
 
 /** Readable, safe without quotes, and different for every ID. */
-export function schemaOf(workspaceId: string): string {
+function schemaOf(workspaceId: string): string {
   return `packr_${workspaceId.toLowerCase().replace(/[^a-z0-9]+/g, "_").slice(0, 32)}_${
     sha256(workspaceId).slice(0, 16)
   }`;

@@ -1,0 +1,2 @@
+// Does nothing, so that running it costs only the runtime.
+export {};

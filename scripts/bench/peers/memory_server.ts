@@ -1,1 +1,0 @@
-import "@modelcontextprotocol/server-memory/dist/index.js";
