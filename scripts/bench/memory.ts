@@ -4,7 +4,7 @@ import { row } from "./measure.ts";
 import type { Bench } from "./peers.ts";
 import { registeredSite, workloadOn } from "./workload.ts";
 
-const CALLS = Number(Deno.env.get("CALLS") ?? 100_000);
+const CALLS = 100_000;
 const CHECKPOINTS = 4;
 
 /** Linux's high-water mark of resident memory, which counts the executable's own pages too. */

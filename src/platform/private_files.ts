@@ -52,8 +52,12 @@ export function ensurePrivateFile(path: string): void {
 function createPrivateFile(path: string, content: string | Uint8Array): void {
   privacy.createFile(path);
   Deno.writeFileSync(path, typeof content === "string" ? new TextEncoder().encode(content) : content);
-  using file = Deno.openSync(path, { write: true });
-  file.syncSync();
+  const file = Deno.openSync(path, { write: true });
+  try {
+    file.syncSync();
+  } finally {
+    file.close();
+  }
 }
 
 function stagingFor(path: string): string {

@@ -32,8 +32,8 @@ export const RUNTIME_FLAGS: string[] = [
   "--no-config",
   "--no-lock",
   "--no-prompt",
-  // A call leaves little behind, and by default the young heap alone grows to half of the memory budget.
-  "--v8-flags=--max-semi-space-size=2",
+  // By default the heap grows to twice the memory, to make a call a tenth faster.
+  "--v8-flags=--optimize-for-size",
 ];
 
 export interface Launch {

@@ -1,6 +1,7 @@
 import type { Kysely } from "kysely";
 import { Refusal } from "../platform/refusal.ts";
 import type { Engine } from "./engine.ts";
+import type { Work } from "./store.ts";
 import type { Tables } from "./tables.ts";
 
 type Migration = (db: Kysely<Tables>, engine: Engine) => Promise<void>;
@@ -75,4 +76,12 @@ export async function migrate(db: Kysely<Tables>, engine: Engine): Promise<void>
 /** Changes nothing, by a write that the engine must still carry out. */
 export async function proveWritable(db: Kysely<Tables>): Promise<void> {
   await db.updateTable("migrations").set((eb) => ({ version: eb.ref("version") })).where("version", "=", 1).execute();
+}
+
+/** A later release may migrate the store while this one is running, so every write looks first. */
+export function unlessNewer<Result>(work: Work<Result>): Work<Result> {
+  return async (tx) => {
+    await readFormatVersion(tx.db);
+    return work(tx);
+  };
 }

@@ -2,7 +2,7 @@ import { Kysely, sql } from "kysely";
 import { sha256 } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Engine } from "../engine.ts";
-import { FORMAT_VERSION, migrate, readFormatVersion } from "../migrations.ts";
+import { FORMAT_VERSION, migrate, readFormatVersion, unlessNewer } from "../migrations.ts";
 import { untilFree } from "../retry.ts";
 import type { Store, Transaction, Work } from "../store.ts";
 import type { Tables } from "../tables.ts";
@@ -58,12 +58,12 @@ export async function openPostgres(url: string, workspaceId: string): Promise<St
     );
   const store: Store = {
     read: (work) => transact("read only", work),
-    write: (work) => transact("read write", work),
+    write: (work) => transact("read write", unlessNewer(work)),
     close: () => db.destroy(),
   };
   try {
     if (await store.read(formatOf) === FORMAT_VERSION) return store;
-    await store.write(async (tx) => {
+    await transact("read write", async (tx) => {
       await tx.lock("migrations", "");
       await tx.db.schema.createSchema(schema).ifNotExists().execute();
       await migrate(tx.db, ENGINE);

@@ -5,7 +5,7 @@ import type { ErrorCode } from "../../platform/error_codes.ts";
 import { ensurePrivateFile } from "../../platform/private_files.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Engine } from "../engine.ts";
-import { FORMAT_VERSION, migrate, readFormatVersion } from "../migrations.ts";
+import { FORMAT_VERSION, migrate, readFormatVersion, unlessNewer } from "../migrations.ts";
 import { untilFree } from "../retry.ts";
 import { sqliteDialect } from "./driver.ts";
 import { sqliteTextIndex as textIndex } from "./text_index.ts";
@@ -74,7 +74,7 @@ export async function openSqlite(path: string): Promise<Store> {
     );
   return {
     read: (work) => transact("read only", work),
-    write: (work) => transact("read write", work),
+    write: (work) => transact("read write", unlessNewer(work)),
     close: () => db.destroy().then(() => database.close()),
   };
 }

@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { connect } from "../../scripts/driver/client.ts";
+import { seededRandom } from "../../scripts/driver/random.ts";
+import { sleep } from "../../src/platform/clock.ts";
+import { NO_REINVOKE } from "../support/envelope.ts";
+import { agentOn } from "../support/governance.ts";
+import { createMission, observe } from "../support/missions.ts";
+import { peer, reply } from "../support/peer.ts";
+import { cli, cliJson, newSite } from "../support/program.ts";
+import { SCALE, SEED } from "../support/random.ts";
+
+const WRITERS = 4;
+const KILLS = 50 * SCALE;
+const BATCH = 3;
+
+Deno.test(`${KILLS} kills among ${WRITERS} writers lose nothing acknowledged, and run nothing twice`, async () => {
+  await using plane = await peer((socket) => reply(socket, {}));
+  const site = newSite();
+  const descriptor = await site.register({ control_plane_socket: plane.path });
+  const proofs = [];
+  {
+    await using session = await connect(descriptor);
+    await createMission(session, "shared");
+    while (proofs.length < WRITERS) proofs.push((await agentOn(session, `writer-${proofs.length}`)).client_session_id);
+  }
+
+  const acknowledged = [];
+  let [kills, uncertain, calls] = [0, 0, 0];
+  await Promise.all(proofs.map(async (client_session_id, writer) => {
+    const random = seededRandom(SEED + writer);
+    let [revision, inDoubt] = [0, undefined];
+    // Each call carries a mark, by which its effect is counted in the journal.
+    const nextCall = (mark) =>
+      [
+        () => ["record", {
+          mission_id: "shared",
+          revision,
+          events: Array.from({ length: BATCH }, () => observe("stage", "draft", { evidence: mark })),
+        }],
+        () => ["process_agent_update", { response_text: mark, confidence: 0.7, update_id: mark }],
+        () => ["vibepackr.headless.work_show", site.envelope(mark, { work_reference: mark })],
+        () => ["leave_note", { summary: mark }],
+      ][Math.floor(random() * 4)]();
+    async function work(session) {
+      const mark = inDoubt?.mark ?? `mark-${calls++}-`;
+      const [tool, args] = inDoubt?.call ?? nextCall(mark);
+      // A note has no key to resend it by.
+      inDoubt = tool === "leave_note" ? undefined : { mark, call: [tool, args] };
+      const { body } = await session.send(tool, { ...args, client_session_id });
+      inDoubt = undefined;
+      revision = body.revision ?? body.error?.current_revision ?? revision;
+      if (!body.error) acknowledged.push([tool, mark]);
+      else if (body.error.code === NO_REINVOKE) uncertain++;
+      else assert.equal(body.error.code, "STALE_REVISION", body.error.message);
+    }
+    while (kills++ < KILLS) {
+      const session = await connect(descriptor);
+      // Mostly once it is warm, and sometimes while it opens the store.
+      for (let left = random() < 0.8 ? 8 : 0; left > 0; left--) await work(session);
+      const killed = sleep(random() * 60).then(() => session.kill());
+      await assert.rejects(async () => {
+        while (true) await work(session);
+      }, /closed|connected|EPIPE/i);
+      await killed;
+    }
+  }));
+
+  const where = ["--registration", descriptor.registration];
+  assert.deepEqual((await cliJson("journal", "verify", ...where)).faults, []);
+  const lines = (await cli("journal", "export", ...where)).stdout.split("\n");
+  const stored = Map.groupBy(lines, (line) => /mark-\d+-/.exec(line)?.[0]);
+  const EVENTS = { "record": BATCH, "vibepackr.headless.work_show": 2 };
+  for (const [tool, mark] of acknowledged) assert.equal(stored.get(mark)?.length, EVENTS[tool] ?? 1, `${tool} ${mark}`);
+  for (const [mark, events] of stored) {
+    if (mark && events[0].startsWith('{"kind":"mission"')) assert.equal(events.length, BATCH, mark);
+  }
+  const run = plane.requests.map(({ params }) => params.work_reference);
+  assert.equal(new Set(run).size, run.length);
+  assert.equal(new Set(acknowledged.map(([tool]) => tool)).size, 4);
+  console.log(`${acknowledged.length} acknowledged writes, ${run.length} operations run, ${uncertain} left uncertain`);
+});
