@@ -1,5 +1,5 @@
 import { statIfPresent } from "../platform/files.ts";
-import { Refusal } from "../platform/refusal.ts";
+import { asRefusal, Refusal } from "../platform/refusal.ts";
 import { readSecret } from "../setup/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../setup/setup.ts";
 import { claimDatabase, prepareState, storedIdOf } from "../setup/state_directory.ts";
@@ -18,9 +18,14 @@ async function openStore({ root, settings: { store } }: Setup): Promise<Store> {
   return await openPostgres(readSecret(store.url_file), store.workspace_id ?? storedIdOf(root) ?? "default");
 }
 
+function asStoreFailure(error: unknown): never {
+  const { code, message } = asRefusal(error);
+  throw code === "FILE_UNAVAILABLE" ? new Refusal("STORE_UNAVAILABLE", message) : error;
+}
+
 export function openWorkspace(setup: Setup): Workspace {
   prepareState(setup.root, setup.registration?.workspace_id);
-  return { setup, store: lazyStore(() => openStore(setup)) };
+  return { setup, store: lazyStore(() => openStore(setup).catch(asStoreFailure)) };
 }
 
 /** For commands that look after an existing workspace, where a missing folder is a mistyped path. */

@@ -9,8 +9,10 @@ const MAX_QUERY_TERMS = 64;
 /** A term in more notes than this says little, and ranking by it would read a large part of the index. */
 const COMMON_NOTES = 500;
 
+/** Lower, because every write looks for similar notes. */
+const SIMILAR_COMMON_NOTES = 30;
 const SIMILAR_TERMS = 6;
-const SIMILAR_CANDIDATES = 8;
+const SIMILAR_CANDIDATES = 5;
 const SIMILAR_SHOWN = 3;
 const SIMILAR_OVERLAP = 0.4;
 
@@ -28,9 +30,14 @@ function filtered({ tags = [], discovery_type, status }: Filters, required: stri
   return { required: tags.length > 0 ? [...required, tags.map(tagTerm)] : required, discovery_type, status, limit };
 }
 
-async function rareAmong(tx: Transaction, terms: string[]): Promise<string[]> {
-  const counts = await tx.textIndex.count(tx.db, terms, COMMON_NOTES);
-  return terms.filter((_, index) => counts[index] && counts[index] < COMMON_NOTES);
+/** Sorts terms by whether they are in fewer notes than the cap. A term that is in none is left out. */
+async function byRarity(
+  tx: Transaction,
+  terms: string[],
+  cap: number,
+): Promise<{ rare?: string[]; common?: string[] }> {
+  const counts = await tx.textIndex.count(tx.db, terms, cap);
+  return Object.groupBy(terms, (_, index) => !counts[index] ? "absent" : counts[index] < cap ? "rare" : "common");
 }
 
 /** Notes with every word, best first; failing that, those with any of the rarer words. */
@@ -50,8 +57,8 @@ export async function searchNotes(
   if (first.length > 0 || terms.length === 1) {
     return { notes: first.length < 2 ? first : await find(tx, { ...all, ranked: true }), matched: "all_words" };
   }
-  const rare = await rareAmong(tx, terms);
-  const notes = await find(tx, { ...filtered(filters, [rare.length > 0 ? rare : terms], limit), ranked: true });
+  const { rare = terms } = await byRarity(tx, terms, COMMON_NOTES);
+  const notes = await find(tx, { ...filtered(filters, [rare], limit), ranked: true });
   return { notes, matched: "some_words" };
 }
 
@@ -64,9 +71,9 @@ export function listNotes(tx: Transaction, filters: Filters, limit: number, befo
 export async function similarNotes(tx: Transaction, summary: string): Promise<Note[]> {
   const own = new Set(queryTerms(summary));
   const longest = [...own].sort((a, b) => b.length - a.length).slice(0, SIMILAR_TERMS);
-  if (longest.length === 0) return [];
-  const rare = await rareAmong(tx, longest);
-  const query = rare.length > 0 ? { required: [rare], ranked: true } : { required: longest.map((term) => [term]) };
+  const { rare, common = [] } = await byRarity(tx, longest, SIMILAR_COMMON_NOTES);
+  if (!rare && common.length === 0) return [];
+  const query = rare ? { required: [rare], ranked: true } : { required: common.map((term) => [term]) };
   const overlap = ({ state }: Note): number => {
     const other = new Set(queryTerms(state.summary));
     return 2 * own.intersection(other).size / (own.size + other.size);
