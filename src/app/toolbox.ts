@@ -1,6 +1,6 @@
 import { Refusal } from "../platform/refusal.ts";
 import { clip } from "../platform/text.ts";
-import { enabledGroups, loadSetup, type Location, type Setup } from "../setup/setup.ts";
+import { enabledGroups, type Setup } from "../setup/setup.ts";
 import { type Release, verifySetup } from "../setup/verification.ts";
 import { LISTED_TOOLS } from "../tools/listed_tools.ts";
 import { type ListedTool, underscored } from "../tools/listing.ts";
@@ -13,8 +13,7 @@ export interface VerifiedWorkspace extends Workspace {
 }
 
 /** The program is verified before the workspace is touched. */
-export async function openVerified(location: Location, programDigest?: string): Promise<VerifiedWorkspace> {
-  const setup = await loadSetup(location);
+export function openVerified(setup: Setup, programDigest?: string): VerifiedWorkspace {
   const release = verifySetup(setup, programDigest);
   return { ...openWorkspace(setup), release };
 }

@@ -7,6 +7,7 @@ import { MAX_LINE_BYTES } from "../platform/lines.ts";
 import type { ErrorBody } from "../platform/refusal.ts";
 import { parseDocument } from "../setup/documents.ts";
 import type { Registration } from "../setup/registration.ts";
+import { loadSetup } from "../setup/setup.ts";
 import { defineCommand } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { printJson, warn, warnOfRefusal } from "./output.ts";
@@ -41,7 +42,7 @@ export const command = defineCommand({
   details: "The arguments are a JSON object, or - to read one from standard input.",
   example: `snapshot '{"mission_id": "report-november"}' --workspace /srv/project`,
   async run(values, [name, operand = "{}"]) {
-    const workspace = await openVerified(locationOf(values));
+    const workspace = openVerified(await loadSetup(locationOf(values)));
     const toolbox = createToolbox(workspace);
     const [tool, args] = [toolbox.find(name as string), await readArguments(operand)];
     const registration = tool.group === "adapter" && workspace.setup.registration;

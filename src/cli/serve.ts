@@ -17,12 +17,13 @@ export const command = defineCommand({
       throw new UsageError("--registration needs --registration-sha256; mcp-server.json holds the whole command");
     }
     const location = locationOf(values);
-    const [digest, { createToolbox, openVerified }, { serve }] = await Promise.all([
+    const [digest, setup, { createToolbox, openVerified }, { serve }] = await Promise.all([
       sha256InBackground(programPath()),
+      import("../setup/setup.ts").then(({ loadSetup }) => loadSetup(location)),
       import("../app/toolbox.ts"),
       import("../mcp/server.ts"),
     ]);
-    const workspace = await openVerified(location, digest);
+    const workspace = openVerified(setup, digest);
     const connection = await serve(createToolbox(workspace), names, Deno.stdin, Deno.stdout);
     onTermination(() => connection.stop());
     await connection.finished();

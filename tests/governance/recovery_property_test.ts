@@ -5,6 +5,7 @@ import { loadAgent } from "../../src/governance/agents/journal.ts";
 import { operatorResume } from "../../src/governance/recovery/operator.ts";
 import { phaseOf } from "../../src/governance/review/machine.ts";
 import { DEFAULT_POLICY } from "../../src/setup/policy.ts";
+import { loadSetup } from "../../src/setup/setup.ts";
 import { agentOn, LOOP, THESIS } from "../support/governance.ts";
 import { scratch } from "../support/program.ts";
 import { SEED } from "../support/random.ts";
@@ -42,7 +43,7 @@ const MOVES = [
 ];
 
 Deno.test("no family lifts its own reject, and every halt has a way out", async () => {
-  const workspace = await openVerified({ workspace: scratch() });
+  const workspace = openVerified(await loadSetup({ workspace: scratch() }));
   const lift = (uuid) => workspace.store.write(async (tx) => operatorResume(tx, await loadAgent(tx, uuid), "x"));
   const moves = fc.array(fc.tuple(fc.nat(20), fc.constantFrom(...MOVES)), { minLength: 15, maxLength: 40 });
   await fc.assert(

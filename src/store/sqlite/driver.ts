@@ -14,7 +14,7 @@ import {
 const MAX_CACHED_STATEMENTS = 200;
 
 /** Waiting inside SQLite freezes the event loop, so longer waits are retried by the store instead. */
-const BUSY_TIMEOUT_MS = 2;
+const BUSY_TIMEOUT_MS = 8;
 
 /**
  * One connection. Kysely's own driver begins deferred, and a deferred transaction fails at once when it meets a
