@@ -13,6 +13,11 @@ import { SERVER_NAME } from "./versions.ts";
 export type ToolNames = "dotted" | "underscore";
 type Params = JSONRPCRequest["params"];
 
+/** The SDK's default builds a schema compiler at every start, for one boolean that `hostOf` checks itself. */
+const CHECKED_BY_CALLER = {
+  getValidator: () => (data: unknown) => ({ valid: true as const, data: data as never, errorMessage: undefined }),
+};
+
 function listTools({ offered }: Toolbox, names: ToolNames, params: Params): Result {
   const [unexpected] = Object.entries(params ?? {}).find(([key, value]) => key !== "_meta" && value !== null) ?? [];
   if (unexpected !== undefined) {
@@ -52,7 +57,10 @@ export interface Connection {
 }
 
 export async function serve(toolbox: Toolbox, names: ToolNames, reader: Reader, writer: Writer): Promise<Connection> {
-  const server = new Server({ name: SERVER_NAME, version: VERSION }, { capabilities: { tools: {} } });
+  const server = new Server({ name: SERVER_NAME, version: VERSION }, {
+    capabilities: { tools: {} },
+    jsonSchemaValidator: CHECKED_BY_CALLER,
+  });
   const transport = new LineTransport(reader, writer);
   // The SDK's typed handlers refuse arguments sent as null or as JSON text, which the dispatcher accepts.
   server.fallbackRequestHandler = async ({ method, params }) => {

@@ -32,8 +32,8 @@ export const RUNTIME_FLAGS: string[] = [
   "--no-config",
   "--no-lock",
   "--no-prompt",
-  // By default the heap grows to twice the memory, to make a call a tenth faster.
-  "--v8-flags=--optimize-for-size",
+  // A young heap large enough to start without collecting, and no larger; and an old one that grows in small steps.
+  "--v8-flags=--min-semi-space-size=8,--max-semi-space-size=8,--heap-growing-percent=30",
 ];
 
 export interface Launch {

@@ -25,6 +25,11 @@ export function messageOf(error: unknown): string {
 /** Gives any thrown value a code, so that no caller sees a stack trace. */
 export function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
+  if (error instanceof Deno.errors.NotCapable) {
+    return new Refusal("FILE_UNAVAILABLE", error.message.replace(/, (specify|run again) .*/s, ""), {
+      next_action: "Use a path outside /dev, /proc and /sys, which this program may not touch.",
+    });
+  }
   const fromOperatingSystem = error instanceof Error && "code" in error && /^E[A-Z]+$/.test(String(error.code));
   return new Refusal(fromOperatingSystem ? "FILE_UNAVAILABLE" : "INTERNAL_ERROR", messageOf(error));
 }

@@ -52,3 +52,14 @@ Deno.test("settings choose the tool groups, and a wrong one is named", async () 
   assertRefused(await cli("--workspace", scratch(), "--settings", settings), "SETTINGS_INVALID");
   assertRefused(await cli("--workspace", join(settings, "below-a-file")), "FILE_UNAVAILABLE");
 });
+
+Deno.test(
+  "a folder that the runtime keeps from the program is a coded refusal",
+  { ignore: Deno.build.os !== "linux" },
+  async () => {
+    const workspace = Deno.makeTempDirSync({ dir: "/dev/shm" });
+    const result = await cli("--workspace", workspace);
+    Deno.removeSync(workspace, { recursive: true });
+    assertRefused(result, "FILE_UNAVAILABLE");
+  },
+);
