@@ -35,7 +35,10 @@ await runTask(
       const target = values.portable ? "portable" : Deno.build.target;
       const folder = Deno.makeTempDirSync({ prefix: "packr-bench-" });
       try {
-        const bench = await withPeers(await buildPackage(folder, target), target, folder);
+        const program = await buildPackage(folder, target).catch((error: Error) => {
+          throw new Error(`${error.message}\nWhere no executable can be built, add --portable.`);
+        });
+        const bench = await withPeers(program, target, folder);
         console.log("| Measure | Ours | Beside | Ratio |\n| --- | --- | --- | --- |");
         for (const name of parts) await PARTS[name](bench);
       } finally {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { cpSync } from "node:fs";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { completeMission } from "../../scripts/driver/missions.ts";
 import { PROJECT_ROOT, runTool } from "../../scripts/project.ts";
@@ -28,6 +29,15 @@ Deno.test("outside the checkout, the archive and the npm tarball each complete a
   await completesMission(await npmInstalled(join(out, bundle)));
 });
 
-Deno.test("so does the last commit, installed from Git", async () => {
-  await completesMission(await npmInstalled(`git+${pathToFileURL(PROJECT_ROOT)}`));
+Deno.test("so does the source, installed from Git", async () => {
+  const repository = scratch();
+  cpSync(PROJECT_ROOT, repository, {
+    recursive: true,
+    filter: (path) => !/^(\.git|dist|node_modules)$/.test(basename(path)),
+  });
+  const author = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+  for (const args of [["init"], ["add", "."], [...author, "commit", "-m", "Source"]]) {
+    await runTool("git", args, repository);
+  }
+  await completesMission(await npmInstalled(`git+${pathToFileURL(repository)}`));
 });
