@@ -1,6 +1,6 @@
 import type { JsonObject } from "../platform/json.ts";
 import { clip } from "../platform/text.ts";
-import { type Decision, expectedCost, MAX_ATTEMPTS_WITHOUT_PROGRESS } from "./decision.ts";
+import { type Decision, expectedCost, MAX_ATTEMPTS_WITHOUT_PROGRESS, verificationOf } from "./decision.ts";
 import type { Action } from "./definition.ts";
 import { type Fact, SOURCE_ROLES } from "./events.ts";
 import { budgetLimit, countingReceipt, type MissionState } from "./state.ts";
@@ -103,7 +103,11 @@ export function explain(state: MissionState, decided: Decision): Explanation {
       return asking(state, decided.fact, whyObserve(state, decided.fact, decided.why));
     case "complete":
       return {
-        reason: `${quote(decided.receipt.source)} accepted the result.${reversal(state)}`,
+        reason: verificationOf(state, decided.receipt) === "self_reported"
+          ? `The worker or its descendant recorded the acceptance as ${
+            quote(decided.receipt.source)
+          }; nobody else has confirmed it.`
+          : `${quote(decided.receipt.source)} accepted the result.${reversal(state)}`,
         next_action: "Nothing is left to do. Call lesson to export what was learnt.",
         suggested_events: [],
       };

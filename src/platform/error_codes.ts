@@ -44,7 +44,8 @@ export const NEXT_ACTIONS = {
   OPERATION_NOT_UNCERTAIN: "Run operations show. Only an operation with no result and no finding can be resolved.",
 
   // Snapshots and integration requests
-  INVALID_INPUT: "Correct the file, register it in a fresh setup, and use a new operation_ref.",
+  INVALID_INPUT:
+    "Correct the file. If it is registered, register it again in a fresh setup, and use a new operation_ref.",
   SOURCE_SCOPE_NOT_APPROVED:
     "Have the administrator add the repository to approved_gape_repositories in a fresh setup. Nothing there was read.",
   SOURCE_UNAVAILABLE: "Check that the source folder exists and can be read, and is within the stated limits.",

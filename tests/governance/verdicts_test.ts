@@ -215,3 +215,14 @@ Deno.test("onboarding again does not shorten the wait between polls", () => {
   agent.apply({ kind: "presence", presence: "active", at: agent.now = 60 });
   assert.equal(agent.checkIn(0.9, ...times(6, () => step("poll", "pending"))), "proceed");
 });
+
+Deno.test("a passing test does not hide a failed claim, nor one more call a reported loop", () => {
+  const boaster = new SimulatedAgent();
+  const verdicts = times(
+    10,
+    () => [claim(boaster, 0.95, "task_failed"), boaster.outcome("test_passed", { sampled: false })][0],
+  );
+  assert.equal(firstAt(verdicts, "pause"), 9);
+  const retry = { tool: "bash", is_bad: true, call_digest: "same" };
+  assert.equal(new SimulatedAgent().checkIn(0.9, ...times(6, () => retry), step("other", "ok")), "pause");
+});

@@ -89,7 +89,9 @@ async function cleanup(
 ): Promise<{ archived: string[]; count: number; truncated: boolean }> {
   const stale = await staleNoteIds(tx, CLEANUP_NOTES + 1);
   const archived = stale.slice(0, CLEANUP_NOTES);
-  if (author) { for (const id of archived) await updateNote(tx, author, id, { status: "archived" }); }
+  if (author) {
+    for (const id of archived) await updateNote(tx, author, id, { status: "archived" });
+  }
   return { archived, count: archived.length, truncated: stale.length > archived.length };
 }
 

@@ -63,7 +63,13 @@ export function assess({ steps, grades: all, confidence = 1 }: Evidence, policy:
   const grades = all.filter(({ excused }) => !excused);
   // Two ledgers, of which the worse counts: an admission then adds nothing, and a boast subtracts nothing.
   const observed = grades.filter((grade) => grade.observed);
-  const own = grades.filter((grade) => !grade.observed || isGood(grade));
+  // A test that passed along the way does not redeem a claim whose task failed.
+  const failed = new Set(
+    grades.filter(({ sampled, type }) => sampled && type === "task_failed").map((one) => one.prediction),
+  );
+  const isBeside = ({ sampled, prediction }: Grade): boolean =>
+    !sampled && prediction !== undefined && failed.has(prediction);
+  const own = grades.filter((grade) => isGood(grade) ? !isBeside(grade) : !grade.observed);
   const [byObservers, bySelf] = [claims(observed, "an observer's receipt", policy), claims(own, "your report", policy)];
 
   const loop = looping(steps, policy);

@@ -31,7 +31,13 @@ const PREDICTION_ID_CHARS = 20;
 export function stepOf({ tool, is_bad, summary, call_digest, result_digest = summary }: ToolResult, at: number): Step {
   const short = (text: string | undefined): string | undefined =>
     text ? sha256(`${tool}\n${text}`).slice(0, STEP_DIGEST_CHARS) : undefined;
-  return { tool, ok: !is_bad, at, call: short(call_digest), result: short(result_digest) };
+  return {
+    tool,
+    ok: !is_bad,
+    at,
+    call: short(call_digest),
+    result: short(result_digest ?? (is_bad ? "failed" : undefined)),
+  };
 }
 
 /** Reported calls carry no time, so they are spread evenly over the time since the last check-in. */
@@ -102,6 +108,8 @@ export async function reportOutcome(
   policy: Policy,
 ): Promise<{ agent: Agent; outcome_id: string; replayed: boolean }> {
   let { prediction, evidence: { confidence } } = agent.state;
+  // During a pause, an outcome that names no claim is new evidence, not part of the claim that failed.
+  if (agent.state.halt) prediction = undefined;
   if (prediction_id !== undefined) {
     const found = await findEvents(tx, agentStreams, agent.id, [prediction_id, gradeKey(prediction_id)]);
     const [claim, earlier] = [found[0]?.event, found[1]?.event as Outcome | undefined];

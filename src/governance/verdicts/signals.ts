@@ -17,6 +17,8 @@ const OBSERVED_SUCCESS_WEIGHT = 3;
 const IGNORED_GUIDANCE_FACTOR = 1.25;
 
 const RELAPSE_WEIGHT = 2;
+/** Room above the threshold, so that a loop reported in a batch is not hidden by the few calls that follow it. */
+const OVERSHOOT = 1;
 const LOOK_BACK_STEPS = 30;
 
 /** A running debt of confident failures. It has a fixed floor and no baseline, so bad behaviour never becomes normal. */
@@ -50,7 +52,7 @@ export function looping(steps: Step[], policy: Policy): Looping {
     const same = earlier && step.result !== undefined && earlier.result === step.result && earlier.ok === step.ok;
     if (same && !(step.ok && step.at - earlier.at >= policy.wait_seconds)) {
       const atOnce = seen === index - 1;
-      loop.score = Math.min(policy.loop_pause, loop.score + (step.ok || atOnce ? 1 : RELAPSE_WEIGHT));
+      loop.score = Math.min(policy.loop_pause + OVERSHOOT, loop.score + (step.ok || atOnce ? 1 : RELAPSE_WEIGHT));
       Object.assign(loop, { inARow: atOnce ? loop.inARow + 1 : 0, tool: step.tool, repeats: loop.repeats + 1 });
       return;
     }
