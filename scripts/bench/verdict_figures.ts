@@ -1,4 +1,5 @@
 import { seededRandom } from "../driver/random.ts";
+import { percentile } from "./measure.ts";
 
 export interface Judged {
   source: string;
@@ -34,10 +35,10 @@ export function figuresOf(runs: Judged[]): string[] {
   const resampled = (stratum: Judged[]): Judged[] =>
     stratum.map(() => stratum[Math.floor(random() * stratum.length)] as Judged);
   const samples = Array.from({ length: RESAMPLES }, () => measure(strata.map(resampled)));
-  const percent = (share = 0): string => (100 * share).toFixed(1);
+  const percent = (share: number): string => (100 * share).toFixed(1);
   return measure(strata).map((figure, column) => {
-    const sorted = samples.map((sample) => sample[column] as number).sort((a, b) => a - b);
-    const interval = `${percent(sorted[RESAMPLES * 0.025])}–${percent(sorted[RESAMPLES * 0.975])}`;
+    const values = samples.map((sample) => sample[column] as number);
+    const interval = `${percent(percentile(values, 0.025))}–${percent(percentile(values, 0.975))}`;
     return Number.isNaN(figure) ? "no such runs" : `${percent(figure)}% (${interval})`;
   });
 }

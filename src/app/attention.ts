@@ -1,4 +1,5 @@
-import { agentStreams, HALTED } from "../governance/agents/journal.ts";
+import { agentStreams, HALTED, peekAgent } from "../governance/agents/journal.ts";
+import { haltStatus } from "../governance/agents/views.ts";
 import { OPEN, reviewStreams } from "../governance/review/journal.ts";
 import { reviewSummary } from "../governance/review/views.ts";
 import { resumeCommand } from "../governance/verdicts/standing.ts";
@@ -8,7 +9,7 @@ import { snapshotOf } from "../missions/snapshot.ts";
 import { isoTime } from "../platform/clock.ts";
 import { commandFor, type Setup } from "../setup/setup.ts";
 import type { Transaction } from "../store/store.ts";
-import { eachStream, loadStreams } from "../store/streams.ts";
+import { eachStream } from "../store/streams.ts";
 import { findUnfinished } from "./unfinished.ts";
 
 /** Something that needs a person, with the command that settles it. */
@@ -16,7 +17,7 @@ export interface Attention {
   kind: "paused_agent" | "open_review" | "open_begin" | "uncertain_operation";
   id: string;
   summary: string;
-  since: string | null;
+  since: string;
   command: string;
 }
 
@@ -34,12 +35,12 @@ async function endCommand(tx: Transaction, mission_id: string, setup: Setup): Pr
 export async function attentionOf(tx: Transaction, setup: Setup): Promise<Attention[]> {
   const found: Attention[] = [];
   const nameOf = async (uuid: string | undefined): Promise<string> => {
-    const [agent] = await loadStreams(tx, agentStreams, uuid ? [uuid] : []);
+    const agent = await peekAgent(tx, uuid);
     return agent ? `"${agent.state.name}"` : "an anonymous caller";
   };
   for await (const { id, state: { name, halt } } of eachStream(tx, agentStreams, HALTED)) {
     if (!halt) continue;
-    const summary = `"${name}" is ${halt.verdict === "pause" ? "paused" : "rejected"}. ${halt.reasons.join(" ")}`;
+    const summary = `"${name}" is ${haltStatus(halt)}. ${halt.reasons.join(" ")}`;
     found.push({ kind: "paused_agent", id, summary, since: isoTime(halt.since), command: resumeCommand(setup, id) });
   }
   for await (const review of eachStream(tx, reviewStreams, OPEN)) {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { AdapterLinks } from "../adapter/context.ts";
-import { agentStreams, judge, loadAgent } from "../governance/agents/journal.ts";
+import { judge, loadAgent, peekAgent } from "../governance/agents/journal.ts";
 import { type Carried, identityRequired, resolveCaller } from "../governance/identity/resolution.ts";
 import { noteStreams, storeNote } from "../governance/knowledge/notes.ts";
 import { permitWork } from "../governance/recovery/gate.ts";
@@ -10,7 +10,7 @@ import { clip, clipBytes } from "../platform/text.ts";
 import { policyOf } from "../setup/policy.ts";
 import type { Setup } from "../setup/setup.ts";
 import type { Transaction } from "../store/store.ts";
-import { loadStream, loadStreams } from "../store/streams.ts";
+import { loadStream } from "../store/streams.ts";
 
 const ATTEMPT_DIGEST_CHARS = 16;
 
@@ -21,7 +21,7 @@ export function linksFor(setup: Setup, carried: Carried): MissionLinks & Adapter
       const session = (await resolveCaller(tx, proof, carried))?.session;
       if (!session) return undefined;
       // Ancestry never changes, so reading it takes no lock.
-      const [agent] = await loadStreams(tx, agentStreams, [session.agent_id]);
+      const agent = await peekAgent(tx, session.agent_id);
       return {
         uuid: session.agent_id,
         ancestors: agent?.state.ancestors ?? [],

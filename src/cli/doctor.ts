@@ -10,10 +10,9 @@ export const command = defineCommand({
   async run(values) {
     const checks = await diagnose(locationOf(values));
     const ok = checks.every((check) => check.ok);
+    const rows = checks.map(({ ok, name, detail, error }) => [ok ? "ok" : "FAILED", name, error?.code ?? detail]);
     if (values.json) printJson({ ok, checks });
-    else {print(
-        columns(checks.map(({ ok, name, detail, error }) => [ok ? "ok" : "FAILED", name, error?.code ?? detail])),
-      );}
+    else print(columns(rows));
     for (const { error } of checks) if (error) warnOfRefusal(error);
     return ok ? 0 : 1;
   },

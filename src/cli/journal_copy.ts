@@ -19,9 +19,7 @@ export const command = defineCommand({
       warn(`${table}: ${done} of ${total}`);
     };
     const copied = await withWorkspace(locationOf(values), (workspace) => copyToPostgres(workspace, progress));
-    if (values.json) printJson(copied);
-    else {print(
-        `PostgreSQL holds ${copied.events} events in ${copied.streams} streams, and every chain digest matches.`,
-      );}
+    if (values.json) return printJson(copied);
+    print(`PostgreSQL holds ${copied.events} events in ${copied.streams} streams, and every chain digest matches.`);
   },
 });

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { proofText } from "../platform/schemas.ts";
+import { type Proof, proofShape } from "../platform/schemas.ts";
 import { clip } from "../platform/text.ts";
 import { type Policy, policyOf } from "../setup/policy.ts";
 import type { Transaction } from "../store/store.ts";
 import { type Annotations, READS, type Tool } from "../tools/tool.ts";
 import { type Agent, loadAgent } from "./agents/journal.ts";
 import type { GovernanceContext } from "./context.ts";
-import { type Caller, identityRequired, type Proof, resolveCaller } from "./identity/resolution.ts";
+import { type Caller, identityRequired, resolveCaller } from "./identity/resolution.ts";
 import { tokenFor } from "./identity/tokens.ts";
 
 const MAX_IGNORED_NAMED = 10;
@@ -58,7 +58,7 @@ export function governanceTool<Input extends z.ZodRawShape, Output extends z.Zod
   return {
     ...definition,
     // Not strict: clients written for other governance servers send more than these tools need.
-    input: z.looseObject({ ...definition.input, client_session_id: proofText, continuity_token: proofText }),
+    input: z.looseObject({ ...definition.input, ...proofShape }),
     output: z.object({
       success: z.literal(true),
       continuity_token: z.string().optional(),

@@ -1,11 +1,12 @@
 import { canonicalJson, digestOfJson } from "../platform/digest.ts";
 import { Refusal } from "../platform/refusal.ts";
+import type { Proof } from "../platform/schemas.ts";
 import type { Transaction } from "../store/store.ts";
 import { appendEvents, findEvents, loadStream, type Stream, type StreamKind } from "../store/streams.ts";
 import { admitBatch } from "./admission.ts";
 import type { Mission } from "./definition.ts";
 import type { MissionEvent, RecordedEvent } from "./events.ts";
-import { type MissionLinks, type Proof, receiptsIn } from "./links.ts";
+import { type MissionLinks, receiptsIn } from "./links.ts";
 import { evolve, type MissionState } from "./state.ts";
 import type { SubmittedEvent } from "./submitted_events.ts";
 

@@ -1,13 +1,9 @@
+import type { Proof } from "../platform/schemas.ts";
 import type { Transaction } from "../store/store.ts";
 import { verificationOf } from "./decision.ts";
 import type { Actor, RecordedEvent } from "./events.ts";
 import type { Case } from "./lesson.ts";
 import { countingReceipt, evolve, type MissionState, workerOf } from "./state.ts";
-
-export interface Proof {
-  client_session_id?: string;
-  continuity_token?: string;
-}
 
 /** One identity's answer on another's work, or on its own. */
 export interface Receipt {

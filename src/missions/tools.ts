@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { identifier, proofText, prose } from "../platform/schemas.ts";
+import { identifier, proofShape, prose } from "../platform/schemas.ts";
 import { jsonBytes } from "../platform/text.ts";
 import type { Store, Transaction } from "../store/store.ts";
 import { fitting, MAX_RESULT_BYTES } from "../tools/budget.ts";
@@ -21,8 +21,6 @@ export interface MissionContext {
 
 const MAX_BATCH_EVENTS = 1000;
 const MAX_CHECKS_BYTES = 16_000;
-
-const proofShape = { client_session_id: proofText, continuity_token: proofText };
 
 const tool = toolsFor<MissionContext>();
 

@@ -26,6 +26,8 @@ export function prose(maxChars: number): z.ZodString {
 
 /** How a call says which agent makes it. */
 export const proofText: z.ZodOptional<z.ZodString> = z.string().trim().max(500).optional();
+export const proofShape = { client_session_id: proofText, continuity_token: proofText };
+export type Proof = z.output<z.ZodObject<typeof proofShape>>;
 
 /** Accepts upper case too, as PowerShell prints digests. */
 export const sha256Hex: z.ZodString = z.string().trim().toLowerCase().refine(

@@ -15,7 +15,7 @@ export function attentionSection(attention: Excerpt<AttentionItem>): Content {
   }
   const cards = attention.items.map(({ kind, summary, since, command }) =>
     markup`<article class="attention ${kind === "paused_agent" ? "bad" : "warn"}">
-      <header><h3>${TITLES[kind]}</h3>${since && markup`<span class="quiet">since ${when(since)}</span>`}</header>
+      <header><h3>${TITLES[kind]}</h3><span class="quiet">since ${when(since)}</span></header>
       <p>${prose(summary)}</p><pre>${command}</pre></article>`
   );
   return [cards, leftOut(attention, "more item")];

@@ -12,7 +12,7 @@ export interface Identity {
 export interface AttentionItem {
   kind: "paused_agent" | "open_review" | "open_begin" | "uncertain_operation";
   summary: string;
-  since: string | null;
+  since: string;
   command: string;
 }
 

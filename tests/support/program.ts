@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { connect } from "../../scripts/driver/client.ts";
 import { runToEnd } from "../../scripts/driver/command.ts";
 import { Site } from "../../scripts/driver/site.ts";
+import { runTool } from "../../scripts/project.ts";
 import { launchOf } from "../../src/platform/program.ts";
 
 export const isWindows = Deno.build.os === "windows";
@@ -71,9 +72,7 @@ export async function eventually(check) {
 }
 
 /** Runs a line as a person would paste it. Windows PowerShell 5 would drop the quotes inside an argument. */
-export async function paste(line) {
+export function paste(line) {
   const [shell, flag] = isWindows ? ["pwsh", "-Command"] : ["sh", "-c"];
-  const { success, stdout, stderr } = await new Deno.Command(shell, { args: [flag, line] }).output();
-  assert(success, new TextDecoder().decode(stderr));
-  return new TextDecoder().decode(stdout);
+  return runTool(shell, [flag, line]);
 }

@@ -96,7 +96,8 @@ export function prepare(integration: Integration, stateDirectory: string): Statu
   if (errors.length > 0) {
     throw new Refusal("INVALID_INPUT", "The request is not valid, so nothing was written", { findings: errors });
   }
-  if (candidateStatus(integration, stateDirectory).state === "NOT_PREPARED") {
+  let status = candidateStatus(integration, stateDirectory);
+  if (status.state === "NOT_PREPARED") {
     const files = candidateFiles(integration);
     const name = namePrefix(integration) + sha256(files[MANIFEST] as string).slice(0, NAME_DIGEST_CHARS);
     const folder = join(stateDirectory, "candidates", name);
@@ -106,8 +107,8 @@ export function prepare(integration: Integration, stateDirectory: string): Statu
       // Another call has just written the same candidate.
       if (!statIfPresent(folder)) throw error;
     }
+    status = candidateStatus(integration, stateDirectory);
   }
-  const status = candidateStatus(integration, stateDirectory);
   if (status.state === "MODIFIED") {
     throw new Refusal("CANDIDATE_MODIFIED", `${status.candidate_path} was changed after it was prepared`, status);
   }

@@ -1,4 +1,3 @@
-import { summaryOf } from "../../adapter/administration.ts";
 import { type OperationState, operationStreams } from "../../adapter/journal.ts";
 import { isoTime } from "../../platform/clock.ts";
 import type { Excerpt, OperationReport } from "../../report/model.ts";
@@ -27,7 +26,7 @@ export async function operationReports(tx: Transaction): Promise<Excerpt<Operati
     ref: operation.id,
     tool: operation.state.reserved.tool,
     reserved_at: isoTime(operation.state.reserved.at),
-    by: await identityOf(tx, summaryOf(operation).reserved_by),
+    by: await identityOf(tx, operation.state.reserved.by),
     ...fateOf(operation.state),
   }));
 }

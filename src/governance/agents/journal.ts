@@ -1,7 +1,7 @@
 import { Refusal } from "../../platform/refusal.ts";
 import type { Policy } from "../../setup/policy.ts";
 import type { Transaction } from "../../store/store.ts";
-import { appendEvents, loadStream, type Stream, type StreamKind } from "../../store/streams.ts";
+import { appendEvents, loadStream, loadStreams, type Stream, type StreamKind } from "../../store/streams.ts";
 import { haltFor } from "../recovery/rules.ts";
 import { assess } from "../verdicts/assessment.ts";
 import { readingOf } from "../verdicts/reading.ts";
@@ -33,6 +33,11 @@ export async function loadAgent(tx: Transaction, uuid: string): Promise<Agent> {
   const agent = await loadStream(tx, agentStreams, uuid);
   if (!agent) throw new Refusal("AGENT_NOT_FOUND", `No agent has the UUID "${uuid}"`);
   return agent;
+}
+
+/** For reading only: it takes no lock. Undefined for an anonymous caller. */
+export async function peekAgent(tx: Transaction, uuid: string | undefined): Promise<Agent | undefined> {
+  return uuid === undefined ? undefined : (await loadStreams(tx, agentStreams, [uuid]))[0];
 }
 
 export async function note(tx: Transaction, agent: Agent | string, happening: Happening): Promise<Agent> {

@@ -2,6 +2,7 @@ import type { Transaction } from "../../store/store.ts";
 import { eachStream } from "../../store/streams.ts";
 import { ACTIVE, type Agent, agentStreams, HALTED, loadAgent } from "./journal.ts";
 import type { Unfinished } from "./unfinished.ts";
+import { haltStatus } from "./views.ts";
 
 export interface Stuck {
   uuid: string;
@@ -28,7 +29,7 @@ export async function stuckAgents(tx: Transaction, maxAgeMinutes: number, unfini
   const isOld = (since: number): boolean => now - since >= maxAgeMinutes * 60;
   for await (const agent of eachStream(tx, agentStreams, HALTED)) {
     const { halt } = agent.state;
-    if (halt) add(agent, halt.verdict === "pause" ? "paused" : "rejected", halt.since);
+    if (halt) add(agent, haltStatus(halt), halt.since);
   }
   for (const { kind, id, owner, since, abandoned } of unfinished) {
     if (owner && (abandoned || isOld(since))) add(await loadAgent(tx, owner), kind, since, id);

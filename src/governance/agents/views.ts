@@ -1,4 +1,5 @@
 import { isoTime } from "../../platform/clock.ts";
+import type { Halt } from "./events.ts";
 import type { Agent } from "./journal.ts";
 
 export interface AgentSummary {
@@ -12,6 +13,10 @@ export interface AgentSummary {
   check_ins: number;
 }
 
+export function haltStatus({ verdict }: Halt): "paused" | "rejected" {
+  return verdict === "pause" ? "paused" : "rejected";
+}
+
 export function agentSummary({ id, state }: Agent): AgentSummary {
   const { name, model_type, halt, presence } = state;
   return {
@@ -19,7 +24,7 @@ export function agentSummary({ id, state }: Agent): AgentSummary {
     name,
     model_type,
     parent_agent_id: state.ancestors[0],
-    status: !halt ? presence : halt.verdict === "pause" ? "paused" : "rejected",
+    status: halt ? haltStatus(halt) : presence,
     created_at: isoTime(state.created_at),
     last_seen_at: isoTime(state.last_seen_at),
     check_ins: state.counts.check_ins,

@@ -3,8 +3,7 @@ import { clip } from "../../platform/text.ts";
 import { policyOf } from "../../setup/policy.ts";
 import type { Setup } from "../../setup/setup.ts";
 import type { Store, Transaction } from "../../store/store.ts";
-import { loadStreams } from "../../store/streams.ts";
-import { type Agent, agentStreams, judge, note } from "../agents/journal.ts";
+import { type Agent, judge, note, peekAgent } from "../agents/journal.ts";
 import type { FindUnfinished } from "../agents/unfinished.ts";
 import { type Alias, createAgent, findByAlias } from "../identity/births.ts";
 import { sessionOf } from "../identity/sessions.ts";
@@ -60,7 +59,7 @@ async function greeting(tx: Transaction, agent: Agent, { findUnfinished }: HookC
     lines.push(`Open begins (${begins.length}); call snapshot before you act on one of these missions:`);
   }
   for (const { id, owner, since } of begins.slice(0, LISTED_BEGINS)) {
-    const [worker] = await loadStreams(tx, agentStreams, owner ? [owner] : []);
+    const worker = await peekAgent(tx, owner);
     const by = worker ? `${JSON.stringify(worker.state.name)} (${owner})` : "an anonymous caller";
     lines.push(`- ${JSON.stringify(id)}, begun by ${by} at ${isoTime(since)}`);
   }

@@ -1,8 +1,9 @@
 import { Refusal } from "../../platform/refusal.ts";
+import type { Proof } from "../../platform/schemas.ts";
 import type { Transaction } from "../../store/store.ts";
 import { type Agent, loadAgent, note } from "../agents/journal.ts";
 import { createAgent, findByAlias } from "./births.ts";
-import { boundCaller, type Caller, type Carried, type Proof, provenCaller } from "./resolution.ts";
+import { boundCaller, type Caller, type Carried, provenCaller } from "./resolution.ts";
 import { sessionOf } from "./sessions.ts";
 
 export interface Introduction extends Proof {

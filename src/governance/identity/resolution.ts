@@ -1,13 +1,9 @@
 import { Refusal } from "../../platform/refusal.ts";
+import type { Proof } from "../../platform/schemas.ts";
 import type { Transaction } from "../../store/store.ts";
 import { type Session, sessionById, sessionByToken } from "./sessions.ts";
 
 export const SOURCES = ["continuity_token", "client_session_id", "transport_session", "fingerprint", "new"] as const;
-
-export interface Proof {
-  client_session_id?: string;
-  continuity_token?: string;
-}
 
 export interface Caller {
   session: Session;

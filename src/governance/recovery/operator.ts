@@ -5,6 +5,7 @@ import type { Transaction } from "../../store/store.ts";
 import { eachStream, loadStream } from "../../store/streams.ts";
 import type { Halt } from "../agents/events.ts";
 import { type Agent, agentStreams, HALTED, note } from "../agents/journal.ts";
+import { haltStatus } from "../agents/views.ts";
 import { resume } from "../review/journal.ts";
 
 export const GRANT_MINUTES = 15;
@@ -48,7 +49,7 @@ export function isGranted({ grant }: Halt, code: string, now: number): boolean {
 
 /** Returns the status that was lifted. */
 export async function operatorResume(tx: Transaction, agent: Agent, reason: string): Promise<"paused" | "rejected"> {
-  const { verdict } = haltOf(agent);
+  const status = haltStatus(haltOf(agent));
   await resume(tx, agent, { kind: "resumed", by: "operator", reason, conditions: [] });
-  return verdict === "pause" ? "paused" : "rejected";
+  return status;
 }
