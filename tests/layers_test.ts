@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join, posix } from "node:path";
-import { PROJECT_ROOT } from "../scripts/project.ts";
+import { PROJECT_ROOT, runTool } from "../scripts/project.ts";
 import { filesBelow } from "../src/platform/files.ts";
 import { program } from "./support/program.ts";
 
@@ -25,6 +25,27 @@ Deno.test("imports point down, and only src/mcp knows the SDK", () => {
       assert(imported === folder || layerOf(imported) < layerOf(folder), `${file} imports ${specifier}`);
     }
   }
+});
+
+Deno.test("a hook loads neither the SDK nor a schema, and SQLite's users never load the PostgreSQL driver", async () => {
+  const { modules } = JSON.parse(await runTool(Deno.execPath(), ["info", "--json", "main.ts"]));
+  const packagesLoadedWith = (...files) => {
+    const loaded = new Set(files.map((file) => new URL(`../${file}`, import.meta.url).href));
+    for (const specifier of loaded) {
+      const { dependencies = [] } = modules.find((one) => one.specifier === specifier) ?? {};
+      for (const { code, isDynamic } of dependencies) if (code && !isDynamic) loaded.add(code.specifier);
+    }
+    return [...loaded].flatMap((specifier) => /^npm:\/?(.+?)@/.exec(specifier)?.[1] ?? []);
+  };
+  const heavy = (...files) => {
+    const loaded = packagesLoadedWith("main.ts", "src/store/sqlite/store.ts", ...files);
+    return ["@modelcontextprotocol/sdk", "zod", "pg"].filter((name) => loaded.includes(name));
+  };
+  assert.deepEqual(heavy("src/cli/hook.ts", "src/app/unfinished.ts"), []);
+  assert.deepEqual(heavy("src/mcp/server.ts", "src/app/toolbox.ts", "src/app/runner.ts"), [
+    "@modelcontextprotocol/sdk",
+    "zod",
+  ]);
 });
 
 // The minifier inlines a `using` whose variable is used once, and the resource is then never closed.

@@ -1,8 +1,8 @@
 import { Refusal } from "../platform/refusal.ts";
 import { eventTime, observedTime } from "./clocks.ts";
 import { decide, fitsBudget } from "./decision.ts";
-import { type Action, MAX_QUANTITY } from "./definition.ts";
-import { type Actor, type Fact, RECEIPTS, type RecordedEvent, SOURCE_ROLES } from "./events.ts";
+import type { Action } from "./definition.ts";
+import { type Actor, type Fact, MAX_QUANTITY, RECEIPTS, type RecordedEvent, SOURCE_ROLES } from "./events.ts";
 import { explain } from "./explanation.ts";
 import { evolve, type MissionState } from "./state.ts";
 import type { SubmittedEvent } from "./submitted_events.ts";

@@ -1,13 +1,11 @@
 import * as z from "zod";
 import { identifier, prose } from "../platform/schemas.ts";
 import { jsonBytes } from "../platform/text.ts";
+import { MAX_QUANTITY } from "./events.ts";
 
 export const MAX_STAGES = 100;
 export const MAX_PROSE_CHARS = 4000;
 const MAX_MISSION_BYTES = 40_000;
-
-/** Far above any real duration, weight or budget, and low enough that their products stay finite. */
-export const MAX_QUANTITY = 1e12;
 
 export const quantity: z.ZodNumber = z.number().min(0).refine(
   (n) => n <= MAX_QUANTITY,

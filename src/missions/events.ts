@@ -6,6 +6,9 @@ export type Fact = typeof FACTS[number];
 export const OUTCOMES = ["ok", "failed", "unknown"] as const;
 export const RECEIPTS: readonly string[] = ["accepted", "needs-work"];
 
+/** Far above any real duration, weight or budget, and low enough that their products stay finite. */
+export const MAX_QUANTITY = 1e12;
+
 /** The one role that may speak for each fact. */
 export const SOURCE_ROLES: Record<Fact, keyof Mission["sources"]> = {
   requested: "principal",
