@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { runToEnd } from "../../scripts/driver/command.ts";
+import { writePrivate } from "../../scripts/driver/site.ts";
 import { PROJECT_ROOT } from "../../scripts/project.ts";
-import { assertRefused, cli, cliJson, isWindows, newSite, open, scratch } from "../support/program.ts";
+import { assertRefused, cli, cliJson, isWindows, launch, newSite, open, scratch } from "../support/program.ts";
 
 Deno.test("snapshots are repeatable, validate within scope, drift and compare", async () => {
   const [root, outside, site] = [scratch(), scratch(), newSite()];
@@ -42,3 +44,33 @@ Deno.test("snapshots are repeatable, validate within scope, drift and compare", 
   const { payload } = await call("compare", { before_input_id: "before", after_input_id: "after" });
   assert.deepEqual(payload.new_cycles, [["#db", "#orders", "#web"]]);
 });
+
+Deno.test(
+  "a file or folder that cannot be read is a warning, and the rest is recorded",
+  { ignore: isWindows },
+  async () => {
+    const root = scratch();
+    for (const name of ["package.json", "notes.txt", "closed/package.json", "open/package.json"]) {
+      writePrivate(join(root, name), "{}");
+    }
+    const locked = ["package.json", "notes.txt", "closed"].map((name) => join(root, name));
+    for (const path of locked) Deno.chmodSync(path, 0);
+    const { command, args } = launch("gape", "snapshot", root, "--out", join(scratch(), "out.json"), "--json");
+    // Root reads anything, until it gives up that power.
+    const { code, stdout, stderr } = await runToEnd(
+      Deno.uid() === 0
+        ? { command: "setpriv", args: ["--bounding-set=-dac_override,-dac_read_search", command, ...args] }
+        : { command, args },
+    );
+    for (const path of locked) Deno.chmodSync(path, 0o700);
+    assert.equal(code, 0, stderr);
+    const { warnings, counts } = JSON.parse(stdout);
+    assert.deepEqual(warnings.map(({ code, path }) => `${code} ${path}`), [
+      "UNREADABLE closed/",
+      "UNREADABLE notes.txt",
+      "MANIFEST_UNPARSABLE package.json",
+      "UNREADABLE package.json",
+    ]);
+    assert.equal(counts.components, 2);
+  },
+);
