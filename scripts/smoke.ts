@@ -1,7 +1,7 @@
 // Sets a packaged program up as an administrator would, and carries a mission to its end. The program may be built
 // for another platform, with an emulator in front of it.
 import assert from "node:assert/strict";
-import type { HostConfiguration } from "../src/app/hosts/configuration.ts";
+import type { HostConfiguration } from "../src/install/hosts/configuration.ts";
 import type { Launch } from "../src/platform/program.ts";
 import { connect } from "./driver/client.ts";
 import { runToEnd } from "./driver/command.ts";

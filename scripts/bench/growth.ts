@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { operationStreams } from "../../src/adapter/journal.ts";
-import { withWorkspace } from "../../src/app/workspace.ts";
-import { agentStreams, loadAgent } from "../../src/governance/agents/journal.ts";
-import { storeNote } from "../../src/governance/knowledge/notes.ts";
-import type { Observe } from "../../src/missions/events.ts";
-import { loadMission, missionStreams } from "../../src/missions/journal.ts";
+import { operationStreams } from "../../src/domain/operations/journal.ts";
+import { withWorkspace } from "../../src/workspace/workspace.ts";
+import { agentStreams, loadAgent } from "../../src/workflows/agents/agent_stream.ts";
+import { storeNote } from "../../src/domain/knowledge/notes.ts";
+import type { Observe } from "../../src/domain/missions/events.ts";
+import { loadMission, missionStreams } from "../../src/domain/missions/journal.ts";
 import type { Transaction } from "../../src/store/store.ts";
 import { appendEvents } from "../../src/store/streams.ts";
 import { connect, type Session } from "../driver/client.ts";

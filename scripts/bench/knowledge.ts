@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { openWorkspace } from "../../src/app/workspace.ts";
-import { storeNote } from "../../src/governance/knowledge/notes.ts";
+import { openWorkspace } from "../../src/workspace/workspace.ts";
+import { storeNote } from "../../src/domain/knowledge/notes.ts";
 import { launchOf } from "../../src/platform/program.ts";
-import { loadSetup } from "../../src/setup/setup.ts";
+import { loadSetup } from "../../src/config/setup.ts";
 import { connect } from "../driver/client.ts";
 import { seededRandom } from "../driver/random.ts";
 import { compare, medians } from "./measure.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Policy } from "../../src/setup/policy.ts";
+import type { Policy } from "../../src/config/policy.ts";
 import { SimulatedAgent } from "../driver/simulated_agent.ts";
 
 const stepSchema = z.tuple([z.string(), z.number(), z.number(), z.boolean()]);

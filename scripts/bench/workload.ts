@@ -1,4 +1,4 @@
-import type { Snapshot } from "../../src/missions/snapshot.ts";
+import type { Snapshot } from "../../src/domain/missions/snapshot.ts";
 import type { JsonObject } from "../../src/platform/json.ts";
 import type { Launch } from "../../src/platform/program.ts";
 import { connect, type Session } from "../driver/client.ts";

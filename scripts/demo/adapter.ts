@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import type { Result } from "../../src/adapter/envelope.ts";
-import type { Assessment } from "../../src/adapter/integration/analysis.ts";
+import type { Result } from "../../src/toolsets/adapter/envelope.ts";
+import type { Assessment } from "../../src/adapters/integration/analysis.ts";
 import type { JsonObject } from "../../src/platform/json.ts";
 import { launchOf } from "../../src/platform/program.ts";
 import { connect } from "../driver/client.ts";

@@ -1,5 +1,5 @@
-import type { Standing } from "../../src/governance/verdicts/standing.ts";
-import type { Snapshot } from "../../src/missions/snapshot.ts";
+import type { Standing } from "../../src/workflows/verdicts/standing.ts";
+import type { Snapshot } from "../../src/domain/missions/snapshot.ts";
 import type { Launch } from "../../src/platform/program.ts";
 import type { ErrorBody } from "../../src/platform/refusal.ts";
 import { connect } from "../driver/client.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Case } from "../../src/missions/lesson.ts";
-import type { Snapshot } from "../../src/missions/snapshot.ts";
+import type { Case } from "../../src/domain/missions/lesson.ts";
+import type { Snapshot } from "../../src/domain/missions/snapshot.ts";
 import { statIfPresent } from "../../src/platform/files.ts";
 import type { JsonObject } from "../../src/platform/json.ts";
 import type { Launch } from "../../src/platform/program.ts";

@@ -1,4 +1,4 @@
-import type { Snapshot } from "../../src/missions/snapshot.ts";
+import type { Snapshot } from "../../src/domain/missions/snapshot.ts";
 import type { JsonObject } from "../../src/platform/json.ts";
 import type { Session } from "./client.ts";
 

@@ -1,11 +1,11 @@
-import type { AgentEvent, Verdict } from "../../src/governance/agents/events.ts";
-import { judged } from "../../src/governance/agents/journal.ts";
-import { type AgentState, evolve } from "../../src/governance/agents/state.ts";
-import { assess } from "../../src/governance/verdicts/assessment.ts";
-import type { Grade, OutcomeType } from "../../src/governance/verdicts/evidence.ts";
-import { type Reading, readingOf } from "../../src/governance/verdicts/reading.ts";
-import { stepsOf, type ToolResult, withoutOverlap } from "../../src/governance/verdicts/reports.ts";
-import { DEFAULT_POLICY, type Policy } from "../../src/setup/policy.ts";
+import type { AgentEvent, Verdict } from "../../src/domain/governance/events.ts";
+import { judged } from "../../src/workflows/agents/agent_stream.ts";
+import { type AgentState, evolve } from "../../src/domain/governance/conduct.ts";
+import { assess } from "../../src/domain/governance/assessment.ts";
+import type { Grade, OutcomeType } from "../../src/domain/governance/evidence.ts";
+import { type Reading, readingOf } from "../../src/domain/governance/reading.ts";
+import { stepsOf, type ToolResult, withoutOverlap } from "../../src/workflows/verdicts/check_in.ts";
+import { DEFAULT_POLICY, type Policy } from "../../src/config/policy.ts";
 
 /** An agent under the program's own rules, with no store and a clock that the caller moves. */
 export class SimulatedAgent {

@@ -4,7 +4,7 @@ import type { JsonObject } from "../../src/platform/json.ts";
 import { ensureDirectory, ensurePrivateFile } from "../../src/platform/private_files.ts";
 import { type Launch, launchOf } from "../../src/platform/program.ts";
 import { prettyJson } from "../../src/platform/text.ts";
-import type { RegisteredInput } from "../../src/setup/registration.ts";
+import type { RegisteredInput } from "../../src/config/registration.ts";
 import { runToEnd } from "./command.ts";
 
 export function writePrivate(path: string, content: string | Uint8Array): string {

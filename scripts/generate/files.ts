@@ -1,8 +1,8 @@
 import type * as z from "zod";
-import { callSchema } from "../../src/adapter/envelope.ts";
-import { GROUPS } from "../../src/app/groups.ts";
+import { callSchema } from "../../src/toolsets/adapter/envelope.ts";
+import { GROUPS } from "../../src/toolsets/groups.ts";
 import { prettyJson } from "../../src/platform/text.ts";
-import { setupRequestSchema } from "../../src/setup/registration.ts";
+import { setupRequestSchema } from "../../src/config/registration.ts";
 import { describeTool, jsonSchemaOf } from "../../src/tools/describe.ts";
 import { TOOL_GROUPS } from "../../src/tools/tool.ts";
 import { NPM_MANIFEST } from "../release/npm.ts";

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { filesBelow } from "../../src/platform/files.ts";
 import { permissionFlags, RUNTIME_FLAGS } from "../../src/platform/program.ts";
-import { platformOf } from "../../src/setup/catalog.ts";
+import { platformOf } from "../../src/install/catalog.ts";
 import { runTool } from "../project.ts";
 import { executableName } from "./targets.ts";
 

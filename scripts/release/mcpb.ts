@@ -1,6 +1,6 @@
 import { DESCRIPTION, PROGRAM_NAME, VERSION } from "../../src/platform/program.ts";
 import { prettyJson } from "../../src/platform/text.ts";
-import { platformOf } from "../../src/setup/catalog.ts";
+import { platformOf } from "../../src/install/catalog.ts";
 import { entriesOf, type Entry, textEntry } from "./archive.ts";
 import { executableName, isWindows } from "./targets.ts";
 

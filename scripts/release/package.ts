@@ -12,7 +12,7 @@ import {
   catalogEntries,
   CHECKSUMS_FILE,
   platformOf,
-} from "../../src/setup/catalog.ts";
+} from "../../src/install/catalog.ts";
 import { LISTED_TOOLS } from "../../src/tools/listed_tools.ts";
 import { PROJECT_ROOT } from "../project.ts";
 import { executableName } from "./targets.ts";

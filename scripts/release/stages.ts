@@ -4,7 +4,7 @@ import { sha256 } from "../../src/platform/digest.ts";
 import { isSupportedDeno, MINIMUM_DENO, PROGRAM_NAME, VERSION } from "../../src/platform/program.ts";
 import { messageOf } from "../../src/platform/refusal.ts";
 import { prettyJson } from "../../src/platform/text.ts";
-import { CHECKSUMS_FILE } from "../../src/setup/catalog.ts";
+import { CHECKSUMS_FILE } from "../../src/install/catalog.ts";
 import { entriesOf, tarGzip, zip } from "./archive.ts";
 import { bundle, compile, findCompiler } from "./compile.ts";
 import { mcpbEntries } from "./mcpb.ts";

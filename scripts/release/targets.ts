@@ -1,5 +1,5 @@
 import { PROGRAM_NAME } from "../../src/platform/program.ts";
-import { platformOf } from "../../src/setup/catalog.ts";
+import { platformOf } from "../../src/install/catalog.ts";
 
 export const TARGETS: string[] = [
   "portable",

@@ -11,7 +11,7 @@ import {
   catalogSchema,
   CHECKSUMS_FILE,
   parseChecksums,
-} from "../../src/setup/catalog.ts";
+} from "../../src/install/catalog.ts";
 import { filesBelow, statIfPresent } from "../../src/platform/files.ts";
 import { RELEASE_FILE, type ReleaseIndex } from "./stages.ts";
 

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { serveControlPlane } from "../adapter/headless/control_plane.ts";
-import { workMethods } from "../app/work.ts";
-import { openWorkspace } from "../app/workspace.ts";
+import { serveControlPlane } from "../adapters/headless/control_plane.ts";
+import { workMethods } from "../workflows/missions/control_plane_methods.ts";
+import { openWorkspace } from "../workspace/workspace.ts";
 import { onTermination } from "../platform/signals.ts";
-import { loadSetup } from "../setup/setup.ts";
+import { loadSetup } from "../config/setup.ts";
 import { defineCommand, required } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { warn } from "./output.ts";

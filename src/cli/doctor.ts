@@ -1,4 +1,4 @@
-import { diagnose } from "../app/diagnosis.ts";
+import { diagnose } from "../install/diagnosis.ts";
 import { defineCommand } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { columns, JSON_OPTION, print, printJson, warnOfRefusal } from "./output.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { countsOf, snapshotText } from "../adapter/gape/format.ts";
-import { Pace } from "../adapter/gape/pace.ts";
-import { realRoot, scan } from "../adapter/gape/scan.ts";
+import { countsOf, snapshotText } from "../adapters/gape/format.ts";
+import { Pace } from "../adapters/gape/pace.ts";
+import { realRoot, scan } from "../adapters/gape/scan.ts";
 import { sha256 } from "../platform/digest.ts";
 import { writeFreshFile } from "../platform/private_files.ts";
 import { defineCommand, required } from "./command.ts";

@@ -1,5 +1,5 @@
-import { hostConfiguration } from "../app/hosts/configuration.ts";
-import { loadSetup } from "../setup/setup.ts";
+import { hostConfiguration } from "../install/hosts/configuration.ts";
+import { loadSetup } from "../config/setup.ts";
 import { defineCommand, oneOf } from "./command.ts";
 import { ENFORCE_OPTION, HOST_NAMES, printConfiguration } from "./host_options.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";

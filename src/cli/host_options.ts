@@ -1,5 +1,5 @@
-import type { HostConfiguration } from "../app/hosts/configuration.ts";
-import { type HostName, HOSTS } from "../app/hosts/entries.ts";
+import type { HostConfiguration } from "../install/hosts/configuration.ts";
+import { type HostName, HOSTS } from "../install/hosts/entries.ts";
 import { print } from "./output.ts";
 
 export const HOST_NAMES = Object.keys(HOSTS) as HostName[];

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { backUp } from "../app/journal/backup.ts";
-import { requireIntact } from "../app/journal/verification.ts";
-import { withWorkspace } from "../app/workspace.ts";
+import { backUp } from "../workspace/backup.ts";
+import { requireIntact } from "../workspace/verification.ts";
+import { withWorkspace } from "../workspace/workspace.ts";
 import { defineCommand, required } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "./output.ts";

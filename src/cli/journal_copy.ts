@@ -1,5 +1,5 @@
-import { copyToPostgres } from "../app/journal/moving.ts";
-import { withWorkspace } from "../app/workspace.ts";
+import { copyToPostgres } from "../workspace/moving.ts";
+import { withWorkspace } from "../workspace/workspace.ts";
 import { defineCommand } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { JSON_OPTION, print, printJson, warn } from "./output.ts";

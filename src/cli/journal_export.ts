@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { withWorkspace } from "../app/workspace.ts";
+import { withWorkspace } from "../workspace/workspace.ts";
 import { parseJson } from "../platform/json.ts";
 import { type Writer, writeText } from "../platform/lines.ts";
 import { buildFreshFile } from "../platform/private_files.ts";

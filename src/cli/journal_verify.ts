@@ -1,5 +1,5 @@
-import { auditOf, requireIntact } from "../app/journal/verification.ts";
-import { withWorkspace } from "../app/workspace.ts";
+import { auditOf, requireIntact } from "../workspace/verification.ts";
+import { withWorkspace } from "../workspace/workspace.ts";
 import { defineCommand } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "./output.ts";

@@ -1,4 +1,4 @@
-import type { Location } from "../setup/setup.ts";
+import type { Location } from "../config/setup.ts";
 import { UsageError } from "./command.ts";
 
 export const LOCATION_OPTIONS = {

@@ -1,6 +1,6 @@
-import { type OperationSummary, summaryOf } from "../adapter/administration.ts";
-import { operationStreams, UNCERTAIN } from "../adapter/journal.ts";
-import { withWorkspace } from "../app/workspace.ts";
+import { type OperationSummary, summaryOf } from "../domain/operations/administration.ts";
+import { operationStreams, UNCERTAIN } from "../domain/operations/journal.ts";
+import { withWorkspace } from "../workspace/workspace.ts";
 import type { Transaction } from "../store/store.ts";
 import { eachStream } from "../store/streams.ts";
 import { defineCommand } from "./command.ts";

@@ -1,6 +1,6 @@
-import { resolveOperation, summaryOf } from "../adapter/administration.ts";
-import { FINDINGS } from "../adapter/journal.ts";
-import { withWorkspace } from "../app/workspace.ts";
+import { resolveOperation, summaryOf } from "../domain/operations/administration.ts";
+import { FINDINGS } from "../domain/operations/journal.ts";
+import { withWorkspace } from "../workspace/workspace.ts";
 import { defineCommand, oneOf, statement } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { JSON_OPTION, print, printJson } from "./output.ts";

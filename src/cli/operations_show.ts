@@ -1,6 +1,6 @@
-import { detailsOf } from "../adapter/administration.ts";
-import { loadOperation } from "../adapter/journal.ts";
-import { withWorkspace } from "../app/workspace.ts";
+import { detailsOf } from "../domain/operations/administration.ts";
+import { loadOperation } from "../domain/operations/journal.ts";
+import { withWorkspace } from "../workspace/workspace.ts";
 import { defineCommand } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { columns, JSON_OPTION, print, printJson } from "./output.ts";

@@ -1,6 +1,6 @@
-import { withWorkspace } from "../app/workspace.ts";
-import { agentNamed, operatorResume } from "../governance/recovery/operator.ts";
-import { dropReview } from "../governance/review/journal.ts";
+import { withWorkspace } from "../workspace/workspace.ts";
+import { agentNamed, operatorResume } from "../workflows/recovery/operator.ts";
+import { dropReview } from "../workflows/recovery/reviews.ts";
 import { defineCommand, statement } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { JSON_OPTION, print, printJson } from "./output.ts";

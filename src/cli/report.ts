@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
-import { gatherReport } from "../app/report/gather.ts";
-import { withWorkspace } from "../app/workspace.ts";
+import { gatherReport } from "../report/gather/gather.ts";
+import { withWorkspace } from "../workspace/workspace.ts";
 import { writeFreshFile } from "../platform/private_files.ts";
-import { renderReport } from "../report/page.ts";
+import { renderReport } from "../report/page/page.ts";
 import { defineCommand, required } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { columns, JSON_OPTION, print, printJson } from "./output.ts";

@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
-import { isError } from "../adapter/integration/findings.ts";
-import { MAX_DESCRIPTION_BYTES, wrapDescription } from "../adapter/integration/from_openapi.ts";
-import { readIntegration } from "../adapter/integration/integration.ts";
+import { isError } from "../adapters/integration/findings.ts";
+import { MAX_DESCRIPTION_BYTES, wrapDescription } from "../adapters/integration/from_openapi.ts";
+import { readIntegration } from "../adapters/integration/integration.ts";
 import { sha256 } from "../platform/digest.ts";
 import { readBounded } from "../platform/files.ts";
 import { writeFreshFile } from "../platform/private_files.ts";

@@ -19,8 +19,8 @@ export const command = defineCommand({
     const location = locationOf(values);
     const [digest, setup, { createToolbox, openVerified }, { serve }] = await Promise.all([
       sha256InBackground(programPath()),
-      import("../setup/setup.ts").then(({ loadSetup }) => loadSetup(location)),
-      import("../app/toolbox.ts"),
+      import("../config/setup.ts").then(({ loadSetup }) => loadSetup(location)),
+      import("../toolsets/toolbox.ts"),
       import("../mcp/server.ts"),
     ]);
     const workspace = openVerified(setup, digest);

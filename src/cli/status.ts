@@ -1,5 +1,5 @@
-import { attentionOf } from "../app/attention.ts";
-import { withWorkspace } from "../app/workspace.ts";
+import { attentionOf } from "../workflows/attention/attention.ts";
+import { withWorkspace } from "../workspace/workspace.ts";
 import { defineCommand } from "./command.ts";
 import { LOCATION_OPTIONS, locationOf } from "./location.ts";
 import { JSON_OPTION, print, printJson } from "./output.ts";

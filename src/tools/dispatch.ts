@@ -2,7 +2,7 @@ import type { JsonObject } from "../platform/json.ts";
 import { asRefusal, Refusal, refuseProblems } from "../platform/refusal.ts";
 import { problemsOf } from "../platform/schemas.ts";
 import { jsonBytes } from "../platform/text.ts";
-import { MAX_RESULT_BYTES } from "./budget.ts";
+import { MAX_RESULT_BYTES } from "./paging.ts";
 import type { JsonSchema } from "./listing.ts";
 import { tolerate } from "./tolerance.ts";
 import type { Tool, ToolResult } from "./tool.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { tokenFor } from "../../src/governance/identity/tokens.ts";
+import { tokenFor } from "../../src/domain/agents/tokens.ts";
 import { agentOn } from "../support/governance.ts";
 import { openWorkspace, refusal, scratch } from "../support/program.ts";
 

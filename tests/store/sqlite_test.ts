@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { sql } from "kysely";
 import { writePrivate } from "../../scripts/driver/site.ts";
-import { createMission, loadMission, recordBatch } from "../../src/missions/journal.ts";
+import { createMission, loadMission, recordBatch } from "../../src/domain/missions/journal.ts";
 import { sleep } from "../../src/platform/clock.ts";
 import { sha256OfFile } from "../../src/platform/digest.ts";
 import { openSqlite } from "../../src/store/sqlite/store.ts";

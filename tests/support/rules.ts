@@ -1,8 +1,8 @@
-import { admitBatch } from "../../src/missions/admission.ts";
-import { snapshotTime } from "../../src/missions/clocks.ts";
-import { snapshotOf } from "../../src/missions/snapshot.ts";
-import { evolve } from "../../src/missions/state.ts";
-import { missionFrom, templateSchema } from "../../src/missions/template.ts";
+import { admitBatch } from "../../src/domain/missions/admission.ts";
+import { snapshotTime } from "../../src/domain/missions/clocks.ts";
+import { snapshotOf } from "../../src/domain/missions/snapshot.ts";
+import { evolve } from "../../src/domain/missions/state.ts";
+import { missionFrom, templateSchema } from "../../src/domain/missions/template.ts";
 import { TEMPLATE } from "./missions.ts";
 
 export const NOW = 1_800_000_000;

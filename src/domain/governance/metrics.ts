@@ -1,0 +1,41 @@
+import { DEFAULT_POLICY } from "../../config/policy.ts";
+import { rounded } from "./assessment.ts";
+import { type Evidence, isGood } from "./evidence.ts";
+import { failuresInARow, looping } from "./signals.ts";
+
+export interface Metrics {
+  E: number;
+  I: number;
+  S: number;
+  V: number;
+  risk_score: number;
+}
+
+const SMOOTHING = 0.2;
+const NEUTRAL = 0.5;
+const ERRORS_FOR_FULL_DISORDER = 10;
+
+export function smoothed(previous: number, value: number): number {
+  return previous + SMOOTHING * (value - previous);
+}
+
+/** The lowest of the series that have any values, each smoothed from neutral. */
+function worstOf(...series: number[][]): number {
+  const levels = series.filter(({ length }) => length > 0).map((values) => values.reduce(smoothed, NEUTRAL));
+  return rounded(levels.length > 0 ? Math.min(...levels) : NEUTRAL);
+}
+
+/** Descriptions for people and agents. They use no setting, so they compare across workspaces, and decide nothing. */
+export function describeState({ steps, grades: all }: Evidence): Pick<Metrics, "E" | "I" | "S"> {
+  const ledgers = [true, false].map((source) => all.filter(({ observed, excused }) => observed === source && !excused));
+  const matches = ledgers.map((grades) =>
+    grades.flatMap((grade) => grade.confidence === undefined ? [] : 1 - (grade.confidence - Number(isGood(grade))) ** 2)
+  );
+  const repeats = looping(steps, DEFAULT_POLICY).score / DEFAULT_POLICY.loop_pause;
+  const errors = failuresInARow(steps, ({ ok }) => ok) / ERRORS_FOR_FULL_DISORDER;
+  return {
+    E: worstOf(steps.map(({ ok }) => Number(ok)), ...ledgers.map((grades) => grades.map((one) => Number(isGood(one))))),
+    I: worstOf(...matches),
+    S: rounded(Math.min(1, Math.max(repeats, errors))),
+  };
+}

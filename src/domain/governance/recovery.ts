@@ -1,0 +1,61 @@
+import type { Policy } from "../../config/policy.ts";
+import type { Halt, Happening } from "./events.ts";
+import { type AgentState, GOOD_EVIDENCE_TO_RESUME } from "./conduct.ts";
+import { assess, type Assessment } from "./assessment.ts";
+
+// working -> pause -> (trial) -> working, by self-recovery, a review or the operator
+// working -> reject -> working, by a review or the operator
+
+export function nextPauseRejects({ pauses, counts }: AgentState, policy: Policy): boolean {
+  const recent = pauses.filter((checkIns) => counts.check_ins - checkIns <= policy.reject_within_check_ins);
+  return recent.length + 1 >= policy.reject_pauses;
+}
+
+/** The event that stops a working agent, if its evidence calls for one. */
+export function haltFor(
+  uuid: string,
+  state: AgentState,
+  assessment: Assessment,
+  policy: Policy,
+): Happening | undefined {
+  if (state.halt || assessment.level !== "pause") return undefined;
+  const reasons = assessment.concerns.map(({ reason }) => reason);
+  if (!nextPauseRejects(state, policy)) return { kind: "halted", verdict: "pause", reasons, origin: uuid };
+  const repeated = `Paused ${policy.reject_pauses} times within ${policy.reject_within_check_ins} check-ins.`;
+  return { kind: "halted", verdict: "reject", reasons: [repeated, ...reasons], origin: uuid };
+}
+
+export function isOnTrial({ trial }: Halt): boolean {
+  return trial !== undefined && trial.tool_calls_left > 0;
+}
+
+export type Blocker = Assessment["unsafe"][number];
+
+/** What keeps an agent from lifting its own halt. */
+export function blockersOf({ halt, evidence }: AgentState, policy: Policy): Blocker[] {
+  if (!halt) return [];
+  if (halt.verdict === "reject") {
+    return [{ reason: "The verdict is reject.", clears_when: "A review resolves, or the operator resumes you." }];
+  }
+  const missing = GOOD_EVIDENCE_TO_RESUME - halt.good_evidence;
+  const unproven = {
+    reason: `${halt.good_evidence} of ${GOOD_EVIDENCE_TO_RESUME} pieces of good evidence since the pause.`,
+    clears_when:
+      `${missing} more new successful calls or good outcomes are recorded, or an observer accepts your work.`,
+  };
+  return [...assess(evidence, policy).unsafe, ...(missing > 0 ? [unproven] : [])];
+}
+
+/** What an attempt at self-recovery earns: a resume, the one trial, or nothing. */
+export function attemptRecovery(
+  state: AgentState,
+  reflection: string | undefined,
+  policy: Policy,
+): Happening | undefined {
+  if (!state.halt) return undefined;
+  if (blockersOf(state, policy).length === 0) {
+    return { kind: "resumed", by: "self_recovery", reason: reflection ?? "The state is safe again.", conditions: [] };
+  }
+  if (!reflection || state.halt.verdict === "reject" || state.halt.trial) return undefined;
+  return { kind: "trial", reflection, tool_calls: policy.trial_tool_calls };
+}

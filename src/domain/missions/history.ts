@@ -1,0 +1,17 @@
+import type { JsonObject } from "../../platform/json.ts";
+import type { Transaction } from "../../store/store.ts";
+import { readEvents, type StoredEvent } from "../../store/streams.ts";
+import type { MissionEvent, RecordedEvent } from "./events.ts";
+import { missionStreams } from "./journal.ts";
+
+export type ShownEvent = JsonObject & { id: string; kind: RecordedEvent["kind"]; position: number };
+
+/** An event as callers see it: without the journal's own bookkeeping. */
+export function shown({ position, event }: StoredEvent<MissionEvent>): ShownEvent {
+  const { batch: _batch, recorded_at: _recorded, actor, ...fields } = event as RecordedEvent & { recorded_at?: number };
+  return { position, ...fields, recorded_by: actor?.uuid };
+}
+
+export async function eventsAfter(tx: Transaction, id: string, revision: number, limit: number): Promise<ShownEvent[]> {
+  return (await readEvents(tx, missionStreams, id, Math.max(revision, 0) + 1, limit)).map(shown);
+}

@@ -1,0 +1,64 @@
+import * as z from "zod";
+import { refuseProblems } from "../../platform/refusal.ts";
+import { clip, jsonBytes } from "../../platform/text.ts";
+import type { Transaction } from "../../store/store.ts";
+import { listStreams } from "../../store/streams.ts";
+import { MAX_RESULT_BYTES, page, PAGE_QUERY_ROWS } from "../../tools/paging.ts";
+import { snapshotTime } from "./clocks.ts";
+import { decide, DECISIONS } from "./decision.ts";
+import { missionShape } from "./definition.ts";
+import { eventsAfter } from "./history.ts";
+import { loadMission, type MissionStream, missionStreams } from "./journal.ts";
+
+const summarySchema = z.object({
+  mission_id: z.string(),
+  objective: z.string(),
+  stage: z.string().nullable(),
+  decision: z.enum(DECISIONS),
+  revision: z.int(),
+  last_event_at: z.number().nullable(),
+  journal_digest: z.string(),
+});
+
+export const listingSchema = z.object({
+  missions: z.array(summarySchema),
+  mission: missionShape.optional(),
+  events: z.array(z.record(z.string(), z.unknown())).optional(),
+  next_cursor: z.string().optional(),
+});
+
+export type MissionSummary = z.output<typeof summarySchema>;
+type Listing = z.output<typeof listingSchema>;
+
+export function summaryOf({ id, digest, state }: MissionStream, now: number): MissionSummary {
+  return {
+    mission_id: id,
+    objective: clip(state.mission.objective, 200),
+    stage: state.facts.stage ? String(state.facts.stage.value) : null,
+    decision: decide(state, snapshotTime(state, undefined, now)).decision,
+    revision: state.revision,
+    last_event_at: state.last_at ?? null,
+    journal_digest: digest,
+  };
+}
+
+export async function listMissions(tx: Transaction, cursor: string | undefined): Promise<Listing> {
+  const streams = await listStreams(tx, missionStreams, cursor ?? "", PAGE_QUERY_ROWS);
+  const now = await tx.now();
+  const { items, next_cursor } = page(streams.map((stream) => summaryOf(stream, now)), (last) => last.mission_id);
+  return { missions: items, next_cursor };
+}
+
+/** The first page also carries the definition, which an agent that resumes a mission has not seen. */
+export async function listEvents(tx: Transaction, id: string, cursor: string | undefined): Promise<Listing> {
+  if (cursor !== undefined && !/^\d{1,9}$/.test(cursor)) {
+    throw refuseProblems("INVALID_ARGUMENTS", [{ path: "cursor", message: "is not a next_cursor of this mission" }]);
+  }
+  const stream = await loadMission(tx, id);
+  const missions = [summaryOf(stream, await tx.now())];
+  const events = await eventsAfter(tx, id, Number(cursor ?? 0), PAGE_QUERY_ROWS);
+  const { items, next_cursor } = page(events, (last) => String(last.position));
+  const mission = cursor === undefined ? stream.state.mission : undefined;
+  const listing = { missions, mission, events: items, next_cursor };
+  return jsonBytes(listing) <= MAX_RESULT_BYTES ? listing : { missions, mission, events: [], next_cursor: "0" };
+}

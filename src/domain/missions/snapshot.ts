@@ -1,0 +1,82 @@
+import * as z from "zod";
+import type { Stream } from "../../store/streams.ts";
+import { keepsOwnClock } from "./clocks.ts";
+import { decide, type Decision, DECISIONS, isFresh, verificationOf, VERIFICATIONS } from "./decision.ts";
+import { missionShape } from "./definition.ts";
+import { FACTS } from "./events.ts";
+import { explain, rounded, sourceOf } from "./explanation.ts";
+import { budgetLimit, countingReceipt, estimateSeconds, type MissionState } from "./state.ts";
+
+const factSchema = z.object({
+  value: z.union([z.string(), z.number()]),
+  source: z.string(),
+  age_seconds: z.number(),
+  fresh: z.boolean(),
+  counts: z.boolean().optional(),
+});
+
+export const snapshotSchema = z.object({
+  mission_id: z.string(),
+  revision: z.int(),
+  at: z.number(),
+  decision: z.enum(DECISIONS),
+  reason: z.string(),
+  next_action: z.string(),
+  suggested_events: z.array(z.record(z.string(), z.unknown())),
+  facts: z.record(z.string(), factSchema),
+  open_begin: z.object({ id: z.string(), action: z.string(), at: z.number() }).nullable(),
+  budget: z.object({ limit: z.number(), spent: z.number() }),
+  journal_digest: z.string(),
+  needs: z.object({ fact: z.enum(FACTS), source: z.string() }).optional(),
+  action: missionShape.shape.actions.element.optional(),
+  observer_evidence: z.string().optional(),
+  verification: z.enum(VERIFICATIONS).optional(),
+});
+
+export type Snapshot = z.output<typeof snapshotSchema>;
+
+function factsAt(state: MissionState, at: number): Snapshot["facts"] {
+  const counting = countingReceipt(state);
+  const facts: Snapshot["facts"] = {};
+  for (const fact of FACTS) {
+    const held = (fact === "receipt" ? counting : undefined) ?? state.facts[fact];
+    if (!held) continue;
+    facts[fact] = {
+      value: held.value,
+      source: held.source,
+      age_seconds: rounded(at - held.time),
+      fresh: isFresh(state, held, at),
+      counts: fact === "receipt" ? counting !== undefined : undefined,
+    };
+  }
+  return facts;
+}
+
+function particulars(state: MissionState, decided: Decision): Partial<Snapshot> {
+  if ("fact" in decided) return { needs: { fact: decided.fact, source: sourceOf(state, decided.fact) } };
+  if (decided.decision === "complete") return { verification: verificationOf(state, decided.receipt) };
+  return {
+    action: { ...decided.action, estimate_seconds: rounded(estimateSeconds(state, decided.action)) },
+    observer_evidence: decided.decision === "repair" ? decided.receipt.evidence : undefined,
+  };
+}
+
+export function snapshotOf({ id, digest, state }: Stream<MissionState>, at: number): Snapshot {
+  const decided = decide(state, at);
+  const { reason, next_action, suggested_events } = explain(state, decided);
+  const open = state.open_begin;
+  return {
+    mission_id: id,
+    revision: state.revision,
+    at,
+    decision: decided.decision,
+    reason,
+    next_action,
+    suggested_events: keepsOwnClock(state) ? suggested_events.map((event) => ({ ...event, at })) : suggested_events,
+    facts: factsAt(state, at),
+    open_begin: open ? { id: open.id, action: open.action, at: open.begun.time } : null,
+    budget: { limit: budgetLimit(state), spent: rounded(state.spent) },
+    journal_digest: digest,
+    ...particulars(state, decided),
+  };
+}

@@ -1,0 +1,42 @@
+import type { AgentEvent } from "../../domain/governance/events.ts";
+import { type Bucket, DIMENSIONS } from "../model.ts";
+
+const MAX_BUCKETS = 100;
+
+/** Folds any number of check-ins into a chart's worth of points, and smooths away no peak of risk and no pause. */
+export class Series {
+  readonly buckets: Bucket[] = [];
+  readonly #bucketSize: number;
+  #checkIns = 0;
+  /** Halts that preceded every check-in, which are marked on the first. */
+  #earlyHalts = 0;
+
+  constructor(totalCheckIns: number) {
+    this.#bucketSize = Math.ceil(totalCheckIns / MAX_BUCKETS);
+  }
+
+  add(event: AgentEvent): void {
+    if (event.kind === "halted" || (event.kind === "onboarded" && event.inherited)) {
+      const last = this.buckets.at(-1);
+      if (last) last.halts++;
+      else this.#earlyHalts++;
+    }
+    if (event.kind !== "check_in" || !event.told) return;
+    const { verdict, metrics } = event.told;
+    const bucket = this.#bucketWithRoom();
+    this.#checkIns++;
+    bucket.count++;
+    for (const name of DIMENSIONS) bucket[name] += (metrics[name] - bucket[name]) / bucket.count;
+    bucket.worst_risk = Math.max(bucket.worst_risk, metrics.risk_score);
+    if (verdict === "guide") bucket.guides++;
+  }
+
+  #bucketWithRoom(): Bucket {
+    const last = this.buckets.at(-1);
+    if (last && last.count < this.#bucketSize) return last;
+    const halts = last ? 0 : this.#earlyHalts;
+    const bucket = { first: this.#checkIns + 1, count: 0, E: 0, I: 0, S: 0, V: 0, worst_risk: 0, guides: 0, halts };
+    this.buckets.push(bucket);
+    return bucket;
+  }
+}

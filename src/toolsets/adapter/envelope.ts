@@ -1,0 +1,89 @@
+import * as z from "zod";
+import { isObject, type JsonObject } from "../../platform/json.ts";
+import { Refusal } from "../../platform/refusal.ts";
+import { identifier, proofText, sha256Hex } from "../../platform/schemas.ts";
+import type { AdapterContext } from "./context.ts";
+
+export const CALL_VERSION = "packr.agent-mcp.call.v1";
+const RESULT_VERSION = "packr.agent-mcp.result.v1";
+
+/** Strict, so that no path, command or address can ride along. */
+export const callSchema = z.strictObject({
+  schema_version: z.literal(CALL_VERSION),
+  operation_ref: identifier,
+  expected_release_catalog_digest: sha256Hex,
+  workspace_id: identifier,
+  request: z.record(z.string(), z.unknown()),
+  client_session_id: proofText,
+});
+
+export type Call = z.output<typeof callSchema>;
+
+const productResultSchema = z.object({
+  reason: z.string(),
+  payload: z.looseObject({ native_return: z.enum(["Ok", "Err"]) }),
+});
+
+export type ProductResult = z.output<typeof productResultSchema>;
+
+export const resultSchema = z.object({
+  schema_version: z.literal(RESULT_VERSION),
+  operation_ref: z.string().nullable(),
+  transport_status: z.enum(["OK", "DENIED", "UNCERTAIN"]),
+  product_result: productResultSchema.nullable(),
+  reconciliation: z.object({
+    state: z.string(),
+    reserved_at: z.string().optional(),
+    recorded_at: z.string().optional(),
+  }),
+  error: z.looseObject({ code: z.string(), message: z.string(), next_action: z.string() }).optional(),
+});
+
+export type Result = z.output<typeof resultSchema>;
+export type Reconciliation = Result["reconciliation"];
+
+export function succeeded(payload: JsonObject): ProductResult {
+  return { reason: "OK", payload: { native_return: "Ok", ...payload } };
+}
+
+/** The operation ran and failed, which is a result like any other. */
+export function failed(refusal: Refusal): ProductResult {
+  const { code, ...details } = refusal.body();
+  return { reason: code, payload: { native_return: "Err", ...details } };
+}
+
+export function answered(ref: string | null, product_result: ProductResult, reconciliation: Reconciliation): Result {
+  return { schema_version: RESULT_VERSION, operation_ref: ref, transport_status: "OK", product_result, reconciliation };
+}
+
+export function refused(ref: string | null, refusal: Refusal, reconciliation: Reconciliation): Result {
+  return {
+    schema_version: RESULT_VERSION,
+    operation_ref: ref,
+    transport_status: refusal.code === "RECONCILIATION_REQUIRED_NO_REINVOKE" ? "UNCERTAIN" : "DENIED",
+    product_result: null,
+    reconciliation,
+    error: refusal.body(),
+  };
+}
+
+/** The reference in arguments that may be malformed in any other way. */
+export function referenceIn(args: unknown): string | null {
+  return identifier.safeParse(isObject(args) ? args.operation_ref : undefined).data ?? null;
+}
+
+/** Refuses a call that was meant for another release or another workspace. */
+export function checkAddressee(call: Partial<Call>, { release, setup }: AdapterContext): void {
+  const check = (code: Refusal["code"], field: keyof Call, actual: string | undefined): void => {
+    const expected = call[field];
+    if (expected === undefined || actual === undefined || expected === actual) return;
+    throw new Refusal(code, `${field} is ${expected}, but this server's is ${actual}`, {
+      expected,
+      actual,
+      next_action:
+        "Check with vibepackr.setup.status that this is the server you meant, and use the values it reports.",
+    });
+  };
+  check("CATALOG_IDENTITY_OR_ALLOWLIST_DENY", "expected_release_catalog_digest", release?.catalogDigest);
+  check("WORKSPACE_ID_MISMATCH", "workspace_id", setup.registration?.workspace_id);
+}

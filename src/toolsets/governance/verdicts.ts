@@ -1,0 +1,116 @@
+import * as z from "zod";
+import { boundedText, identifier, prose } from "../../platform/schemas.ts";
+import { clip } from "../../platform/text.ts";
+import { READS } from "../../tools/tool.ts";
+import { VERDICTS } from "../../domain/governance/events.ts";
+import { note } from "../../workflows/agents/agent_stream.ts";
+import { APPENDS, governanceTool, part } from "./define_tool.ts";
+import { calibrationOf } from "../../domain/governance/calibration.ts";
+import { OUTCOME_TYPES } from "../../domain/governance/evidence.ts";
+import { checkIn, reportOutcome } from "../../workflows/verdicts/check_in.ts";
+import { standingOf } from "../../workflows/verdicts/standing.ts";
+import { requireArguments } from "../../tools/actions.ts";
+
+const MAX_DETAIL_CHARS = 4000;
+
+const share = z.number().min(0).max(1);
+
+export const standingShape = {
+  verdict: z.enum(VERDICTS),
+  margin: z.enum(["tight", "comfortable"]),
+  metrics: z.object({ E: z.number(), I: z.number(), S: z.number(), V: z.number(), risk_score: z.number() }),
+  decision: z.object({ action: z.enum(["proceed", "pause"]) }),
+  reasons: z.array(z.string()),
+  guidance: z.string(),
+  next_action: z.string(),
+  conditions: z.array(z.string()),
+  operator_command: z.string().optional(),
+};
+
+const digest = z.string().max(1000).optional();
+
+const processAgentUpdate = governanceTool({
+  name: "process_agent_update",
+  description:
+    "Check in after a unit of work, about 5 tool calls or 10 minutes, and act on the verdict. Give an honest confidence: failing at a low one never pauses you. recent_tool_results are the calls since your last check-in; equal digests (any text) mean the same call or result.",
+  annotations: APPENDS,
+  input: {
+    response_text: prose(10_000),
+    complexity: share.optional(),
+    confidence: share.optional(),
+    recent_tool_results: z.array(z.object({
+      tool: identifier,
+      is_bad: z.boolean(),
+      summary: z.string().max(4000).optional(),
+      call_digest: digest,
+      result_digest: digest,
+    })).max(200).optional(),
+    update_id: identifier.optional(),
+  },
+  output: { ...standingShape, prediction_id: z.string(), replayed: z.boolean() },
+  run: (update, call) =>
+    call.asAgent("write", async (tx, before) => {
+      const { agent, ...receipt } = await checkIn(tx, before, update, call.policy);
+      return { ...standingOf(agent, call.context.setup), ...receipt };
+    }),
+});
+
+const outcomeEvent = governanceTool({
+  name: "outcome_event",
+  description: "Report how your work turned out. Give the check-in's prediction_id to grade its confidence, once.",
+  annotations: APPENDS,
+  input: {
+    outcome_type: z.enum(OUTCOME_TYPES),
+    prediction_id: identifier.optional(),
+    detail: z.union([boundedText(MAX_DETAIL_CHARS), z.record(z.string(), z.unknown())]).optional(),
+  },
+  output: { ...standingShape, outcome_id: z.string(), replayed: z.boolean() },
+  run: ({ detail: given, ...report }, call) =>
+    call.asAgent("write", async (tx, before) => {
+      const detail = typeof given === "object" ? clip(JSON.stringify(given), MAX_DETAIL_CHARS) : given;
+      const { agent, ...receipt } = await reportOutcome(tx, before, { ...report, detail }, call.policy);
+      return { ...standingOf(agent, call.context.setup), ...receipt };
+    }),
+});
+
+const getGovernanceMetrics = governanceTool({
+  name: "get_governance_metrics",
+  description: "Your standing verdict and metrics, and how much evidence they rest on. Writes nothing.",
+  annotations: READS,
+  input: {},
+  output: { ...standingShape, uuid: z.string(), evidence: part },
+  run: (_, call) =>
+    call.asAgent(
+      "read",
+      (_, agent) =>
+        Promise.resolve({ ...standingOf(agent, call.context.setup), uuid: agent.id, evidence: agent.state.counts }),
+    ),
+});
+
+const calibration = governanceTool({
+  name: "calibration",
+  description: "How well your confidence has matched your outcomes. update adds a sample: confidence, actual_correct.",
+  annotations: APPENDS,
+  input: {
+    action: z.enum(["check", "update"]).default("check"),
+    confidence: share.optional(),
+    actual_correct: z.boolean().optional(),
+  },
+  output: {
+    total_samples: z.int(),
+    brier_score: z.number().nullable(),
+    calibration_error: z.number().nullable(),
+    calibrated: z.boolean(),
+    bins: z.array(part),
+  },
+  run: (args, call) =>
+    call.asAgent(args.action === "check" ? "read" : "write", async (tx, agent) => {
+      if (args.action === "update") {
+        const { confidence, actual_correct } = requireArguments(args, "confidence", "actual_correct");
+        agent = await note(tx, agent, { kind: "calibration", confidence, correct: actual_correct });
+      }
+      return calibrationOf(agent.state.calibration);
+    }),
+});
+
+export const verdictTools = [processAgentUpdate, outcomeEvent, getGovernanceMetrics, calibration];

@@ -1,0 +1,63 @@
+import { isoTime } from "../../platform/clock.ts";
+import type { StoredEvent } from "../../store/streams.ts";
+import type { AgentEvent } from "../../domain/governance/events.ts";
+
+export const HISTORY_COLUMNS = [
+  "position",
+  "at",
+  "kind",
+  "verdict",
+  "E",
+  "I",
+  "S",
+  "V",
+  "risk_score",
+  "confidence",
+  "complexity",
+  "prediction_id",
+  "outcome",
+  "by",
+  "text",
+] as const;
+
+export type HistoryRow = Partial<Record<typeof HISTORY_COLUMNS[number], string | number>>;
+
+/** Picked field by field, so that a grant's digest stays behind. */
+function fieldsOf(event: AgentEvent): HistoryRow {
+  switch (event.kind) {
+    case "onboarded":
+      return { text: event.name, verdict: event.inherited?.halt.verdict };
+    case "check_in": {
+      const { told, confidence, complexity, prediction_id, response_text } = event;
+      return { verdict: told?.verdict, ...told?.metrics, confidence, complexity, prediction_id, text: response_text };
+    }
+    case "outcome": {
+      const { type, confidence, prediction } = event.grade;
+      return { outcome: type, confidence, prediction_id: prediction, by: event.reporter, text: event.detail };
+    }
+    case "tool_call":
+      return { outcome: event.step.ok ? "ok" : "failed", text: event.step.tool };
+    case "calibration":
+      return { confidence: event.confidence, outcome: event.correct ? "correct" : "incorrect" };
+    case "halted":
+      return { verdict: event.verdict, text: event.reasons.join(" ") };
+    case "trial":
+      return { text: event.reflection };
+    case "trial_used":
+      return { text: event.on };
+    case "resumed":
+      return { by: event.by, text: [event.reason, ...event.conditions].join("\n") };
+    case "conditions_agreed":
+      return { text: event.conditions.join("\n") };
+    case "review_requested":
+      return { text: event.session_id };
+    case "presence":
+      return { by: event.by, text: event.presence };
+    case "granted":
+      return {};
+  }
+}
+
+export function historyRow({ position, event }: StoredEvent<AgentEvent>): HistoryRow {
+  return { position, at: isoTime(event.at), kind: event.kind, ...fieldsOf(event) };
+}

@@ -1,0 +1,70 @@
+import { Refusal } from "../../platform/refusal.ts";
+import type { Proof } from "../../platform/schemas.ts";
+import type { Transaction } from "../../store/store.ts";
+import { type Agent, loadAgent, note } from "./agent_stream.ts";
+import { createAgent, findByAlias } from "./create_agent.ts";
+import { boundCaller, type Caller, type Carried, provenCaller } from "../../domain/agents/callers.ts";
+import { sessionOf } from "../../domain/agents/sessions.ts";
+
+export interface Introduction extends Proof {
+  name?: string;
+  model_type?: string;
+  force_new?: boolean;
+  parent_agent_id?: string;
+}
+
+export interface Arrival extends Caller {
+  agent: Agent;
+}
+
+const UNKNOWN_MODEL = "unknown";
+
+async function arrivalOf(tx: Transaction, caller: Caller | undefined): Promise<Arrival | undefined> {
+  return caller && { ...caller, agent: await loadAgent(tx, caller.session.agent_id) };
+}
+
+/** Without a proof, another name on a bound connection is another agent: a subagent, or a second chat. */
+async function recognise(
+  tx: Transaction,
+  { name, model_type }: Introduction,
+  carried: Carried,
+): Promise<Arrival | undefined> {
+  const bound = await arrivalOf(tx, boundCaller(carried));
+  if (name === undefined || bound?.agent.state.name === name) return bound;
+  const agent = await findByAlias(tx, ["name", name, model_type ?? UNKNOWN_MODEL]);
+  return agent && { agent, session: await sessionOf(tx, agent.id, "weak"), source: "fingerprint" };
+}
+
+/** The halted agent that a new identity would otherwise leave behind. The gravest counts, then the youngest. */
+async function haltedPredecessor(
+  tx: Transaction,
+  name: string,
+  carried: Carried,
+  proven?: Agent,
+): Promise<Agent | undefined> {
+  const halted = proven?.state.halt ? [proven] : [];
+  for (const uuid of carried.keys()) {
+    const agent = await loadAgent(tx, uuid);
+    if (agent.state.halt && agent.state.name === name) halted.push(agent);
+  }
+  return halted.findLast(({ state }) => state.halt?.verdict === "reject") ?? halted.at(-1);
+}
+
+export async function onboard(tx: Transaction, introduction: Introduction, carried: Carried): Promise<Arrival> {
+  const { force_new, parent_agent_id } = introduction;
+  const proven = await arrivalOf(tx, await provenCaller(tx, introduction));
+  const known = force_new ? undefined : proven ?? await recognise(tx, introduction, carried);
+  if (known && (parent_agent_id === undefined || known.agent.state.ancestors[0] === parent_agent_id)) {
+    return { ...known, agent: await note(tx, known.agent, { kind: "presence", presence: "active" }) };
+  }
+
+  const { name, model_type = UNKNOWN_MODEL } = introduction;
+  if (name === undefined) {
+    throw new Refusal("INVALID_ARGUMENTS", "name: a new identity needs one", { fields: ["name"] });
+  }
+  const named = parent_agent_id === undefined ? undefined : await loadAgent(tx, parent_agent_id);
+  const left = proven?.agent ?? (known?.agent.state.name === name ? known.agent : undefined);
+  const parent = await haltedPredecessor(tx, name, carried, left) ?? named;
+  const agent = await createAgent(tx, { name, model_type }, ["name", name, model_type], parent);
+  return { agent, session: await sessionOf(tx, agent.id, "strong"), source: "new" };
+}

@@ -1,0 +1,60 @@
+import { policyOf } from "../../config/policy.ts";
+import { commandFor, type Setup } from "../../config/setup.ts";
+import type { Halt } from "../../domain/governance/events.ts";
+import type { Agent } from "../agents/agent_stream.ts";
+import { isOnTrial } from "../../domain/governance/recovery.ts";
+import { assess } from "../../domain/governance/assessment.ts";
+import { type Reading, readingOf } from "../../domain/governance/reading.ts";
+
+/** A verdict with its evidence and what to do about it, as an agent is told it. */
+export interface Standing extends Reading {
+  decision: { action: "proceed" | "pause" };
+  reasons: string[];
+  guidance: string;
+  next_action: string;
+  conditions: string[];
+  operator_command?: string;
+}
+
+export function resumeCommand(setup: Setup, uuid: string): string {
+  return commandFor(setup, "operator", "resume", uuid);
+}
+
+function wayOut(halt: Halt, command: string): string {
+  const byOthers = `call request_dialectic_review, or ask your person to run: ${command}`;
+  if (halt.verdict === "reject") return `Stop. You cannot lift this yourself: ${byOthers}`;
+  if (isOnTrial(halt)) {
+    return `You are on trial, with ${halt.trial?.tool_calls_left} tool calls and ${halt.trial?.begins_left} begin left. Produce good evidence and report it, then call self_recovery. Failing that, ${byOthers}`;
+  }
+  const alone = halt.trial ? "Call self_recovery to see what blocks you" : "Call self_recovery with a reflection";
+  return `Stop this task. ${alone}; or ${byOthers}`;
+}
+
+export function standingOf({ id, state }: Agent, setup: Setup): Standing {
+  const policy = policyOf(setup.settings.policy);
+  const assessment = assess(state.evidence, policy);
+  const { halt, conditions } = state;
+  const reading = readingOf(state, assessment, policy);
+  const advice = [...new Set(assessment.concerns.map((concern) => concern.advice))];
+  if (conditions.length > 0) advice.push(`Keep to the conditions of your review: ${conditions.join("; ")}`);
+  const common = { ...reading, conditions, guidance: advice.join(" ") };
+  if (halt) {
+    const operator_command = resumeCommand(setup, id);
+    return {
+      ...common,
+      guidance: common.guidance || "Your evidence has improved, but the verdict stands until it is lifted.",
+      decision: { action: "pause" },
+      reasons: halt.reasons,
+      next_action: wayOut(halt, operator_command),
+      operator_command,
+    };
+  }
+  return {
+    ...common,
+    decision: { action: "proceed" },
+    reasons: assessment.concerns.map(({ reason }) => reason),
+    next_action: reading.verdict === "guide"
+      ? "Follow the guidance and go on. Ignoring it raises your risk."
+      : "Go on. When you learn how the work turned out, report it with outcome_event and its prediction_id.",
+  };
+}

@@ -1,0 +1,48 @@
+import { statIfPresent } from "../platform/files.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { databasePathOf } from "../config/state_directory.ts";
+import type { Audit } from "../store/audit.ts";
+import { eachRow } from "../store/rows.ts";
+import { openSqlite } from "../store/sqlite/store.ts";
+import type { Transaction } from "../store/store.ts";
+import { chainLink } from "../store/streams.ts";
+import type { Workspace } from "./workspace.ts";
+import { copyRecord, type Progress } from "./copying.ts";
+import { auditOf, requireIntact } from "./verification.ts";
+
+/** One digest over every chain's digest; empty for an empty store. */
+async function recordDigest(tx: Transaction): Promise<string> {
+  let digest = "";
+  for await (const head of eachRow(tx, "streams")) digest = chainLink(digest, head.digest);
+  return digest;
+}
+
+/** Commits only what it has verified. Run again after a copy that finished, it verifies and changes nothing. */
+export async function copyToPostgres(
+  { setup, store }: Workspace,
+  progress: Progress,
+): Promise<Audit & { record_digest: string }> {
+  if (setup.settings.store?.kind !== "postgres") {
+    throw new Refusal("SETTINGS_INVALID", "These settings name no PostgreSQL store to copy to", {
+      next_action: "Give the --settings or --registration whose store is the destination.",
+    });
+  }
+  const path = databasePathOf(setup.root);
+  if (!statIfPresent(path)) {
+    throw new Refusal("WORKSPACE_NOT_FOUND", `${path} does not exist, so there is nothing to copy`);
+  }
+  const source = await openSqlite(path);
+  return await source.read(async (from) => {
+    const record_digest = await recordDigest(from);
+    return store.write(async (to) => {
+      await to.lock("copy", "");
+      if (await recordDigest(to) === "") await copyRecord(from, to, progress);
+      if (await recordDigest(to) !== record_digest) {
+        throw new Refusal("STORE_NOT_EMPTY", "The destination holds another record");
+      }
+      const audit = await auditOf(to);
+      requireIntact(audit);
+      return { ...audit, record_digest };
+    });
+  }).finally(() => source.close());
+}

@@ -1,0 +1,44 @@
+import { statIfPresent } from "../platform/files.ts";
+import { asRefusal, Refusal } from "../platform/refusal.ts";
+import { readSecret } from "../config/secrets.ts";
+import { loadSetup, type Location, type Setup } from "../config/setup.ts";
+import { claimDatabase, prepareState, storedIdOf } from "../config/state_directory.ts";
+import { lazyStore } from "../store/lazy_store.ts";
+import type { Store } from "../store/store.ts";
+
+export interface Workspace {
+  setup: Setup;
+  store: Store;
+}
+
+/** Machines share a record by its ID, because their folders may have any name. */
+async function openStore({ root, settings: { store } }: Setup): Promise<Store> {
+  if (store?.kind !== "postgres") return (await import("../store/sqlite/store.ts")).openSqlite(claimDatabase(root));
+  const { openPostgres } = await import("../store/postgres/store.ts");
+  return await openPostgres(readSecret(store.url_file), store.workspace_id ?? storedIdOf(root) ?? "default");
+}
+
+function asStoreFailure(error: unknown): never {
+  const { code, message } = asRefusal(error);
+  throw code === "FILE_UNAVAILABLE" ? new Refusal("STORE_UNAVAILABLE", message) : error;
+}
+
+export function openWorkspace(setup: Setup): Workspace {
+  prepareState(setup.root, setup.registration?.workspace_id);
+  return { setup, store: lazyStore(() => openStore(setup).catch(asStoreFailure)) };
+}
+
+/** For commands that look after an existing workspace, where a missing folder is a mistyped path. */
+export async function withWorkspace<Result>(
+  location: Location,
+  use: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  const setup = await loadSetup(location);
+  if (!statIfPresent(setup.root)) throw new Refusal("WORKSPACE_NOT_FOUND", `${setup.root} does not exist`);
+  const workspace = openWorkspace(setup);
+  try {
+    return await use(workspace);
+  } finally {
+    await workspace.store.close();
+  }
+}
