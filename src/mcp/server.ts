@@ -1,14 +1,13 @@
 import type { Reader, Writer } from "../platform/lines.ts";
-import { VERSION } from "../platform/program.ts";
+import { SERVER_NAME, VERSION } from "../platform/program.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
 import type { Host } from "../tools/host.ts";
 import { type ListedTool, underscored } from "../tools/listing.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { hostOf } from "./host.ts";
 import { RpcError, rpcRefusal } from "./rpc_errors.ts";
-import { LineTransport } from "./transport.ts";
 import { type CallToolResult, ErrorCode, type JSONRPCRequest, type Result, Server } from "./sdk.ts";
-import { SERVER_NAME } from "./versions.ts";
+import { LineTransport } from "./transport.ts";
 
 export type ToolNames = "dotted" | "underscore";
 type Params = JSONRPCRequest["params"];
@@ -51,12 +50,17 @@ async function callTool(toolbox: Toolbox, params: Params, host: Host): Promise<C
   };
 }
 
-export interface Connection {
+export interface RunningServer {
   stop(): void;
   finished(): Promise<void>;
 }
 
-export async function serve(toolbox: Toolbox, names: ToolNames, reader: Reader, writer: Writer): Promise<Connection> {
+export async function serve(
+  toolbox: Toolbox,
+  names: ToolNames,
+  reader: Reader,
+  writer: Writer,
+): Promise<RunningServer> {
   const server = new Server({ name: SERVER_NAME, version: VERSION }, {
     capabilities: { tools: {} },
     jsonSchemaValidator: CHECKED_BY_CALLER,

@@ -2,6 +2,8 @@ import { fileURLToPath } from "node:url";
 import manifest from "../../deno.json" with { type: "json" };
 
 export const PROGRAM_NAME = "packr-agent-mcp";
+/** Short, because hosts prefix it to tool names under a length cap, and with no underscore, which some split at. */
+export const SERVER_NAME = "packr";
 export const DESCRIPTION = "Makes an AI agent's work resumable, checkable and trustworthy.";
 export const VERSION: string = manifest.version;
 

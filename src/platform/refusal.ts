@@ -54,3 +54,6 @@ export function refuseProblems(code: ErrorCode, problems: Problem[]): Refusal {
   if (problems.length > listed.length) lines.push(`and ${problems.length - listed.length} more`);
   return new Refusal(code, lines.join("\n"), { fields: listed.map(({ path }) => path) });
 }
+
+/** Thrown by work that was set going and never heard from again, so that its outcome is unknown. */
+export class Unanswered extends Error {}

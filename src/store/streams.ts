@@ -4,6 +4,8 @@ import type { Transaction } from "./store.ts";
 /** One family of append-only streams, and how its events fold into a state. */
 export interface StreamKind<State, Event> {
   name: string;
+  /** Raised whenever the same events would fold to another state or label, so that stored ones are derived again. */
+  version: number;
   /** Pure. The state is undefined before the first event. */
   evolve(state: State | undefined, event: Event): State;
   /** The event's idempotency key, if it has one. */

@@ -1,3 +1,4 @@
+import { refuseProblems } from "../platform/refusal.ts";
 import { jsonBytes } from "../platform/text.ts";
 
 /** Hosts reject a result of more than about 25,000 tokens. */
@@ -11,6 +12,13 @@ export function fitting<Item>(items: readonly Item[], maxBytes: number = PAGE_BY
   let used = 0;
   const overflow = items.findIndex((item, index) => (used += jsonBytes(item) + 1) > maxBytes && index > 0);
   return overflow < 0 ? [...items] : items.slice(0, overflow);
+}
+
+/** The number in a cursor that counts positions or entries. No cursor is the start. */
+export function cursorNumber(cursor: string | undefined): number {
+  if (cursor === undefined) return 0;
+  if (/^\d{1,9}$/.test(cursor)) return Number(cursor);
+  throw refuseProblems("INVALID_ARGUMENTS", [{ path: "cursor", message: "is not a next_cursor of this listing" }]);
 }
 
 /** Rows to ask a query for. One more than a page can hold, so that `page` can tell whether any remain. */

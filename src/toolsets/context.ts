@@ -1,15 +1,14 @@
-import type { Setup } from "../config/setup.ts";
 import type { Release } from "../install/verification.ts";
 import type { Store } from "../store/store.ts";
 import type { Host } from "../tools/host.ts";
-import type { FindUnfinished } from "../workflows/attention/unfinished_types.ts";
-import type { Carried } from "../domain/agents/callers.ts";
+import type { ListedTool } from "../tools/listing.ts";
+import type { Connection } from "../workflows/agents/connection.ts";
 
-export interface GovernanceContext {
+/** What every tool's handler is given. */
+export interface ToolContext extends Connection {
   store: Store;
-  setup: Setup;
+  /** Undefined when the program's bytes were not verified. */
   release: Release | undefined;
+  offered: readonly ListedTool[];
   host: Host;
-  carried: Carried;
-  findUnfinished: FindUnfinished;
 }

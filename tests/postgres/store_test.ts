@@ -45,7 +45,7 @@ Deno.test("PostgreSQL as a store", async (test) => {
     const { client_session_id } = await agentOn(before, "ada");
     await createMission(before, "m");
     await record(before, "m", ...authorised());
-    await before.call("leave_note", { summary: "Carried across\0" });
+    await before.call("leave_note", { summary: "ConnectionIdentities across\0" });
     const copy = ["journal", "copy", "--workspace", local, "--settings", settings];
     assert.match((await cli(...copy)).stderr, /events: 5 of 5/);
     assert.equal((await cliJson(...copy)).events, 5);
@@ -54,7 +54,8 @@ Deno.test("PostgreSQL as a store", async (test) => {
 
     await using elsewhere = await openWorkspace(scratch(), "--settings", settings);
     assert.equal(
-      (await elsewhere.call("leave_note", { summary: "Carried across", client_session_id })).similar.length,
+      (await elsewhere.call("leave_note", { summary: "ConnectionIdentities across", client_session_id })).similar
+        .length,
       1,
     );
     assertRefused(await cli(...copy), "STORE_NOT_EMPTY");

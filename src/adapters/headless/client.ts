@@ -1,10 +1,9 @@
 import { once } from "node:events";
-import { connect, type Socket } from "../../platform/net.ts";
 import { isObject, type JsonObject, storableJson } from "../../platform/json.ts";
 import { MAX_LINE_BYTES, readLines, TOO_LONG } from "../../platform/lines.ts";
-import { messageOf, Refusal } from "../../platform/refusal.ts";
+import { connect, type Socket } from "../../platform/net.ts";
+import { messageOf, Refusal, Unanswered } from "../../platform/refusal.ts";
 import { decodeStrictUtf8 } from "../../platform/text.ts";
-import { Unanswered } from "../../toolsets/adapter/define_operation.ts";
 import { EXCHANGE_TIMEOUT_MS } from "./requests.ts";
 
 const REQUEST_ID = 1;

@@ -11,10 +11,10 @@ export interface Caller {
 }
 
 /** The identities that one connection has carried, by UUID. Subagents and chats share connections. */
-export type Carried = Map<string, Session>;
+export type ConnectionIdentities = Map<string, Session>;
 
-export function carry(carried: Carried, { session }: Caller): void {
-  carried.set(session.agent_id, session);
+export function carry(identities: ConnectionIdentities, { session }: Caller): void {
+  identities.set(session.agent_id, session);
 }
 
 /** A bad proof is refused, and never falls through to a weaker one. */
@@ -25,20 +25,24 @@ export async function provenCaller(tx: Transaction, proof: Proof): Promise<Calle
   return byId && { session: byId, source: "client_session_id" };
 }
 
-export function boundCaller(carried: Carried): Caller | undefined {
-  const [session] = carried.values();
-  return session && carried.size === 1 ? { session, source: "transport_session" } : undefined;
+export function boundCaller(identities: ConnectionIdentities): Caller | undefined {
+  const [session] = identities.values();
+  return session && identities.size === 1 ? { session, source: "transport_session" } : undefined;
 }
 
-export async function resolveCaller(tx: Transaction, proof: Proof, carried: Carried): Promise<Caller | undefined> {
+export async function resolveCaller(
+  tx: Transaction,
+  proof: Proof,
+  identities: ConnectionIdentities,
+): Promise<Caller | undefined> {
   const proven = await provenCaller(tx, proof);
-  if (proven) carry(carried, proven);
-  return proven ?? boundCaller(carried);
+  if (proven) carry(identities, proven);
+  return proven ?? boundCaller(identities);
 }
 
-export function identityRequired(carried: Carried): Refusal {
-  const cause = carried.size > 1
-    ? `has carried ${carried.size} identities, and the call names none`
+export function identityRequired(identities: ConnectionIdentities): Refusal {
+  const cause = identities.size > 1
+    ? `has carried ${identities.size} identities, and the call names none`
     : "has no identity";
   return new Refusal("IDENTITY_REQUIRED", `This connection ${cause}`);
 }

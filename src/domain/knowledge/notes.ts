@@ -67,7 +67,7 @@ function evolve(state: NoteState | undefined, event: NoteEvent): NoteState {
   };
 }
 
-export const noteStreams: StreamKind<NoteState, NoteEvent> = { name: "note", evolve };
+export const noteStreams: StreamKind<NoteState, NoteEvent> = { name: "note", version: 1, evolve };
 
 export async function loadNote(tx: Transaction, id: string): Promise<Note> {
   const note = await loadStream(tx, noteStreams, id);

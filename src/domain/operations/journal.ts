@@ -45,6 +45,7 @@ export const UNCERTAIN = "uncertain";
 
 export const operationStreams: StreamKind<OperationState, OperationEvent> = {
   name: "operation",
+  version: 1,
   evolve: (state, { kind, ...fields }) => ({ ...state, [kind]: fields }) as OperationState,
   attention: ({ recorded, resolved }) => recorded || resolved ? undefined : UNCERTAIN,
 };

@@ -1,8 +1,6 @@
-import type { HookHost } from "../../hooks/hosts.ts";
-import { TRANSLATORS } from "../../hooks/hosts.ts";
-import { SERVER_NAME } from "../../mcp/versions.ts";
+import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
 import type { JsonObject } from "../../platform/json.ts";
-import { IS_WINDOWS, type Launch } from "../../platform/program.ts";
+import { IS_WINDOWS, type Launch, SERVER_NAME } from "../../platform/program.ts";
 import { commandLine } from "../../platform/shell.ts";
 import { prettyJson } from "../../platform/text.ts";
 

@@ -1,11 +1,26 @@
 import type * as z from "zod";
+import type { Registration } from "../../config/registration.ts";
+import {
+  findOperation,
+  follow,
+  type Intent,
+  loadOperation,
+  type Operation,
+  reconciliationOf,
+  reserve,
+  type Sequel,
+} from "../../domain/operations/journal.ts";
+import { replay, ReservedRefusal, uncertain } from "../../domain/operations/replay.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { requirePrivateDirectory } from "../../platform/private_files.ts";
-import { asRefusal, messageOf, type Refusal } from "../../platform/refusal.ts";
-import type { Registration } from "../../config/registration.ts";
+import { asRefusal, messageOf, type Refusal, Unanswered } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
 import { type Tool, toolsFor, WRITES_ONCE } from "../../tools/tool.ts";
-import type { AdapterContext } from "./context.ts";
+import { actorOf } from "../../workflows/agents/connection.ts";
+import { grant, type Grants, identityOf, type Needs } from "../../workflows/operations/registered_resources.ts";
+import { withinBudget } from "../../workflows/operations/summarising.ts";
+import { permitWork } from "../../workflows/recovery/permit_work.ts";
+import type { ToolContext } from "../context.ts";
 import {
   answered,
   type Call,
@@ -19,22 +34,6 @@ import {
   resultSchema,
   succeeded,
 } from "./envelope.ts";
-import { grant, type Grants, identityOf, type Needs } from "../../workflows/operations/registered_resources.ts";
-import {
-  findOperation,
-  follow,
-  type Intent,
-  loadOperation,
-  type Operation,
-  reconciliationOf,
-  reserve,
-  type Sequel,
-} from "../../domain/operations/journal.ts";
-import { replay, ReservedRefusal, uncertain } from "../../domain/operations/replay.ts";
-import { withinBudget } from "../../workflows/operations/summarising.ts";
-
-/** Thrown by work that was set going and never heard from again. */
-export class Unanswered extends Error {}
 
 export interface OperationDefinition<Request extends z.ZodObject = z.ZodObject, Field extends string = string> {
   name: string;
@@ -60,9 +59,9 @@ async function replayed(tx: Transaction, ref: string, intent: Intent): Promise<R
 }
 
 /** Reserve and record are two commits on purpose: a crash between them leaves proof that the work may have run. */
-async function runOnce(definition: OperationDefinition, call: Call, context: AdapterContext): Promise<Result> {
+async function runOnce(definition: OperationDefinition, call: Call, context: ToolContext): Promise<Result> {
   checkAddressee(call, context);
-  const { store, setup, links } = context;
+  const { store, setup } = context;
   const { operation_ref: ref, request } = call;
   // These tools are offered only under a registration.
   const registration = setup.registration as Registration;
@@ -80,8 +79,8 @@ async function runOnce(definition: OperationDefinition, call: Call, context: Ada
   const reserved = await store.write(async (tx) => {
     const raced = await replayed(tx, ref, intent);
     if (raced) return raced;
-    const actor = await links.actorOf(tx, call);
-    await links.permit(tx, actor, "operation");
+    const actor = await actorOf(tx, call, context);
+    await permitWork(tx, actor?.uuid, "operation", context);
     return await reserve(tx, ref, { ...intent, by: actor?.uuid });
   });
   if ("transport_status" in reserved) return reserved;
@@ -101,7 +100,7 @@ async function runOnce(definition: OperationDefinition, call: Call, context: Ada
   return answered(ref, recorded.result, reconciliationOf(settled.state));
 }
 
-async function stateOf(ref: string | null, refusal: Refusal, { store }: AdapterContext): Promise<Reconciliation> {
+async function stateOf(ref: string | null, refusal: Refusal, { store }: ToolContext): Promise<Reconciliation> {
   if (refusal instanceof ReservedRefusal) return refusal.reconciliation;
   if (ref === null) return reconciliationOf(undefined);
   // A store that cannot be read cannot vouch that the reference is free.
@@ -116,8 +115,8 @@ async function stateOf(ref: string | null, refusal: Refusal, { store }: AdapterC
 /** Puts a piece of work behind the envelope, the registered inputs and the journal. */
 export function defineOperation<Request extends z.ZodObject, Field extends string = never>(
   definition: OperationDefinition<Request, Field>,
-): Tool<AdapterContext> {
-  return toolsFor<AdapterContext>()({
+): Tool<ToolContext> {
+  return toolsFor<ToolContext>()({
     name: definition.name,
     description: definition.description,
     // Even a query writes its reservation and its result.

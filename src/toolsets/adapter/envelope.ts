@@ -2,7 +2,7 @@ import * as z from "zod";
 import { isObject, type JsonObject } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { identifier, proofText, sha256Hex } from "../../platform/schemas.ts";
-import type { AdapterContext } from "./context.ts";
+import type { ToolContext } from "../context.ts";
 
 export const CALL_VERSION = "packr.agent-mcp.call.v1";
 const RESULT_VERSION = "packr.agent-mcp.result.v1";
@@ -73,7 +73,7 @@ export function referenceIn(args: unknown): string | null {
 }
 
 /** Refuses a call that was meant for another release or another workspace. */
-export function checkAddressee(call: Partial<Call>, { release, setup }: AdapterContext): void {
+export function checkAddressee(call: Partial<Call>, { release, setup }: ToolContext): void {
   const check = (code: Refusal["code"], field: keyof Call, actual: string | undefined): void => {
     const expected = call[field];
     if (expected === undefined || actual === undefined || expected === actual) return;

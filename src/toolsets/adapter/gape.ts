@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { identifier } from "../../platform/schemas.ts";
 import type { Tool } from "../../tools/tool.ts";
-import type { AdapterContext } from "./context.ts";
+import type { ToolContext } from "../context.ts";
 import { defineOperation } from "./define_operation.ts";
 
 const validateSnapshot = defineOperation({
@@ -22,4 +22,4 @@ const compare = defineOperation({
     (await import("../../adapters/gape/comparison.ts")).compareInputs(inputs.before_input_id, inputs.after_input_id),
 });
 
-export const gapeTools: Tool<AdapterContext>[] = [validateSnapshot, compare];
+export const gapeTools: Tool<ToolContext>[] = [validateSnapshot, compare];

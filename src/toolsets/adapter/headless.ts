@@ -1,7 +1,7 @@
-import type { Tool } from "../../tools/tool.ts";
-import type { AdapterContext } from "./context.ts";
-import { defineOperation } from "./define_operation.ts";
 import { type Method, REQUESTS } from "../../adapters/headless/requests.ts";
+import type { Tool } from "../../tools/tool.ts";
+import type { ToolContext } from "../context.ts";
+import { defineOperation } from "./define_operation.ts";
 
 const DESCRIPTIONS: Record<Method, string> = {
   health: "Ask the registered control plane whether it is healthy. Use a new operation_ref for a new reading.",
@@ -10,7 +10,7 @@ const DESCRIPTIONS: Record<Method, string> = {
   work_show: "Read one Work's stage, decision and journal digest.",
 };
 
-export const headlessTools: Tool<AdapterContext>[] = (Object.keys(REQUESTS) as Method[]).map((method) =>
+export const headlessTools: Tool<ToolContext>[] = (Object.keys(REQUESTS) as Method[]).map((method) =>
   defineOperation({
     name: `vibepackr.headless.${method}`,
     description: DESCRIPTIONS[method],

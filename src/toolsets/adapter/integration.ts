@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { identifier } from "../../platform/schemas.ts";
 import type { Tool } from "../../tools/tool.ts";
-import type { AdapterContext } from "./context.ts";
+import type { ToolContext } from "../context.ts";
 import { defineOperation } from "./define_operation.ts";
 
 const DESCRIPTIONS = {
@@ -13,7 +13,7 @@ const DESCRIPTIONS = {
   status: "Whether a request's candidate folder is NOT_PREPARED, PREPARED or MODIFIED.",
 };
 
-export const integrationTools: Tool<AdapterContext>[] = (Object.keys(DESCRIPTIONS) as (keyof typeof DESCRIPTIONS)[])
+export const integrationTools: Tool<ToolContext>[] = (Object.keys(DESCRIPTIONS) as (keyof typeof DESCRIPTIONS)[])
   .map((step) =>
     defineOperation({
       name: step === "analyze" ? "vibepackr.sdk.analyze" : `vibepackr.integration_helper.${step}`,

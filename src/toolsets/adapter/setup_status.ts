@@ -2,12 +2,12 @@ import * as z from "zod";
 import type { JsonObject } from "../../platform/json.ts";
 import { TARGET, VERSION } from "../../platform/program.ts";
 import { READS, TOOL_GROUPS, toolsFor } from "../../tools/tool.ts";
-import type { AdapterContext } from "./context.ts";
+import type { ToolContext } from "../context.ts";
 import { answered, callSchema, checkAddressee, referenceIn, refused, resultSchema, succeeded } from "./envelope.ts";
 
 const NOT_JOURNALLED = { state: "NOT_JOURNALLED" };
 
-function statusOf({ setup: { registration }, release, offered }: AdapterContext): JsonObject {
+function statusOf({ setup: { registration }, release, offered }: ToolContext): JsonObject {
   const toolsIn = (group: string): string[] => offered.filter((tool) => tool.group === group).map(({ name }) => name);
   return {
     setup_state: registration ? "REGISTERED" : "NOT_REGISTERED",
@@ -23,7 +23,7 @@ function statusOf({ setup: { registration }, release, offered }: AdapterContext)
   };
 }
 
-export const setupStatus = toolsFor<AdapterContext>()({
+export const setupStatus = toolsFor<ToolContext>()({
   name: "vibepackr.setup.status",
   description:
     "Call with no arguments. Reports the release_catalog_digest, workspace_id and input IDs that other vibepackr tools need. Give each of those calls a new operation_ref; resending one replays its result and never runs it again.",

@@ -1,17 +1,18 @@
 import * as z from "zod";
+import { identityRequired } from "../../domain/agents/callers.ts";
 import { identifier } from "../../platform/schemas.ts";
 import { eachStream, listStreams, readEvents } from "../../store/streams.ts";
 import { fitting, page, PAGE_QUERY_ROWS } from "../../tools/paging.ts";
 import { READS, WRITES_ONCE } from "../../tools/tool.ts";
-import { identityRequired } from "../../domain/agents/callers.ts";
-import { OPEN, openReviewOf, reviewStreams } from "../../workflows/recovery/reviews.ts";
-import { reviewDetails, reviewSummary } from "../../workflows/recovery/review_views.ts";
-import { governanceTool, part } from "./define_tool.ts";
-import { standingOf } from "../../workflows/verdicts/standing.ts";
-import { HISTORY_COLUMNS, historyRow } from "../../workflows/agents/history.ts";
 import { agentStreams, loadAgent, note } from "../../workflows/agents/agent_stream.ts";
-import { stuckAgents } from "../../workflows/attention/stuck_agents.ts";
+import { HISTORY_COLUMNS, historyRow } from "../../workflows/agents/history.ts";
 import { agentSummary } from "../../workflows/agents/summary.ts";
+import { stuckAgents } from "../../workflows/attention/stuck_agents.ts";
+import { findUnfinished } from "../../workflows/attention/unfinished_work.ts";
+import { reviewDetails, reviewSummary } from "../../workflows/recovery/review_views.ts";
+import { OPEN, openReviewOf, reviewStreams } from "../../workflows/recovery/reviews.ts";
+import { standingOf } from "../../workflows/verdicts/standing.ts";
+import { governanceTool, part } from "./define_tool.ts";
 
 const position = z.string().regex(/^\d{1,9}$/).optional();
 
@@ -35,7 +36,7 @@ const agent = governanceTool({
       }
       const by = caller?.session.agent_id;
       const uuid = agent_id ?? by;
-      if (!uuid || (action === "archive" && !by)) throw identityRequired(call.context.carried);
+      if (!uuid || (action === "archive" && !by)) throw identityRequired(call.context.identities);
       let found = await loadAgent(tx, uuid);
       if (action === "archive") found = await note(tx, found, { kind: "presence", presence: "archived", by });
       const { setup } = call.context;
@@ -71,7 +72,7 @@ const detectStuckAgents = governanceTool({
   run: ({ max_age_minutes, cursor = "0" }, call) =>
     call.anyone("read", async (tx) => {
       const [stuck, now] = [
-        await stuckAgents(tx, max_age_minutes, await call.context.findUnfinished(tx)),
+        await stuckAgents(tx, max_age_minutes, await findUnfinished(tx)),
         await tx.now(),
       ];
       const reviews = (await Array.fromAsync(eachStream(tx, reviewStreams, OPEN)))

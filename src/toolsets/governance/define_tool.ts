@@ -5,7 +5,7 @@ import { type Policy, policyOf } from "../../config/policy.ts";
 import type { Transaction } from "../../store/store.ts";
 import { type Annotations, READS, type Tool } from "../../tools/tool.ts";
 import { type Agent, loadAgent } from "../../workflows/agents/agent_stream.ts";
-import type { GovernanceContext } from "../context.ts";
+import type { ToolContext } from "../context.ts";
 import { type Caller, identityRequired, resolveCaller } from "../../domain/agents/callers.ts";
 import { tokenFor } from "../../domain/agents/tokens.ts";
 
@@ -18,7 +18,7 @@ export const APPENDS: Annotations = { ...READS, readOnlyHint: false, idempotentH
 export class Call {
   renewedToken: string | undefined;
 
-  constructor(readonly context: GovernanceContext, readonly proof: Proof) {}
+  constructor(readonly context: ToolContext, readonly proof: Proof) {}
 
   get policy(): Policy {
     return policyOf(this.context.setup.settings.policy);
@@ -26,7 +26,7 @@ export class Call {
 
   anyone<Result>(mode: "read" | "write", work: (tx: Transaction, caller?: Caller) => Promise<Result>): Promise<Result> {
     return this.context.store[mode](async (tx) => {
-      const caller = await resolveCaller(tx, this.proof, this.context.carried);
+      const caller = await resolveCaller(tx, this.proof, this.context.identities);
       if (caller?.source === "continuity_token") this.renewedToken = tokenFor(caller.session, await tx.now());
       return work(tx, caller);
     });
@@ -37,7 +37,7 @@ export class Call {
     work: (tx: Transaction, caller: Caller) => Promise<Result>,
   ): Promise<Result> {
     return this.anyone(mode, (tx, caller) => {
-      if (!caller) throw identityRequired(this.context.carried);
+      if (!caller) throw identityRequired(this.context.identities);
       return work(tx, caller);
     });
   }
@@ -54,7 +54,7 @@ export function governanceTool<Input extends z.ZodRawShape, Output extends z.Zod
   input: Input;
   output: Output;
   run(args: z.output<z.ZodObject<Input>>, call: Call): Promise<z.output<z.ZodObject<Output>>>;
-}): Tool<GovernanceContext> {
+}): Tool<ToolContext> {
   return {
     ...definition,
     // Not strict: clients written for other governance servers send more than these tools need.

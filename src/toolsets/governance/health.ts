@@ -5,13 +5,13 @@ import { readSecret } from "../../config/secrets.ts";
 import { checkState } from "../../config/state_directory.ts";
 import { proveWritable, readFormatVersion } from "../../store/migrations.ts";
 import { READS } from "../../tools/tool.ts";
-import type { GovernanceContext } from "../context.ts";
+import type { ToolContext } from "../context.ts";
 import { searchNotes } from "../../domain/knowledge/search.ts";
 import { governanceTool } from "./define_tool.ts";
 
 const checkSchema = z.object({ ok: z.boolean(), detail: z.string() });
 
-function checksFor({ store, setup }: GovernanceContext): Record<string, () => string | Promise<string>> {
+function checksFor({ store, setup }: ToolContext): Record<string, () => string | Promise<string>> {
   const keyFile = setup.settings.model?.api_key_file;
   return {
     state_privacy() {

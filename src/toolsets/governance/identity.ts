@@ -1,15 +1,16 @@
 import * as z from "zod";
+import { carry, SOURCES } from "../../domain/agents/callers.ts";
+import { tokenFor } from "../../domain/agents/tokens.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { identifier } from "../../platform/schemas.ts";
 import { fitting } from "../../tools/paging.ts";
 import { READS } from "../../tools/tool.ts";
 import { loadAgent } from "../../workflows/agents/agent_stream.ts";
-import { APPENDS, governanceTool, part } from "./define_tool.ts";
-import { standingOf } from "../../workflows/verdicts/standing.ts";
-import { standingShape } from "./verdicts.ts";
 import { onboard as arrive } from "../../workflows/agents/onboard.ts";
-import { carry, SOURCES } from "../../domain/agents/callers.ts";
-import { tokenFor } from "../../domain/agents/tokens.ts";
+import { findUnfinished } from "../../workflows/attention/unfinished_work.ts";
+import { standingOf } from "../../workflows/verdicts/standing.ts";
+import { APPENDS, governanceTool, part } from "./define_tool.ts";
+import { standingShape } from "./verdicts.ts";
 
 const assurance = z.enum(["strong", "weak"]);
 
@@ -42,13 +43,13 @@ const onboard = governanceTool({
     is_new: z.boolean(),
     unfinished_work: z.array(part),
   },
-  async run(introduction, { context: { store, setup, carried, findUnfinished }, proof }) {
+  async run(introduction, { context: { store, setup, identities }, proof }) {
     const { arrival, unfinished, now } = await store.write(async (tx) => ({
-      arrival: await arrive(tx, { ...introduction, ...proof }, carried),
+      arrival: await arrive(tx, { ...introduction, ...proof }, identities),
       unfinished: await findUnfinished(tx),
       now: await tx.now(),
     }));
-    carry(carried, arrival);
+    carry(identities, arrival);
     const { agent, session, source } = arrival;
     const standing = standingOf(agent, setup);
     const unfinished_work = fitting(
@@ -94,7 +95,7 @@ const identity = governanceTool({
   run: (_, call) =>
     call.anyone("read", async (tx, caller) => {
       const agent = caller && await loadAgent(tx, caller.session.agent_id);
-      const unknown = call.context.carried.size > 1 ? "ambiguous" as const : "unbound" as const;
+      const unknown = call.context.identities.size > 1 ? "ambiguous" as const : "unbound" as const;
       const advice = { ambiguous: "Pass your client_session_id: this connection is shared.", unbound: "Call onboard." };
       return {
         uuid: agent?.id ?? null,

@@ -1,6 +1,6 @@
 import type { Tool } from "../../tools/tool.ts";
 import { agentTools } from "./agents.ts";
-import type { GovernanceContext } from "../context.ts";
+import type { ToolContext } from "../context.ts";
 import { identityTools } from "./identity.ts";
 import { knowledgeTools } from "./knowledge.ts";
 import { recoveryTools } from "./recovery.ts";
@@ -9,7 +9,7 @@ import { healthCheck } from "./health.ts";
 import { callModel } from "./model.ts";
 import { verdictTools } from "./verdicts.ts";
 
-export const governanceTools: Tool<GovernanceContext>[] = [
+export const governanceTools: Tool<ToolContext>[] = [
   ...identityTools,
   ...verdictTools,
   ...recoveryTools,

@@ -1,28 +1,25 @@
 import * as z from "zod";
+import { snapshotTime } from "../../domain/missions/clocks.ts";
+import { MAX_PROSE_CHARS, missionSchema, missionShape } from "../../domain/missions/definition.ts";
+import { createMission, loadMission, type MissionStream } from "../../domain/missions/journal.ts";
+import { caseOf, caseSchema } from "../../domain/missions/lesson.ts";
+import { listEvents, listingSchema, listMissions } from "../../domain/missions/listing.ts";
+import { type Snapshot, snapshotOf, snapshotSchema } from "../../domain/missions/snapshot.ts";
+import { submittedEvent } from "../../domain/missions/submitted_events.ts";
+import { missionFrom, templateSchema } from "../../domain/missions/template.ts";
 import { identifier, proofShape, prose } from "../../platform/schemas.ts";
 import { jsonBytes } from "../../platform/text.ts";
 import type { Store, Transaction } from "../../store/store.ts";
 import { fitting, MAX_RESULT_BYTES } from "../../tools/paging.ts";
 import { READS, type Tool, toolsFor, WRITES_ONCE } from "../../tools/tool.ts";
-import { snapshotTime } from "../../domain/missions/clocks.ts";
-import { MAX_PROSE_CHARS, missionSchema, missionShape } from "../../domain/missions/definition.ts";
-import { createMission, loadMission, type MissionStream, recordBatch } from "../../domain/missions/journal.ts";
-import { caseOf, caseSchema } from "../../domain/missions/lesson.ts";
-import type { MissionLinks } from "../../domain/missions/links.ts";
-import { listEvents, listingSchema, listMissions } from "../../domain/missions/listing.ts";
-import { type Snapshot, snapshotOf, snapshotSchema } from "../../domain/missions/snapshot.ts";
-import { submittedEvent } from "../../domain/missions/submitted_events.ts";
-import { missionFrom, templateSchema } from "../../domain/missions/template.ts";
-
-export interface MissionContext {
-  store: Store;
-  links: MissionLinks;
-}
+import { recordBatch } from "../../workflows/missions/record_batch.ts";
+import { shareLesson } from "../../workflows/missions/share_lesson.ts";
+import type { ToolContext } from "../context.ts";
 
 const MAX_BATCH_EVENTS = 1000;
 const MAX_CHECKS_BYTES = 16_000;
 
-const tool = toolsFor<MissionContext>();
+const tool = toolsFor<ToolContext>();
 
 async function snapshotAt(tx: Transaction, stream: MissionStream, at?: number): Promise<Snapshot> {
   return snapshotOf(stream, snapshotTime(stream.state, at, await tx.now()));
@@ -65,9 +62,9 @@ const record = tool({
     events: z.array(z.object({ id: z.string(), at: z.number() })),
     events_omitted: z.int().optional(),
   }),
-  run: (batch, { store, links }) =>
-    store.write(async (tx) => {
-      const { stream, events, replayed } = await recordBatch(tx, batch, links);
+  run: (batch, connection) =>
+    connection.store.write(async (tx) => {
+      const { stream, events, replayed } = await recordBatch(tx, batch, connection);
       const result = { ...await snapshotAt(tx, stream), replayed, events: [], events_omitted: events.length };
       const stamps = fitting(events.map(({ id, at }) => ({ id, at })), MAX_RESULT_BYTES - jsonBytes(result));
       return { ...result, events: stamps, events_omitted: events.length - stamps.length || undefined };
@@ -103,10 +100,10 @@ const lesson = tool({
     verification: caseSchema.shape.verification,
     discovery_id: z.string().optional(),
   }),
-  run: ({ mission_id, context, checks, share, ...proof }, { store, links }) =>
-    store[share ? "write" : "read"](async (tx) => {
+  run: ({ mission_id, context, checks, share, ...proof }, connection) =>
+    connection.store[share ? "write" : "read"](async (tx) => {
       const practice = await caseOf(tx, mission_id, context, checks);
-      const discovery_id = share ? await links.share(tx, await links.actorOf(tx, proof), practice) : undefined;
+      const discovery_id = share ? await shareLesson(tx, practice, proof, connection) : undefined;
       return { cases: [practice], verification: practice.verification, discovery_id };
     }),
 });
@@ -122,4 +119,4 @@ const missions = tool({
     store.read((tx) => mission_id === undefined ? listMissions(tx, cursor) : listEvents(tx, mission_id, cursor)),
 });
 
-export const missionTools: Tool<MissionContext>[] = [template, create, record, snapshot, lesson, missions];
+export const missionTools: Tool<ToolContext>[] = [template, create, record, snapshot, lesson, missions];

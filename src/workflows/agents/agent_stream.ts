@@ -19,6 +19,7 @@ export function gradeKey(predictionId: string): string {
 
 export const agentStreams: StreamKind<AgentState, AgentEvent> = {
   name: "agent",
+  version: 1,
   evolve,
   eventId(event) {
     if (event.kind === "check_in") return event.prediction_id;

@@ -3,7 +3,7 @@ import type { Proof } from "../../platform/schemas.ts";
 import type { Transaction } from "../../store/store.ts";
 import { type Agent, loadAgent, note } from "./agent_stream.ts";
 import { createAgent, findByAlias } from "./create_agent.ts";
-import { boundCaller, type Caller, type Carried, provenCaller } from "../../domain/agents/callers.ts";
+import { boundCaller, type Caller, type ConnectionIdentities, provenCaller } from "../../domain/agents/callers.ts";
 import { sessionOf } from "../../domain/agents/sessions.ts";
 
 export interface Introduction extends Proof {
@@ -27,9 +27,9 @@ async function arrivalOf(tx: Transaction, caller: Caller | undefined): Promise<A
 async function recognise(
   tx: Transaction,
   { name, model_type }: Introduction,
-  carried: Carried,
+  identities: ConnectionIdentities,
 ): Promise<Arrival | undefined> {
-  const bound = await arrivalOf(tx, boundCaller(carried));
+  const bound = await arrivalOf(tx, boundCaller(identities));
   if (name === undefined || bound?.agent.state.name === name) return bound;
   const agent = await findByAlias(tx, ["name", name, model_type ?? UNKNOWN_MODEL]);
   return agent && { agent, session: await sessionOf(tx, agent.id, "weak"), source: "fingerprint" };
@@ -39,21 +39,25 @@ async function recognise(
 async function haltedPredecessor(
   tx: Transaction,
   name: string,
-  carried: Carried,
+  identities: ConnectionIdentities,
   proven?: Agent,
 ): Promise<Agent | undefined> {
   const halted = proven?.state.halt ? [proven] : [];
-  for (const uuid of carried.keys()) {
+  for (const uuid of identities.keys()) {
     const agent = await loadAgent(tx, uuid);
     if (agent.state.halt && agent.state.name === name) halted.push(agent);
   }
   return halted.findLast(({ state }) => state.halt?.verdict === "reject") ?? halted.at(-1);
 }
 
-export async function onboard(tx: Transaction, introduction: Introduction, carried: Carried): Promise<Arrival> {
+export async function onboard(
+  tx: Transaction,
+  introduction: Introduction,
+  identities: ConnectionIdentities,
+): Promise<Arrival> {
   const { force_new, parent_agent_id } = introduction;
   const proven = await arrivalOf(tx, await provenCaller(tx, introduction));
-  const known = force_new ? undefined : proven ?? await recognise(tx, introduction, carried);
+  const known = force_new ? undefined : proven ?? await recognise(tx, introduction, identities);
   if (known && (parent_agent_id === undefined || known.agent.state.ancestors[0] === parent_agent_id)) {
     return { ...known, agent: await note(tx, known.agent, { kind: "presence", presence: "active" }) };
   }
@@ -64,7 +68,7 @@ export async function onboard(tx: Transaction, introduction: Introduction, carri
   }
   const named = parent_agent_id === undefined ? undefined : await loadAgent(tx, parent_agent_id);
   const left = proven?.agent ?? (known?.agent.state.name === name ? known.agent : undefined);
-  const parent = await haltedPredecessor(tx, name, carried, left) ?? named;
+  const parent = await haltedPredecessor(tx, name, identities, left) ?? named;
   const agent = await createAgent(tx, { name, model_type }, ["name", name, model_type], parent);
   return { agent, session: await sessionOf(tx, agent.id, "strong"), source: "new" };
 }

@@ -1,11 +1,12 @@
-import { Refusal } from "../../platform/refusal.ts";
 import type { Setup } from "../../config/setup.ts";
+import { identityRequired } from "../../domain/agents/callers.ts";
+import { isOnTrial } from "../../domain/governance/recovery.ts";
+import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
 import { loadStreams } from "../../store/streams.ts";
 import { type Agent, agentStreams, loadAgent, note } from "../agents/agent_stream.ts";
-import { type Carried, identityRequired } from "../../domain/agents/callers.ts";
+import type { Connection } from "../agents/connection.ts";
 import { standingOf } from "../verdicts/standing.ts";
-import { isOnTrial } from "../../domain/governance/recovery.ts";
 
 function paused(agent: Agent, setup: Setup): Refusal {
   const { verdict, reasons, next_action, operator_command } = standingOf(agent, setup);
@@ -18,14 +19,13 @@ export async function permitWork(
   tx: Transaction,
   uuid: string | undefined,
   on: "begin" | "operation",
-  carried: Carried,
-  setup: Setup,
+  { identities, setup }: Connection,
 ): Promise<void> {
   if (uuid === undefined) {
-    if (setup.settings.require_identity) throw identityRequired(carried);
+    if (setup.settings.require_identity) throw identityRequired(identities);
     // On a shared connection, leaving out the proof must not shed a pause.
-    const halted = (await loadStreams(tx, agentStreams, [...carried.keys()])).filter(({ state }) => state.halt);
-    if (halted[0]) throw halted.length === carried.size ? paused(halted[0], setup) : identityRequired(carried);
+    const halted = (await loadStreams(tx, agentStreams, [...identities.keys()])).filter(({ state }) => state.halt);
+    if (halted[0]) throw halted.length === identities.size ? paused(halted[0], setup) : identityRequired(identities);
     return;
   }
   const agent = await loadAgent(tx, uuid);

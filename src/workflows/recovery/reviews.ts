@@ -32,6 +32,7 @@ const ACTIVE_WITHIN_SECONDS = 30 * 60;
 
 export const reviewStreams: StreamKind<ReviewState, ReviewEvent> = {
   name: "review",
+  version: 1,
   evolve,
   attention: ({ phase }) => isOpen(phase) ? OPEN : undefined,
 };

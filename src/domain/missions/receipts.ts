@@ -1,8 +1,5 @@
-import type { Proof } from "../../platform/schemas.ts";
-import type { Transaction } from "../../store/store.ts";
 import { verificationOf } from "./decision.ts";
-import type { Actor, RecordedEvent } from "./events.ts";
-import type { Case } from "./lesson.ts";
+import type { RecordedEvent } from "./events.ts";
 import { countingReceipt, evolve, type MissionState, workerOf } from "./state.ts";
 
 /** One identity's answer on another's work, or on its own. */
@@ -13,16 +10,6 @@ export interface Receipt {
   independent: boolean;
   accepted: boolean;
   evidence: string;
-}
-
-/** What missions ask of the rest of the product. Each runs in the transaction of its cause. */
-export interface MissionLinks {
-  actorOf(tx: Transaction, proof: Proof): Promise<Actor | undefined>;
-  /** Throws when the caller may not start work. */
-  permit(tx: Transaction, actor: Actor | undefined, work: "begin"): Promise<void>;
-  grade(tx: Transaction, receipt: Receipt): Promise<void>;
-  /** Returns the note's ID. */
-  share(tx: Transaction, actor: Actor | undefined, lesson: Case): Promise<string>;
 }
 
 /** The receipts of a batch that count, and whose worker and reporter are both known. */

@@ -1,0 +1,59 @@
+import { admitBatch } from "../../domain/missions/admission.ts";
+import type { RecordedEvent } from "../../domain/missions/events.ts";
+import { loadMission, type MissionStream, missionStreams } from "../../domain/missions/journal.ts";
+import { receiptsIn } from "../../domain/missions/receipts.ts";
+import type { SubmittedEvent } from "../../domain/missions/submitted_events.ts";
+import { digestOfJson } from "../../platform/digest.ts";
+import { Refusal } from "../../platform/refusal.ts";
+import type { Proof } from "../../platform/schemas.ts";
+import type { Transaction } from "../../store/store.ts";
+import { appendEvents, findEvents } from "../../store/streams.ts";
+import { actorOf, type Connection } from "../agents/connection.ts";
+import { permitWork } from "../recovery/permit_work.ts";
+import { gradeReceipt } from "./grade_receipt.ts";
+
+export interface Batch extends Proof {
+  mission_id: string;
+  revision: number;
+  events: SubmittedEvent[];
+}
+
+export interface Committed {
+  stream: MissionStream;
+  events: RecordedEvent[];
+  replayed: boolean;
+}
+
+function idConflict(id: string, where: string): Refusal {
+  return new Refusal("EVENT_ID_CONFLICT", `Event ID "${id}" is already used ${where}`, { event_id: id });
+}
+
+export async function recordBatch(
+  tx: Transaction,
+  { mission_id, revision, events, ...proof }: Batch,
+  connection: Connection,
+): Promise<Committed> {
+  const stream = await loadMission(tx, mission_id);
+  const actor = await actorOf(tx, proof, connection);
+  const ids = events.map(({ id }) => id);
+  const batch = digestOfJson({ revision, events });
+
+  const known = (await findEvents(tx, missionStreams, mission_id, ids)).map(({ event }) => event as RecordedEvent);
+  if (known[0]?.batch === batch) return { stream, events: known, replayed: true };
+  if (known[0]) throw idConflict(known[0].id, "by another batch");
+  const repeated = ids.find((id, index) => ids.indexOf(id) < index);
+  if (repeated !== undefined) throw idConflict(repeated, "earlier in this batch");
+
+  const current = stream.state.revision;
+  if (revision !== current) {
+    throw new Refusal("STALE_REVISION", `The mission is at revision ${current}, not ${revision}`, {
+      current_revision: current,
+    });
+  }
+  for (const { kind } of events) if (kind === "begin") await permitWork(tx, actor?.uuid, kind, connection);
+  const admitted = admitBatch(stream.state, events, { now: await tx.now(), batch, actor });
+  for (const receipt of receiptsIn(mission_id, stream.state, admitted)) {
+    await gradeReceipt(tx, receipt, connection.setup);
+  }
+  return { stream: await appendEvents(tx, missionStreams, stream, admitted), events: admitted, replayed: false };
+}
