@@ -1,80 +1,68 @@
 import { canonicalJson } from "../platform/digest.ts";
 import { parseJson } from "../platform/json.ts";
+import { type AnyStreamKind, foldedColumns } from "./fold.ts";
+import { checkChain, type Damage, replayStream } from "./replay.ts";
+import { eachRow } from "./rows.ts";
 import type { Transaction } from "./store.ts";
-import { chainLink, chainStart, type StreamKind } from "./streams.ts";
-import { eachRow, eventRowsOf } from "./rows.ts";
 import type { Tables } from "./tables.ts";
 
-export interface Fault {
+export interface DamagedStream extends Damage {
   kind: string;
   stream_id: string;
-  position: number;
-  problem: string;
 }
 
 export interface Audit {
   streams: number;
   events: number;
-  /** The first fault of each damaged stream. */
-  faults: Fault[];
+  /** The first damage in each stream that has any. */
+  faults: DamagedStream[];
 }
 
-export type AnyKind = StreamKind<unknown, never>;
-
-async function firstFault(
-  tx: Transaction,
-  kind: AnyKind,
-  head: Tables["streams"],
-): Promise<[number, string] | undefined> {
-  let [position, digest, state]: [number, string, unknown] = [0, chainStart(kind.name, head.id), undefined];
-  for await (const row of eventRowsOf(tx, kind.name, head.id)) {
-    if (row.position !== position) return [position, "the event is missing"];
-    digest = chainLink(digest, row.body);
-    if (row.digest !== digest) {
-      return [position, "the event was edited or moved: its digest does not follow from the chain"];
-    }
-    try {
-      const event = JSON.parse(row.body) as never;
-      if ((kind.eventId?.(event) ?? null) !== row.event_id) return [position, "the event's key was edited"];
-      state = kind.evolve(state, event);
-    } catch {
-      return [position, "the event cannot follow the ones before it"];
-    }
-    position++;
-  }
-  if (position < head.length || position === 0) return [position, "the event is missing"];
-  if (position > head.length || digest !== head.digest) {
-    return [position - 1, "the stream's head is not its last event"];
-  }
-  const same = JSON.stringify(state) === head.state || canonicalJson(state) === canonicalJson(parseJson(head.state));
-  if (same && (kind.attention?.(state) ?? null) === head.attention) return undefined;
-  return [position - 1, "the stored state is not the one that the events give"];
+function holdsState(row: Tables["streams"], kind: AnyStreamKind, state: unknown): boolean {
+  const expected = foldedColumns(kind, state);
+  if (expected.attention !== row.attention) return false;
+  // Comparing the text is quick, but equal states may list their keys in different orders.
+  return expected.state === row.state || canonicalJson(state) === canonicalJson(parseJson(row.state));
 }
+
+async function firstDamage(tx: Transaction, kind: AnyStreamKind, row: Tables["streams"]): Promise<Damage | undefined> {
+  // A later release may have stored events that this one's fold does not know.
+  if (row.fold_version > kind.version) return await checkChain(tx, kind.name, row);
+  const replay = await replayStream(tx, kind, row);
+  if (replay.damage) return replay.damage;
+  // The state that an earlier fold stored is never used, so it need not agree with this one's.
+  if (row.fold_version < kind.version || holdsState(row, kind, replay.state)) return undefined;
+  return { position: row.length - 1, problem: "the stored state is not the one that the events give" };
+}
+
+/** Replaying a stream reads only as far as its head, so events past it are looked for separately. */
+async function eventPastHead(tx: Transaction, { kind, id, length }: Tables["streams"]): Promise<Damage | undefined> {
+  const event = await tx.db.selectFrom("events").select("position")
+    .where("kind", "=", kind).where("stream_id", "=", id).where("position", ">=", length)
+    .orderBy("position", "desc").limit(1).executeTakeFirst();
+  return event && { position: event.position, problem: "the stream's head is not its last event" };
+}
+
+async function headlessStreams(tx: Transaction): Promise<DamagedStream[]> {
+  const streams = await tx.db.selectFrom("events")
+    .leftJoin("streams", (join) => join.onRef("streams.kind", "=", "events.kind").onRef("id", "=", "stream_id"))
+    .where("streams.id", "is", null)
+    .select(["events.kind", "stream_id"]).distinct().execute();
+  return streams.map((stream) => ({ ...stream, position: 0, problem: "the stream's head is missing" }));
+}
+
+const UNKNOWN_KIND: Damage = { position: 0, problem: "this kind of stream is unknown" };
 
 /** Replays every stream, and compares each digest and each stored state with what the events give. */
-export async function audit(tx: Transaction, kinds: AnyKind[]): Promise<Audit> {
+export async function audit(tx: Transaction, kinds: readonly AnyStreamKind[]): Promise<Audit> {
   const result: Audit = { streams: 0, events: 0, faults: [] };
-  for await (const head of eachRow(tx, "streams")) {
-    const kind = kinds.find(({ name }) => name === head.kind);
-    const [position, problem] =
-      (kind ? await firstFault(tx, kind, head) : [0, "this kind of stream is unknown"] as const) ?? [];
-    if (problem) result.faults.push({ kind: head.kind, stream_id: head.id, position: position ?? 0, problem });
+  for await (const row of eachRow(tx, "streams")) {
+    const kind = kinds.find(({ name }) => name === row.kind);
+    const damage = kind ? await firstDamage(tx, kind, row) ?? await eventPastHead(tx, row) : UNKNOWN_KIND;
+    if (damage) result.faults.push({ kind: row.kind, stream_id: row.id, ...damage });
     result.streams++;
-    result.events += head.length;
+    result.events += row.length;
   }
-  const orphans = await tx.db.selectFrom("events").select(["kind", "stream_id"]).distinct().where((
-    { not, exists, selectFrom },
-  ) =>
-    not(
-      exists(
-        selectFrom("streams").select("id").whereRef("streams.kind", "=", "events.kind").whereRef(
-          "id",
-          "=",
-          "stream_id",
-        ),
-      ),
-    )
-  ).execute();
-  for (const orphan of orphans) result.faults.push({ ...orphan, position: 0, problem: "the stream's head is missing" });
+  result.faults = result.faults.concat(await headlessStreams(tx));
   return result;
 }

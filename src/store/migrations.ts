@@ -47,8 +47,18 @@ async function createGovernance(db: Kysely<Tables>, { keyType, textIndex }: Engi
   await textIndex.create(db);
 }
 
+async function addFoldVersions(db: Kysely<Tables>, { keyType }: Engine): Promise<void> {
+  await db.schema.alterTable("streams")
+    .addColumn("fold_version", "integer", (column) => column.notNull().defaultTo(1))
+    .execute();
+  await db.schema.createTable("folds")
+    .addColumn("kind", keyType, (column) => column.primaryKey())
+    .addColumn("version", "integer", (column) => column.notNull())
+    .execute();
+}
+
 /** A store's format version is how many of these it has had. Append only: a released one never changes. */
-const MIGRATIONS: Migration[] = [createStreams, createGovernance];
+const MIGRATIONS: Migration[] = [createStreams, createGovernance, addFoldVersions];
 
 export const FORMAT_VERSION: number = MIGRATIONS.length;
 
@@ -69,7 +79,8 @@ export async function migrate(db: Kysely<Tables>, engine: Engine): Promise<void>
   let version = await readFormatVersion(db);
   for (const migration of MIGRATIONS.slice(version)) {
     await migration(db, engine);
-    await db.insertInto("migrations").values({ version: ++version }).execute();
+    version++;
+    await db.insertInto("migrations").values({ version }).execute();
   }
 }
 

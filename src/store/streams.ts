@@ -1,18 +1,13 @@
-import { canonicalJson, sha256 } from "../platform/digest.ts";
+import { canonicalJson } from "../platform/digest.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { chainLink, chainStart } from "./chain.ts";
+import { foldedColumns, type StreamKind } from "./fold.ts";
+import { rowsOfPages } from "./pages.ts";
+import { checkChain, type Head, replayStream } from "./replay.ts";
 import type { Transaction } from "./store.ts";
+import type { Tables } from "./tables.ts";
 
-/** One family of append-only streams, and how its events fold into a state. */
-export interface StreamKind<State, Event> {
-  name: string;
-  /** Raised whenever the same events would fold to another state or label, so that stored ones are derived again. */
-  version: number;
-  /** Pure. The state is undefined before the first event. */
-  evolve(state: State | undefined, event: Event): State;
-  /** The event's idempotency key, if it has one. */
-  eventId?(event: Event): string | undefined;
-  /** A label that makes the stream findable without reading the others. */
-  attention?(state: State): string | undefined;
-}
+export type { StreamKind };
 
 export interface Stream<State> {
   id: string;
@@ -31,19 +26,31 @@ export interface StoredEvent<Event> {
 /** Keeps a statement under SQLite's and PostgreSQL's limits on parameters. */
 const ROWS_PER_STATEMENT = 500;
 
-/** A chain starts from its stream's name, so that one stream's events cannot pass for another's. */
-export function chainStart(kind: string, id: string): string {
-  return sha256(`${kind}\n${id}`);
+const STREAM_COLUMNS = ["id", "length", "digest", "state", "fold_version"] as const;
+
+type StreamRow = Pick<Tables["streams"], typeof STREAM_COLUMNS[number]>;
+
+/** The stored state if this version of the fold stored it, and otherwise the one that the events give. */
+async function stateOf<State, Event>(tx: Transaction, kind: StreamKind<State, Event>, row: StreamRow): Promise<State> {
+  if (row.fold_version === kind.version) return JSON.parse(row.state) as State;
+  const replay = await replayStream(tx, kind, row);
+  if (!replay.damage) return replay.state;
+  const name = `${kind.name} ${JSON.stringify(row.id)}`;
+  const isFromLaterRelease = row.fold_version > kind.version && !await checkChain(tx, kind.name, row);
+  if (isFromLaterRelease) throw new Refusal("STORE_TOO_NEW", `${name} holds an event that this release cannot read`);
+  throw new Refusal("STORE_DAMAGED", `${name}, position ${replay.damage.position}: ${replay.damage.problem}`);
 }
 
-export function chainLink(previous: string, body: string): string {
-  return sha256(`${previous}\n${body}`);
-}
-
-const STREAM_COLUMNS = ["id", "length", "digest", "state"] as const;
-
-function toStream<State>(row: Stream<string>): Stream<State> {
-  return { id: row.id, length: row.length, digest: row.digest, state: JSON.parse(row.state) as State };
+async function toStreams<State, Event>(
+  tx: Transaction,
+  kind: StreamKind<State, Event>,
+  rows: StreamRow[],
+): Promise<Stream<State>[]> {
+  const streams: Stream<State>[] = [];
+  for (const row of rows) {
+    streams.push({ id: row.id, length: row.length, digest: row.digest, state: await stateOf(tx, kind, row) });
+  }
+  return streams;
 }
 
 function toEvent<Event>(
@@ -52,15 +59,17 @@ function toEvent<Event>(
   return { position, digest, event: JSON.parse(body) as Event };
 }
 
+/** In a write, this also locks the stream, whether or not it exists yet. */
 export async function loadStream<State, Event>(
   tx: Transaction,
   kind: StreamKind<State, Event>,
   id: string,
 ): Promise<Stream<State> | undefined> {
   await tx.lock(kind.name, id);
-  const row = await tx.db.selectFrom("streams").select(STREAM_COLUMNS)
-    .where("kind", "=", kind.name).where("id", "=", id).executeTakeFirst();
-  return row && toStream(row);
+  const rows = await tx.db.selectFrom("streams").select(STREAM_COLUMNS)
+    .where("kind", "=", kind.name).where("id", "=", id).execute();
+  const [stream] = await toStreams(tx, kind, rows);
+  return stream;
 }
 
 /** For reading only: it takes no lock. In the order of the IDs. */
@@ -72,37 +81,66 @@ export async function loadStreams<State, Event>(
   if (ids.length === 0) return [];
   const rows = await tx.db.selectFrom("streams").select(STREAM_COLUMNS)
     .where("kind", "=", kind.name).where("id", "in", ids).execute();
-  return rows.map(toStream<State>).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  const places = new Map(ids.map((id, place) => [id, place]));
+  rows.sort((a, b) => (places.get(a.id) ?? 0) - (places.get(b.id) ?? 0));
+  return await toStreams(tx, kind, rows);
 }
 
-/** Appends to a stream loaded in this transaction, or starts a new one when given an ID. */
+/** Stores a stream's new row, unless another writer has changed its length. Returns whether it did. */
+async function storeRow(tx: Transaction, row: Tables["streams"], expectedLength: number): Promise<boolean> {
+  const { kind, id, ...columns } = row;
+  if (expectedLength === 0) {
+    const insert = tx.db.insertInto("streams").values(row).onConflict((conflict) => conflict.doNothing());
+    return await insert.returning("id").executeTakeFirst() !== undefined;
+  }
+  const update = tx.db.updateTable("streams").set(columns)
+    .where("kind", "=", kind).where("id", "=", id).where("length", "=", expectedLength);
+  return await update.returning("id").executeTakeFirst() !== undefined;
+}
+
+/** The streams that each transaction has appended to. No other writer can change those before it ends. */
+const appendedBy = new WeakMap<Transaction, Set<string>>();
+
+async function advanceStream(tx: Transaction, row: Tables["streams"], expectedLength: number): Promise<void> {
+  const appended = appendedBy.get(tx) ?? new Set<string>();
+  const key = `${row.kind}\n${row.id}`;
+  if (await storeRow(tx, row, expectedLength)) {
+    appendedBy.set(tx, appended.add(key));
+    return;
+  }
+  // A transaction that conflicts with itself would do so again at every retry.
+  if (appended.has(key)) throw new Error(`Appended to an outdated copy of a ${row.kind} stream`);
+  // The store runs the whole transaction again on this code.
+  throw new Refusal("STORE_BUSY", `Another writer appended to ${row.kind} ${JSON.stringify(row.id)} first`);
+}
+
+/**
+ * Appends to a stream loaded in this transaction, or starts a new one when given an ID. If the stored stream is not
+ * of that length, or exists when it should not, the transaction is run again.
+ */
 export async function appendEvents<State, Event>(
   tx: Transaction,
   kind: StreamKind<State, Event>,
   to: Stream<State> | string,
   events: readonly Event[],
 ): Promise<Stream<State>> {
-  const isNew = typeof to === "string";
-  const id = isNew ? to : to.id;
-  let { length, digest, state } = isNew ? { length: 0, digest: chainStart(kind.name, id), state: undefined } : to;
-  const rows = events.map((event) => {
+  const before: Head & { state?: State } = typeof to === "string"
+    ? { id: to, length: 0, digest: chainStart(kind.name, to) }
+    : to;
+  const { id } = before;
+  let { digest, state } = before;
+  const rows: Tables["events"][] = [];
+  for (const event of events) {
     const body = canonicalJson(event);
     state = kind.evolve(state, event);
     digest = chainLink(digest, body);
-    return {
-      kind: kind.name,
-      stream_id: id,
-      position: length++,
-      event_id: kind.eventId?.(event) ?? null,
-      body,
-      digest,
-    };
-  });
+    const position = before.length + rows.length;
+    rows.push({ kind: kind.name, stream_id: id, position, event_id: kind.eventId?.(event) ?? null, body, digest });
+  }
   if (state === undefined) throw new Error(`A new ${kind.name} stream needs an event`);
 
-  const head = { length, digest, state: JSON.stringify(state), attention: kind.attention?.(state) ?? null };
-  if (isNew) await tx.db.insertInto("streams").values({ kind: kind.name, id, ...head }).execute();
-  else await tx.db.updateTable("streams").set(head).where("kind", "=", kind.name).where("id", "=", id).execute();
+  const length = before.length + rows.length;
+  await advanceStream(tx, { kind: kind.name, id, length, digest, ...foldedColumns(kind, state) }, before.length);
   for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
     await tx.db.insertInto("events").values(rows.slice(start, start + ROWS_PER_STATEMENT)).execute();
   }
@@ -117,13 +155,10 @@ export async function listStreams<State, Event>(
   limit: number,
   attention?: string,
 ): Promise<Stream<State>[]> {
-  const all = tx.db.selectFrom("streams").select(STREAM_COLUMNS).where("kind", "=", kind.name).where(
-    "id",
-    ">",
-    afterId,
-  );
-  const rows = await (attention ? all.where("attention", "=", attention) : all).orderBy("id").limit(limit).execute();
-  return rows.map(toStream<State>);
+  let query = tx.db.selectFrom("streams").select(STREAM_COLUMNS)
+    .where("kind", "=", kind.name).where("id", ">", afterId);
+  if (attention) query = query.where("attention", "=", attention);
+  return await toStreams(tx, kind, await query.orderBy("id").limit(limit).execute());
 }
 
 export async function countStreams<State, Event>(
@@ -131,22 +166,19 @@ export async function countStreams<State, Event>(
   kind: StreamKind<State, Event>,
   attention?: string,
 ): Promise<number> {
-  const all = tx.db.selectFrom("streams").select((eb) => eb.fn.countAll().as("count")).where("kind", "=", kind.name);
-  const { count } = await (attention ? all.where("attention", "=", attention) : all).executeTakeFirstOrThrow();
+  let query = tx.db.selectFrom("streams").select(({ fn }) => fn.countAll().as("count")).where("kind", "=", kind.name);
+  if (attention) query = query.where("attention", "=", attention);
+  const { count } = await query.executeTakeFirstOrThrow();
   return Number(count);
 }
 
 /** Walks every stream of a kind, a page at a time. */
-export async function* eachStream<State, Event>(
+export function eachStream<State, Event>(
   tx: Transaction,
   kind: StreamKind<State, Event>,
   attention?: string,
 ): AsyncGenerator<Stream<State>> {
-  for (let after: string | undefined = ""; after !== undefined;) {
-    const streams: Stream<State>[] = await listStreams(tx, kind, after, ROWS_PER_STATEMENT, attention);
-    yield* streams;
-    after = streams.at(-1)?.id;
-  }
+  return rowsOfPages<Stream<State>>((last, limit) => listStreams(tx, kind, last?.id ?? "", limit, attention));
 }
 
 export async function readEvents<State, Event>(

@@ -12,7 +12,11 @@ export interface Tables {
     state: string;
     /** Why a person or an agent should look at this stream; null when there is no reason. */
     attention: string | null;
+    /** The version of the fold that gave `state` and `attention`. */
+    fold_version: number;
   };
+  /** For each kind of stream, the fold version that its rows were last brought up to. No row means 1. */
+  folds: { kind: string; version: number };
   events: {
     kind: string;
     stream_id: string;

@@ -1,14 +1,14 @@
+import { databasePathOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { databasePathOf } from "../config/state_directory.ts";
 import type { Audit } from "../store/audit.ts";
+import { chainLink } from "../store/chain.ts";
 import { eachRow } from "../store/rows.ts";
 import { openSqlite } from "../store/sqlite/store.ts";
 import type { Transaction } from "../store/store.ts";
-import { chainLink } from "../store/streams.ts";
-import type { Workspace } from "./workspace.ts";
 import { copyRecord, type Progress } from "./copying.ts";
 import { auditOf, requireIntact } from "./verification.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** One digest over every chain's digest; empty for an empty store. */
 async function recordDigest(tx: Transaction): Promise<string> {

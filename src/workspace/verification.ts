@@ -1,16 +1,12 @@
-import { operationStreams } from "../domain/operations/journal.ts";
-import { agentStreams } from "../workflows/agents/agent_stream.ts";
-import { noteStreams } from "../domain/knowledge/notes.ts";
-import { reviewStreams } from "../workflows/recovery/reviews.ts";
-import { missionStreams } from "../domain/missions/journal.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { type Audit, audit } from "../store/audit.ts";
 import type { Transaction } from "../store/store.ts";
+import { STREAM_KINDS } from "./stream_kinds.ts";
 
 const LISTED_FAULTS = 50;
 
 export function auditOf(tx: Transaction): Promise<Audit> {
-  return audit(tx, [missionStreams, operationStreams, agentStreams, reviewStreams, noteStreams]);
+  return audit(tx, STREAM_KINDS);
 }
 
 export function requireIntact({ faults }: Audit): void {

@@ -4,7 +4,9 @@ import { readSecret } from "../config/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../config/setup.ts";
 import { claimDatabase, prepareState, storedIdOf } from "../config/state_directory.ts";
 import { lazyStore } from "../store/lazy_store.ts";
+import { refreshFolds } from "../store/refresh.ts";
 import type { Store } from "../store/store.ts";
+import { STREAM_KINDS } from "./stream_kinds.ts";
 
 export interface Workspace {
   setup: Setup;
@@ -12,10 +14,21 @@ export interface Workspace {
 }
 
 /** Machines share a record by its ID, because their folders may have any name. */
-async function openStore({ root, settings: { store } }: Setup): Promise<Store> {
+async function openEngine({ root, settings: { store } }: Setup): Promise<Store> {
   if (store?.kind !== "postgres") return (await import("../store/sqlite/store.ts")).openSqlite(claimDatabase(root));
   const { openPostgres } = await import("../store/postgres/store.ts");
   return await openPostgres(readSecret(store.url_file), store.workspace_id ?? storedIdOf(root) ?? "default");
+}
+
+async function openStore(setup: Setup): Promise<Store> {
+  const store = await openEngine(setup);
+  try {
+    await refreshFolds(store, STREAM_KINDS);
+    return store;
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
 }
 
 function asStoreFailure(error: unknown): never {

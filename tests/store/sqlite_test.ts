@@ -8,7 +8,7 @@ import { sleep } from "../../src/platform/clock.ts";
 import { sha256OfFile } from "../../src/platform/digest.ts";
 import { openSqlite } from "../../src/store/sqlite/store.ts";
 import { recordBatch } from "../../src/workflows/missions/record_batch.ts";
-import { NO_LINKS, observe } from "../support/missions.ts";
+import { observe } from "../support/missions.ts";
 import { scratch } from "../support/program.ts";
 import { missionWith } from "../support/rules.ts";
 import { storageSuite } from "../support/storage.ts";
@@ -55,7 +55,7 @@ Deno.test("recording reads only by whole keys, and the state does not grow with 
       mission_id: "m",
       revision: 0,
       events,
-    }, NO_LINKS);
+    }, { setup: { settings: {} }, identities: new Map() });
     assert(JSON.stringify(stream.state).length < JSON.stringify(created.state).length + 300);
     const lookups = queries.filter((query) => !query.sql.startsWith("insert"));
     assert(lookups.length > 0);
