@@ -9,7 +9,7 @@ import { submittedEvent } from "../../domain/missions/submitted_events.ts";
 import { missionFrom, templateSchema } from "../../domain/missions/template.ts";
 import { identifier, proofShape, prose } from "../../platform/schemas.ts";
 import { jsonBytes } from "../../platform/text.ts";
-import type { Store, Transaction } from "../../store/store.ts";
+import type { Transaction } from "../../store/store.ts";
 import { fitting, MAX_RESULT_BYTES } from "../../tools/paging.ts";
 import { READS, type Tool, toolsFor, WRITES_ONCE } from "../../tools/tool.ts";
 import { recordBatch } from "../../workflows/missions/record_batch.ts";
