@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { countsOf, snapshotText } from "../adapters/gape/format.ts";
-import { Pace } from "../adapters/gape/pace.ts";
+import { Pace } from "../adapters/gape/scan_timer.ts";
 import { realRoot, scan } from "../adapters/gape/scan.ts";
 import { sha256 } from "../platform/digest.ts";
 import { writeFreshFile } from "../platform/private_files.ts";

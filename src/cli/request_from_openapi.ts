@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
-import { isError } from "../adapters/integration/findings.ts";
+import { isError } from "../adapters/integration/document/findings.ts";
 import { MAX_DESCRIPTION_BYTES, wrapDescription } from "../adapters/integration/from_openapi.ts";
 import { readIntegration } from "../adapters/integration/integration.ts";
 import { sha256 } from "../platform/digest.ts";

@@ -5,7 +5,7 @@ import * as fc from "fast-check";
 import { writePrivate } from "../../scripts/driver/site.ts";
 import { differences } from "../../src/adapters/gape/comparison.ts";
 import { cyclesOf } from "../../src/adapters/gape/cycles.ts";
-import { Pace } from "../../src/adapters/gape/pace.ts";
+import { Pace } from "../../src/adapters/gape/scan_timer.ts";
 import { scan } from "../../src/adapters/gape/scan.ts";
 import { scratch } from "../support/program.ts";
 import { SEED } from "../support/random.ts";

@@ -11,7 +11,7 @@ import {
   prepare,
   readIntegration,
   validate,
-} from "../../src/adapters/integration/work.ts";
+} from "../../src/adapters/integration/steps.ts";
 import { Refusal } from "../../src/platform/refusal.ts";
 import { SEED } from "../support/random.ts";
 

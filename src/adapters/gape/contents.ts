@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { extname } from "node:path";
 import { decodeText } from "../../platform/text.ts";
 import { type InterfaceFile, SNAPSHOT_OPENING } from "./format.ts";
-import type { Pace } from "./pace.ts";
+import type { Pace } from "./scan_timer.ts";
 
 export type FileKind = InterfaceFile["kind"] | "snapshot" | "other";
 

@@ -5,8 +5,8 @@ import { type Declared, folderComponent, serviceComponents } from "./components.
 import { ContentReader } from "./contents.ts";
 import { type Component, type InterfaceFile, sealed, type Snapshot } from "./format.ts";
 import { distinctSorted } from "./ordering.ts";
-import { Pace } from "./pace.ts";
-import { readManifests } from "./reading.ts";
+import { Pace } from "./scan_timer.ts";
+import { readManifests } from "./read_manifests.ts";
 import { Siblings } from "./siblings.ts";
 import { type Entry, listTree, type Walk, warnUnreadable } from "./walk.ts";
 

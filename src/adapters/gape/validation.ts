@@ -4,7 +4,7 @@ import { isInside } from "../../platform/paths.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { differences } from "./comparison.ts";
 import { countsOf, parseSnapshot, sealed } from "./format.ts";
-import { Pace } from "./pace.ts";
+import { Pace } from "./scan_timer.ts";
 import { scan } from "./scan.ts";
 
 /** Hosts commonly stop waiting after a minute. */

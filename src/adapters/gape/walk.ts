@@ -6,7 +6,7 @@ import { Refusal } from "../../platform/refusal.ts";
 import { decodeText } from "../../platform/text.ts";
 import type { Warning } from "./format.ts";
 import { distinctSorted } from "./ordering.ts";
-import type { Pace } from "./pace.ts";
+import type { Pace } from "./scan_timer.ts";
 
 const MAX_FILES = 250_000;
 export const MAX_DEPTH = 64;

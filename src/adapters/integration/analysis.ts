@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../platform/json.ts";
-import { type Behaviour, EFFECTS } from "./canonical.ts";
-import { isError } from "./findings.ts";
+import { type Behaviour, EFFECTS } from "./canonical/form.ts";
+import { isError } from "./document/findings.ts";
 import type { Integration, StudiedOperation } from "./integration.ts";
 import type { Request } from "./request.ts";
 

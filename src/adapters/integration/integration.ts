@@ -1,13 +1,13 @@
 import type { JsonObject } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { jsonBytes } from "../../platform/text.ts";
-import type { AuthScheme, CanonicalOperation, FoundInterface, FoundOperation } from "./canonical.ts";
-import { type Finding, finding, isError, tidy } from "./findings.ts";
+import type { AuthScheme, CanonicalOperation, FoundInterface, FoundOperation } from "./canonical/form.ts";
+import { type Finding, finding, isError, tidy } from "./document/findings.ts";
 import { readDeclared } from "./readers/declared.ts";
 import { readOpenApi } from "./readers/openapi.ts";
-import { type Located, refsBelow, resolve } from "./references.ts";
+import { type Located, refsBelow, resolve } from "./document/references.ts";
 import { MAX_OPERATIONS, parseRequest, type Request } from "./request.ts";
-import { Schemas } from "./schemas.ts";
+import { Schemas } from "./canonical/schema_converter.ts";
 import { isReference } from "./secrets.ts";
 import { allowed, namingFindings, withIds } from "./selection.ts";
 

@@ -1,8 +1,8 @@
 import { isObject, type JsonObject } from "../../platform/json.ts";
 import { clip } from "../../platform/text.ts";
-import { objectIn } from "./loose.ts";
+import { objectIn } from "./document/lenient_values.ts";
 import type { Endpoint } from "./readers/openapi_inputs.ts";
-import { childOf, keysOf, type Located } from "./references.ts";
+import { childOf, keysOf, type Located } from "./document/references.ts";
 
 export interface Thrift {
   dropResponses: boolean;

@@ -4,7 +4,7 @@ import { storableJson } from "../../platform/json.ts";
 import { parseJsonc } from "../../platform/jsonc.ts";
 import { messageOf, Refusal, refuseProblems } from "../../platform/refusal.ts";
 import { identifier, problemsOf, prose } from "../../platform/schemas.ts";
-import type { Finding } from "./findings.ts";
+import type { Finding } from "./document/findings.ts";
 import { redact } from "./secrets.ts";
 
 export const REQUEST_VERSION = "packr.integration.request.v2";

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../../platform/json.ts";
-import { type Finding, finding, type Path } from "./findings.ts";
+import { type Finding, finding, type Path } from "./document/findings.ts";
 
 const REDACTED = "[redacted]";
 

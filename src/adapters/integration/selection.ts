@@ -1,6 +1,6 @@
-import type { FoundOperation } from "./canonical.ts";
-import { type Finding, finding } from "./findings.ts";
-import { claimName, slug } from "./loose.ts";
+import type { FoundOperation } from "./canonical/form.ts";
+import { type Finding, finding } from "./document/findings.ts";
+import { claimName, slug } from "./document/lenient_values.ts";
 
 type Names = Omit<FoundOperation, "read">;
 

@@ -2,8 +2,8 @@ import type { JsonObject } from "../../platform/json.ts";
 import { clip } from "../../platform/text.ts";
 import type { Assessment } from "./analysis.ts";
 import type { StudiedOperation } from "./integration.ts";
-import { listIn } from "./loose.ts";
-import { definitionNameOf, mapChildren } from "./schemas.ts";
+import { listIn } from "./document/lenient_values.ts";
+import { definitionNameOf, mapChildren } from "./canonical/schema_converter.ts";
 
 const MAX_INLINED_SCHEMAS = 1000;
 const MAX_INLINED_DEPTH = 48;

@@ -1,7 +1,7 @@
 import { digestOfJson } from "../../platform/digest.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { writePolicyOf } from "./analysis.ts";
-import { isError } from "./findings.ts";
+import { isError } from "./document/findings.ts";
 import type { Integration } from "./integration.ts";
 
 export function discover({ request, shape, authSchemes, found, operations }: Integration): JsonObject {

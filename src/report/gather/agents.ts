@@ -8,7 +8,7 @@ import type { Setup } from "../../config/setup.ts";
 import type { Transaction } from "../../store/store.ts";
 import { eachStream, readEvents } from "../../store/streams.ts";
 import { type Episode, isEpisode, momentOf } from "./episodes.ts";
-import { described, foremost } from "./foremost.ts";
+import { described, foremost } from "./excerpts.ts";
 import { Series } from "./series.ts";
 
 const MAX_AGENTS = 30;

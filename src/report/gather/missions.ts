@@ -7,7 +7,7 @@ import { isoTime } from "../../platform/clock.ts";
 import type { Excerpt, MissionReport, Moment } from "../model.ts";
 import type { Transaction } from "../../store/store.ts";
 import { eachStream, readEvents } from "../../store/streams.ts";
-import { described, foremost } from "./foremost.ts";
+import { described, foremost } from "./excerpts.ts";
 import { identityOf } from "./identity.ts";
 
 const MAX_MISSIONS = 30;

@@ -3,7 +3,7 @@ import { isoTime } from "../../platform/clock.ts";
 import type { Excerpt, OperationReport } from "../model.ts";
 import type { Transaction } from "../../store/store.ts";
 import { eachStream } from "../../store/streams.ts";
-import { described, foremost } from "./foremost.ts";
+import { described, foremost } from "./excerpts.ts";
 import { identityOf } from "./identity.ts";
 
 const MAX_OPERATIONS = 50;

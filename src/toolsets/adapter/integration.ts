@@ -21,7 +21,7 @@ export const integrationTools: Tool<ToolContext>[] = (Object.keys(DESCRIPTIONS) 
       request: z.strictObject({ input_id: identifier }),
       needs: { inputs: { input_id: "HELPER_REQUEST_V2" } },
       async work(_, { inputs, stateDirectory }) {
-        const work = await import("../../adapters/integration/work.ts");
+        const work = await import("../../adapters/integration/steps.ts");
         return work[step](work.readIntegration(inputs.input_id), stateDirectory);
       },
     })

@@ -1,9 +1,9 @@
 import type { JsonObject } from "../../../platform/json.ts";
-import { behaviourOf, isIdempotencyKey } from "../behaviour.ts";
-import { type Behaviour, type Effect, EFFECTS, type FoundInterface, type FoundOperation } from "../canonical.ts";
-import { type Finding, finding, type Path } from "../findings.ts";
-import { listIn, objectIn, textIn } from "../loose.ts";
-import type { Schemas } from "../schemas.ts";
+import { behaviourOf, isIdempotencyKey } from "../canonical/behaviour.ts";
+import { type Behaviour, type Effect, EFFECTS, type FoundInterface, type FoundOperation } from "../canonical/form.ts";
+import { type Finding, finding, type Path } from "../document/findings.ts";
+import { listIn, objectIn, textIn } from "../document/lenient_values.ts";
+import type { Schemas } from "../canonical/schema_converter.ts";
 
 /** The two interface types whose operations state their own effect: MCP tools and commands. */
 interface Declaration {

@@ -1,11 +1,11 @@
 import type { JsonObject } from "../../../platform/json.ts";
 import { Refusal } from "../../../platform/refusal.ts";
-import { behaviourOf } from "../behaviour.ts";
-import type { AuthScheme, Effect, FoundInterface, FoundOperation } from "../canonical.ts";
-import { type Finding, finding } from "../findings.ts";
-import { listIn, objectIn, textIn } from "../loose.ts";
-import { childOf, type Located, resolve } from "../references.ts";
-import type { Schemas } from "../schemas.ts";
+import { behaviourOf } from "../canonical/behaviour.ts";
+import type { AuthScheme, Effect, FoundInterface, FoundOperation } from "../canonical/form.ts";
+import { type Finding, finding } from "../document/findings.ts";
+import { listIn, objectIn, textIn } from "../document/lenient_values.ts";
+import { childOf, type Located, resolve } from "../document/references.ts";
+import type { Schemas } from "../canonical/schema_converter.ts";
 import { type Endpoint, readInput } from "./openapi_inputs.ts";
 
 /** What RFC 9110 says of each method. */

@@ -1,9 +1,9 @@
 import type { JsonObject } from "../../../platform/json.ts";
-import { isIdempotencyKey } from "../behaviour.ts";
-import { type Finding, finding } from "../findings.ts";
-import { claimName, listIn, objectIn, textIn } from "../loose.ts";
-import { childOf, type Located, resolve } from "../references.ts";
-import type { Schemas } from "../schemas.ts";
+import { isIdempotencyKey } from "../canonical/behaviour.ts";
+import { type Finding, finding } from "../document/findings.ts";
+import { claimName, listIn, objectIn, textIn } from "../document/lenient_values.ts";
+import { childOf, type Located, resolve } from "../document/references.ts";
+import type { Schemas } from "../canonical/schema_converter.ts";
 
 const MAX_PARAMETERS = 500;
 

@@ -1,9 +1,9 @@
-import { isObject, type JsonObject, jsonPointer } from "../../platform/json.ts";
-import { Refusal } from "../../platform/refusal.ts";
-import { type Finding, finding, type Path } from "./findings.ts";
+import { isObject, type JsonObject, jsonPointer } from "../../../platform/json.ts";
+import { Refusal } from "../../../platform/refusal.ts";
+import { type Finding, finding, type Path } from "../document/findings.ts";
 import { holdsSchemas, mapSchemas, modernised, PLAIN_KEYWORDS } from "./keywords.ts";
-import { claimName, slug } from "./loose.ts";
-import { childOf, type Located, refOf, resolve } from "./references.ts";
+import { claimName, slug } from "../document/lenient_values.ts";
+import { childOf, type Located, refOf, resolve } from "../document/references.ts";
 
 const DEFS = "#/$defs/";
 

@@ -1,5 +1,5 @@
-import { canonicalJson } from "../../platform/digest.ts";
-import { isObject, type JsonObject } from "../../platform/json.ts";
+import { canonicalJson } from "../../../platform/digest.ts";
+import { isObject, type JsonObject } from "../../../platform/json.ts";
 
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
 const FORMATS = [

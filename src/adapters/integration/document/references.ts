@@ -1,5 +1,5 @@
 import { unescape } from "node:querystring";
-import { isObject } from "../../platform/json.ts";
+import { isObject } from "../../../platform/json.ts";
 import { type Finding, finding, type Path } from "./findings.ts";
 
 const MAX_HOPS = 32;

@@ -1,5 +1,5 @@
-import type { JsonObject } from "../../platform/json.ts";
-import type { Finding, Path } from "./findings.ts";
+import type { JsonObject } from "../../../platform/json.ts";
+import type { Finding, Path } from "../document/findings.ts";
 
 export const EFFECTS = ["read", "write", "destructive"] as const;
 export type Effect = typeof EFFECTS[number];

@@ -1,5 +1,5 @@
 // Descriptions in the wild hold anything anywhere, so each value is read for what it can give.
-import { isObject, type JsonObject } from "../../platform/json.ts";
+import { isObject, type JsonObject } from "../../../platform/json.ts";
 
 export function objectIn(value: unknown): JsonObject {
   return isObject(value) ? value : {};

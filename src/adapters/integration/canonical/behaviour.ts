@@ -1,5 +1,5 @@
-import type { Behaviour, Effect } from "./canonical.ts";
-import { type Finding, finding, type Path } from "./findings.ts";
+import type { Behaviour, Effect } from "./form.ts";
+import { type Finding, finding, type Path } from "../document/findings.ts";
 
 const READING_VERBS =
   /\b(get|list|search|find|fetch|read|retrieve|check|show|describe|query|lookup|count|view|download|export|preview)\b/;

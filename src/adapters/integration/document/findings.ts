@@ -1,5 +1,5 @@
-import { jsonPointer } from "../../platform/json.ts";
-import { clip } from "../../platform/text.ts";
+import { jsonPointer } from "../../../platform/json.ts";
+import { clip } from "../../../platform/text.ts";
 
 /** Each finding's usual severity and its fix. An error makes the request invalid. */
 const FINDING_KINDS = {
