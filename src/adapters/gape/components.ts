@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { withoutCredentials } from "./credentials.ts";
+import { withoutUrlCredentials } from "../../platform/redaction.ts";
 import type { Component, Dependency, Edge } from "./format.ts";
 import type { PlacedManifest } from "./manifests/manifest.ts";
 import { distinctSorted } from "./ordering.ts";
@@ -9,7 +9,7 @@ import type { Siblings } from "./siblings.ts";
 export type Declared = Omit<Component, "interfaces" | "file_count" | "files_digest">;
 
 function stored({ ecosystem, name, scope, version }: Dependency): Dependency {
-  return { ecosystem, name: withoutCredentials(name), scope, version: withoutCredentials(version) };
+  return { ecosystem, name: withoutUrlCredentials(name), scope, version: withoutUrlCredentials(version) };
 }
 
 export function folderComponent(id: string, manifests: PlacedManifest[], siblings: Siblings): Declared {

@@ -10,7 +10,7 @@ import { objectIn, textIn } from "./document/lenient_values.ts";
 import { prune, type Thrift } from "./pruning.ts";
 import { endpointsOf, namesOf, versionOf } from "./readers/openapi.ts";
 import { type Request, REQUEST_VERSION } from "./request.ts";
-import { isReference, redact } from "./secrets.ts";
+import { isSecretReference, redactRequest } from "./secrets.ts";
 import { allowed, withIds } from "./selection.ts";
 
 export const MAX_DESCRIPTION_BYTES = 64 * 1_048_576;
@@ -54,7 +54,7 @@ export function wrapDescription(
   allow: string[] | undefined,
   credentials: Request["credentials"],
 ): Wrapped {
-  if (credentials?.some(({ reference }) => !isReference(reference))) {
+  if (credentials?.some(({ reference }) => !isSecretReference(reference))) {
     const message = "Say where the secret is kept, such as env:NAME or file:/path, and never the secret itself";
     throw refuseProblems("INVALID_ARGUMENTS", [{ path: "--credential", message }]);
   }
@@ -71,7 +71,7 @@ export function wrapDescription(
   const system = { name: clip(textIn(objectIn(source.info).title) ?? integration_id, 200), kind: "legacy_system" };
   for (const thrift of THRIFTS) {
     const findings = [...lostPaths];
-    const request = redact({
+    const request = redactRequest({
       schema_version: REQUEST_VERSION,
       integration_id,
       system,

@@ -8,7 +8,7 @@ import { readOpenApi } from "./readers/openapi.ts";
 import { type Located, refsBelow, resolve } from "./document/references.ts";
 import { MAX_OPERATIONS, parseRequest, type Request } from "./request.ts";
 import { Schemas } from "./canonical/schema_converter.ts";
-import { isReference } from "./secrets.ts";
+import { isSecretReference } from "./secrets.ts";
 import { allowed, namingFindings, withIds } from "./selection.ts";
 
 /** What the operations may add up to once each has its own copy of what it shares with others. */
@@ -45,7 +45,7 @@ function authFindings(
   const supplied = (name: string): boolean => {
     const type = schemes.find((scheme) => scheme.name === name)?.type;
     return (credentials ?? []).some(({ scheme, reference }) =>
-      isReference(reference) && (scheme === name || scheme === type)
+      isSecretReference(reference) && (scheme === name || scheme === type)
     );
   };
   if (auth.length === 0 || auth.some((names) => names.every(supplied))) return [];

@@ -5,7 +5,7 @@ import { parseJsonc } from "../../platform/jsonc.ts";
 import { messageOf, Refusal, refuseProblems } from "../../platform/refusal.ts";
 import { identifier, problemsOf, prose } from "../../platform/schemas.ts";
 import type { Finding } from "./document/findings.ts";
-import { redact } from "./secrets.ts";
+import { redactRequest } from "./secrets.ts";
 
 export const REQUEST_VERSION = "packr.integration.request.v2";
 export const MAX_OPERATIONS = 5000;
@@ -45,7 +45,7 @@ export function parseRequest(bytes: Uint8Array): ParsedRequest {
   }
   const findings: Finding[] = [];
   // Parsed from canonical text, so that the order of keys can affect nothing.
-  const parsed = requestSchema.safeParse(redact(JSON.parse(text), findings));
+  const parsed = requestSchema.safeParse(redactRequest(JSON.parse(text), findings));
   if (!parsed.success) throw refuseProblems("INVALID_INPUT", problemsOf(parsed.error));
   return { request: parsed.data, digest: sha256(text), findings };
 }

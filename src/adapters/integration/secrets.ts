@@ -1,90 +1,97 @@
+// Which places in an integration request hold secrets, and the findings that report them.
 import { isObject, type JsonObject } from "../../platform/json.ts";
+import {
+  isSecretFlag,
+  isSecretName,
+  REDACTED,
+  withoutAssignedSecrets,
+  withoutSecretShapes,
+} from "../../platform/redaction.ts";
 import { type Finding, finding, type Path } from "./document/findings.ts";
 
-const REDACTED = "[redacted]";
-
-const SECRET_SHAPES = new RegExp(
-  [
-    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]*/,
-    /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
-    /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_|AIza)(?=[\w-]{0,64}\d)[\w-]{12,}/,
-    // The names of SSH's hardware key types start the same way.
-    /\bsk-(?!ssh-|ecdsa-)(?=[\w-]{0,64}\d)[\w-]{12,}/,
-    /\beyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]*/,
-    /(?<=\bBearer )(?=[\w.~+/-]{0,64}\d)[\w.~+/=-]{16,}/,
-    /(?<=:\/\/[^\s/:@{}<>]{0,100}:)[^\s/@{}<>$]{1,200}(?=@)/,
-  ].map(({ source }) => source).join("|"),
-  "g",
-);
-
-const SECRET_WORD = "(?:password|passwd|secret|api[-_]?key|(?:access|auth|api|private)[-_]?token|authorization)";
-const SECRET_NAME = new RegExp(`${SECRET_WORD}$|^token$`, "i");
-const SECRET_FLAG = new RegExp(`^--?[\\w-]{0,30}(?:${SECRET_WORD}|token)$`, "i");
-const SECRET_ASSIGNMENT = new RegExp(
-  `(?<=(?:^|[\\s?&-])[\\w-]{0,30}(?:${SECRET_WORD}|token)=)[^\\s&{$<"'][^\\s&]*`,
-  "gi",
-);
-
-/** `env:NAME`, `file:/path`, `vault:kv/billing` and the like: where a secret is kept, and never the secret. */
-const REFERENCE =
+/** `env:NAME`, `file:/path`, `vault:kv/billing` and the like. They say where a secret is kept, and are not secret. */
+const SECRET_REFERENCE =
   /^(?:env:[A-Za-z_]\w*|(?:file|vault|keychain|keyring|secret|secrets|op|arn|aws-sm|gcp-sm|azure-kv):\S.*)$/;
 
-export function isReference(text: string | undefined): boolean {
-  return REFERENCE.test(text ?? "");
+/** `{token}`, `$TOKEN` or `<token>`. */
+const PLACEHOLDER = /^[{$<]/;
+const EXAMPLE_KEY = /^(x-)?examples?$/;
+
+/** Where a value lies in the request, and the object or list that holds it. */
+interface Place {
+  path: Path;
+  parent: JsonObject | unknown[];
+}
+
+export function isSecretReference(text: string | undefined): boolean {
+  return SECRET_REFERENCE.test(text ?? "");
 }
 
 /** Whether the place of a text says that it is a secret, whatever it looks like. */
-function holdsSecret(text: string, path: Path, parent: JsonObject | unknown[]): boolean {
-  const key = path.at(-1) as string | number;
-  if (path[0] === "credentials") return key !== "scheme" && !REFERENCE.test(text);
-  if (
-    text === "" || /^[{$<]/.test(text) || REFERENCE.test(text) || path.at(-2) === "scopes" || path.at(-2) === "mapping"
-  ) return false;
-  if (Array.isArray(parent)) return SECRET_FLAG.test(String(parent[Number(key) - 1])) && !text.startsWith("-");
-  if (key !== "default" && key !== "const") return SECRET_NAME.test(String(key));
-  // The default of a secret parameter or property.
-  return SECRET_NAME.test(String(parent.name ?? path.at(-2)));
+function isSecretByPlace(text: string, { path, parent }: Place): boolean {
+  const key = path.at(-1);
+  const parentKey = path.at(-2);
+  if (isSecretReference(text)) return false;
+  if (path[0] === "credentials") return key !== "scheme";
+  if (text === "" || PLACEHOLDER.test(text)) return false;
+  // The keys of OAuth scopes and of discriminator mappings are the author's own names, and may well be "password".
+  if (parentKey === "scopes" || parentKey === "mapping") return false;
+  if (Array.isArray(parent)) {
+    const previousArgument = String(parent[Number(key) - 1]);
+    return isSecretFlag(previousArgument) && !text.startsWith("-");
+  }
+  // A default is a secret when the parameter or property that it belongs to is one.
+  if (key === "default" || key === "const") return isSecretName(String(parent.name ?? parentKey));
+  return isSecretName(String(key));
+}
+
+function maskedText(text: string, place: Place): string {
+  if (isSecretByPlace(text, place)) return REDACTED;
+  const masked = withoutSecretShapes(text);
+  // In prose, `api_key=abc` usually only shows how a key is passed.
+  const key = place.path.at(-1);
+  return key === "description" || key === "summary" ? masked : withoutAssignedSecrets(masked);
+}
+
+function secretFinding(path: Path): Finding {
+  const isInExample = path.some((key) => EXAMPLE_KEY.test(String(key)));
+  return finding(isInExample ? "SECRET_IN_EXAMPLE" : "INLINE_SECRET", path, "This holds what looks like a secret");
+}
+
+function redactObject(object: JsonObject, path: Path, findings: Finding[]): JsonObject {
+  const entries = Object.entries(object).map(([key, child]) => {
+    const maskedKey = withoutSecretShapes(key);
+    if (maskedKey !== key) findings.push(secretFinding(path));
+    const copy = redactValue(child, { path: [...path, maskedKey], parent: object }, findings);
+    // An OpenAPI 3 parameter keeps its default one level below its name, in its schema.
+    if (key === "schema" && isObject(child) && typeof child.default === "string" && isSecretName(String(object.name))) {
+      const defaultPlace = { path: [...path, key, "default"], parent: object };
+      (copy as JsonObject).default = redactValue(child.default, defaultPlace, findings);
+    }
+    return [maskedKey, copy];
+  });
+  return Object.fromEntries(entries);
+}
+
+function redactValue(value: unknown, place: Place, findings: Finding[]): unknown {
+  const { path } = place;
+  if (typeof value === "string") {
+    const masked = maskedText(value, place);
+    if (masked !== value) findings.push(secretFinding(path));
+    return masked;
+  }
+  // A PIN, or a password that was typed without quotes.
+  if (typeof value === "number" && path[0] === "credentials" && isSecretName(String(path.at(-1)))) {
+    findings.push(secretFinding(path));
+    return REDACTED;
+  }
+  if (Array.isArray(value)) {
+    return value.map((item, index) => redactValue(item, { path: [...path, index], parent: value }, findings));
+  }
+  return isObject(value) ? redactObject(value, path, findings) : value;
 }
 
 /** A copy without its secrets. Everything else reads only this copy, so no result, finding or file can echo one. */
-export function redact(
-  value: unknown,
-  findings: Finding[],
-  path: Path = [],
-  parent: JsonObject | unknown[] = [],
-): unknown {
-  const note = (kept: string, text: string, at: Path): string => {
-    const code = at.some((key) => /^(x-)?examples?$/.test(String(key))) ? "SECRET_IN_EXAMPLE" : "INLINE_SECRET";
-    if (kept !== text) findings.push(finding(code, at, "This holds what looks like a secret"));
-    return kept;
-  };
-  if (typeof value === "string") {
-    if (holdsSecret(value, path, parent)) return note(REDACTED, value, path);
-    // Prose often shows how a key is passed; an address or a command line passes it.
-    const isProse = path.at(-1) === "description" || path.at(-1) === "summary";
-    const unshaped = value.replace(SECRET_SHAPES, REDACTED);
-    return note(
-      isProse || !value.includes("=") ? unshaped : unshaped.replace(SECRET_ASSIGNMENT, REDACTED),
-      value,
-      path,
-    );
-  }
-  // A PIN, or a password that was typed without quotes.
-  if (typeof value === "number" && path[0] === "credentials" && SECRET_NAME.test(String(path.at(-1)))) {
-    return note(REDACTED, String(value), path);
-  }
-  if (Array.isArray(value)) return value.map((item, index) => redact(item, findings, [...path, index], value));
-  if (!isObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, child]) => {
-      const keptKey = note(key.replace(SECRET_SHAPES, REDACTED), key, path);
-      const named = key === "schema" && isObject(child) && SECRET_NAME.test(String(value.name));
-      const kept = redact(child, findings, [...path, keptKey], value);
-      if (!named || typeof child.default !== "string") return [keptKey, kept];
-      return [keptKey, {
-        ...kept as JsonObject,
-        default: redact(child.default, findings, [...path, key, "default"], value),
-      }];
-    }),
-  );
+export function redactRequest(request: unknown, findings: Finding[]): unknown {
+  return redactValue(request, { path: [], parent: [] }, findings);
 }

@@ -1,5 +1,6 @@
 import pg from "pg";
 import type { ErrorCode } from "../../platform/error_codes.ts";
+import { withoutKnownSecrets } from "../../platform/redaction.ts";
 import { messageOf, Refusal } from "../../platform/refusal.ts";
 
 const POOL_SIZE = 4;
@@ -57,19 +58,12 @@ export function serverAt(text: string): Server {
   });
   // A lost connection is reported by the query that meets it; unheard, the event would end the process.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
-  const secret = new RegExp(
-    secrets.sort((a, b) => b.length - a.length).map((part) => `(?<!\\w)${RegExp.escape(part)}(?!\\w)`).join("|") ||
-      "$^",
-    "g",
-  );
   return {
     pool,
     coded(error) {
       const code = error instanceof Error && "code" in error ? String(error.code) : "";
-      return new Refusal(
-        CODES[code] ?? "STORE_UNAVAILABLE",
-        `PostgreSQL: ${(messageOf(error) || code).replace(secret, "…")}`,
-      );
+      const message = withoutKnownSecrets(messageOf(error) || code, secrets, { wholeWords: true });
+      return new Refusal(CODES[code] ?? "STORE_UNAVAILABLE", `PostgreSQL: ${message}`);
     },
   };
 }
