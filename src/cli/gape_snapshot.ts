@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { countsOf, snapshotText } from "../adapters/gape/format.ts";
-import { Pace } from "../adapters/gape/scan_timer.ts";
+import { ScanTimer } from "../adapters/gape/scan_timer.ts";
 import { realRoot, scan } from "../adapters/gape/scan.ts";
 import { sha256 } from "../platform/digest.ts";
 import { writeFreshFile } from "../platform/private_files.ts";
@@ -25,7 +25,7 @@ export const command = defineCommand({
     const path = resolve(required("--out", values.out));
     const snapshot = await scan(
       realRoot(root as string),
-      new Pace(),
+      new ScanTimer(),
       Deno.stderr.isTerminal() ? showProgress : undefined,
     );
     const text = snapshotText(snapshot);

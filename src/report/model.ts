@@ -4,7 +4,7 @@ export interface Excerpt<Item> {
   total: number;
 }
 
-export interface Identity {
+export interface AgentLabel {
   uuid: string;
   name: string;
 }
@@ -16,14 +16,14 @@ export interface AttentionItem {
   command: string;
 }
 
-export interface Moment {
+export interface TimelineEntry {
   /** An ISO time, or a tick of a mission's own clock. */
   at: string | number;
   title: string;
   /** A word that says how it went, such as a verdict or a receipt. */
   status?: string;
   text?: string;
-  by?: Identity;
+  by?: AgentLabel;
 }
 
 export interface MissionReport {
@@ -35,14 +35,14 @@ export interface MissionReport {
   reason: string;
   verification?: string;
   budget: { limit: number; spent: number };
-  timeline: Excerpt<Moment>;
+  timeline: Excerpt<TimelineEntry>;
 }
 
 export const DIMENSIONS = ["E", "I", "S", "V"] as const;
 export type Dimension = typeof DIMENSIONS[number];
 
 /** A run of consecutive check-ins. Its dimensions are means. */
-export interface Bucket extends Record<Dimension, number> {
+export interface CheckInBucket extends Record<Dimension, number> {
   /** Counted from 1. */
   first: number;
   count: number;
@@ -57,7 +57,7 @@ export interface CalibrationReport {
   bins: { count: number; mean_confidence: number | null; accuracy: number | null }[];
 }
 
-export interface AgentReport extends Identity {
+export interface AgentReport extends AgentLabel {
   model_type: string;
   status: string;
   last_seen_at: string;
@@ -66,9 +66,9 @@ export interface AgentReport extends Identity {
   reasons: string[];
   conditions: string[];
   counts: { check_ins: number; outcomes: number; observed_outcomes: number; tool_calls: number };
-  series: Bucket[];
+  series: CheckInBucket[];
   /** Its pauses, resumes and reviews. */
-  episodes: Excerpt<Moment>;
+  episodes: Excerpt<TimelineEntry>;
   calibration: CalibrationReport;
 }
 
@@ -76,7 +76,7 @@ export interface OperationReport {
   ref: string;
   tool: string;
   reserved_at: string;
-  by?: Identity;
+  by?: AgentLabel;
   status: "recorded" | "failed" | "uncertain" | "resolved";
   detail?: string;
 }
@@ -86,7 +86,7 @@ export interface NoteReport {
   details?: string;
   labels: string[];
   status: string;
-  author: Identity;
+  author: AgentLabel;
   updated_at: string;
 }
 

@@ -5,7 +5,7 @@ import * as fc from "fast-check";
 import { writePrivate } from "../../scripts/driver/site.ts";
 import { differences } from "../../src/adapters/gape/comparison.ts";
 import { cyclesOf } from "../../src/adapters/gape/cycles.ts";
-import { Pace } from "../../src/adapters/gape/scan_timer.ts";
+import { ScanTimer } from "../../src/adapters/gape/scan_timer.ts";
 import { scan } from "../../src/adapters/gape/scan.ts";
 import { scratch } from "../support/program.ts";
 import { SEED } from "../support/random.ts";
@@ -123,7 +123,7 @@ Deno.test("the nearest .gitignore decides, and a scan gives up in time", async (
     "api.yml": "openapi: 3.1.0",
   });
   assert.deepEqual(components[0].interfaces.map(({ path }) => path), ["api.yml", "k/out/b.gql"]);
-  await assert.rejects(scan(root, new Pace(0)), { code: "SOURCE_UNAVAILABLE" });
+  await assert.rejects(scan(root, new ScanTimer(0)), { code: "SOURCE_UNAVAILABLE" });
 });
 
 Deno.test("two components share a cycle exactly when each reaches the other", () => {

@@ -2,58 +2,87 @@ import type { JsonObject } from "../../platform/json.ts";
 import { newCycles } from "./cycles.ts";
 import { type Component, parseSnapshot, type Snapshot } from "./format.ts";
 
-/** What identifies a thing, and what may change about it. */
-type Fact = [identity: JsonObject, state: JsonObject];
-type Changes = Record<"added" | "removed" | "changed", JsonObject[]>;
-
-function changesOf(before: Fact[], after: Fact[]): Changes {
-  const indexed = (facts: Fact[]): Map<string, Fact> => new Map(facts.map((fact) => [JSON.stringify(fact[0]), fact]));
-  const [earlier, later] = [indexed(before), indexed(after)];
-  const onlyIn = (one: Map<string, Fact>, other: Map<string, Fact>): JsonObject[] =>
-    [...one].filter(([key]) => !other.has(key)).map(([, [identity, state]]) => ({ ...identity, ...state }));
-  const changed = [...later].flatMap(([key, [identity, state]]) => {
-    const old = earlier.get(key)?.[1] ?? state;
-    const fields = Object.keys(state).filter((field) => JSON.stringify(old[field]) !== JSON.stringify(state[field]));
-    const differing = (from: JsonObject): JsonObject => Object.fromEntries(fields.map((field) => [field, from[field]]));
-    return fields.length > 0 ? [{ ...identity, before: differing(old), after: differing(state) }] : [];
-  });
-  return { added: onlyIn(later, earlier), removed: onlyIn(earlier, later), changed };
+/** One thing in a snapshot: the fields that identify it, and those that may change. */
+interface Item {
+  identity: JsonObject;
+  details: JsonObject;
 }
 
-function componentFacts({ id, name, runtime, manifests, file_count, files_digest }: Component): Fact[] {
-  return [[{ id }, { name, runtime, manifests, file_count, files_digest }]];
+type Changes = Record<"added" | "removed" | "changed", JsonObject[]>;
+
+function byIdentity(items: Item[]): Map<string, Item> {
+  return new Map(items.map((item) => [JSON.stringify(item.identity), item]));
+}
+
+/** The fields that differ, with their earlier and later values. Undefined when none does. */
+function changeBetween(earlier: Item, later: Item): JsonObject | undefined {
+  const before: JsonObject = {};
+  const after: JsonObject = {};
+  for (const [field, value] of Object.entries(later.details)) {
+    if (JSON.stringify(earlier.details[field]) === JSON.stringify(value)) continue;
+    before[field] = earlier.details[field];
+    after[field] = value;
+  }
+  return Object.keys(after).length > 0 ? { ...later.identity, before, after } : undefined;
+}
+
+function changesOf(before: Item[], after: Item[]): Changes {
+  const earlierItems = byIdentity(before);
+  const laterItems = byIdentity(after);
+  const changes: Changes = { added: [], removed: [], changed: [] };
+  for (const [key, later] of laterItems) {
+    const earlier = earlierItems.get(key);
+    if (!earlier) {
+      changes.added.push({ ...later.identity, ...later.details });
+      continue;
+    }
+    const change = changeBetween(earlier, later);
+    if (change) changes.changed.push(change);
+  }
+  for (const [key, earlier] of earlierItems) {
+    if (!laterItems.has(key)) changes.removed.push({ ...earlier.identity, ...earlier.details });
+  }
+  return changes;
+}
+
+function componentItems({ id, name, runtime, manifests, file_count, files_digest }: Component): Item[] {
+  return [{ identity: { id }, details: { name, runtime, manifests, file_count, files_digest } }];
 }
 
 /** A package may be declared more than once in a scope, as with one version per platform. */
-function dependencyFacts({ id, dependencies }: Component): Fact[] {
+function dependencyItems({ id, dependencies }: Component): Item[] {
   const groups = Map.groupBy(dependencies, ({ ecosystem, name, scope }) => JSON.stringify({ ecosystem, name, scope }));
-  return [...groups].map(([key, group]) => [
-    { component: id, ...JSON.parse(key) as JsonObject },
-    { version: group.map(({ version }) => version).join(" | ") },
-  ]);
+  return [...groups].map(([key, group]) => ({
+    identity: { component: id, ...JSON.parse(key) as JsonObject },
+    details: { version: group.map(({ version }) => version).join(" | ") },
+  }));
 }
 
-function edgeFacts({ id, edges }: Component): Fact[] {
-  return [...Map.groupBy(edges, ({ to }) => to)].map((
-    [to, group],
-  ) => [{ from: id, to }, { kinds: group.map(({ kind }) => kind) }]);
+function edgeItems({ id, edges }: Component): Item[] {
+  const byTarget = Map.groupBy(edges, ({ to }) => to);
+  return [...byTarget].map(([to, group]) => ({
+    identity: { from: id, to },
+    details: { kinds: group.map(({ kind }) => kind) },
+  }));
 }
 
-function interfaceFacts({ id, interfaces }: Component): Fact[] {
-  return interfaces.map(({ path, kind, digest }) => [{ path }, { component: id, kind, digest }]);
+function interfaceItems({ id, interfaces }: Component): Item[] {
+  return interfaces.map(({ path, kind, digest }) => ({ identity: { path }, details: { component: id, kind, digest } }));
+}
+
+function warningItems({ warnings }: Snapshot): Item[] {
+  return warnings.map(({ path, code, message }) => ({ identity: { path, code }, details: { message } }));
 }
 
 export function differences(before: Snapshot, after: Snapshot): JsonObject {
-  const of = (factsOf: (component: Component) => Fact[]): Changes =>
-    changesOf(before.components.flatMap(factsOf), after.components.flatMap(factsOf));
-  const warningFacts = ({ warnings }: Snapshot): Fact[] =>
-    warnings.map(({ path, code, message }) => [{ path, code }, { message }]);
+  const changesIn = (itemsOf: (component: Component) => Item[]): Changes =>
+    changesOf(before.components.flatMap(itemsOf), after.components.flatMap(itemsOf));
   return {
-    components: of(componentFacts),
-    dependencies: of(dependencyFacts),
-    edges: of(edgeFacts),
-    interfaces: of(interfaceFacts),
-    warnings: changesOf(warningFacts(before), warningFacts(after)),
+    components: changesIn(componentItems),
+    dependencies: changesIn(dependencyItems),
+    edges: changesIn(edgeItems),
+    interfaces: changesIn(interfaceItems),
+    warnings: changesOf(warningItems(before), warningItems(after)),
     new_cycles: newCycles(before.components, after.components),
   };
 }

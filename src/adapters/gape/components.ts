@@ -1,25 +1,25 @@
 import { posix } from "node:path";
 import { withoutUrlCredentials } from "../../platform/redaction.ts";
-import type { Component, Dependency, Edge } from "./format.ts";
-import type { PlacedManifest } from "./manifests/manifest.ts";
+import type { Component, Edge } from "./format.ts";
+import type { Dependency, PlacedManifest, Service } from "./manifests/manifest.ts";
 import { distinctSorted } from "./ordering.ts";
 import type { Siblings } from "./siblings.ts";
 
 /** A component as its manifests declare it, before its files are read. */
-export type Declared = Omit<Component, "interfaces" | "file_count" | "files_digest">;
+export type DeclaredComponent = Omit<Component, "interfaces" | "file_count" | "files_digest">;
 
-function stored({ ecosystem, name, scope, version }: Dependency): Dependency {
+function withoutCredentials({ ecosystem, name, scope, version }: Dependency): Dependency {
   return { ecosystem, name: withoutUrlCredentials(name), scope, version: withoutUrlCredentials(version) };
 }
 
-export function folderComponent(id: string, manifests: PlacedManifest[], siblings: Siblings): Declared {
+export function folderComponent(id: string, manifests: PlacedManifest[], siblings: Siblings): DeclaredComponent {
   const dependencies: Dependency[] = [];
   const edges: Edge[] = [];
   for (const manifest of manifests) {
     for (const to of siblings.membersOf(manifest)) edges.push({ to, kind: "member" });
     for (const requirement of manifest.requirements) {
       const { version, sibling } = siblings.resolve(manifest, requirement);
-      dependencies.push(stored({ ...requirement, version }));
+      dependencies.push(withoutCredentials({ ...requirement, version }));
       if (sibling !== undefined && sibling !== id) edges.push({ to: sibling, kind: requirement.scope });
     }
   }
@@ -34,23 +34,27 @@ export function folderComponent(id: string, manifests: PlacedManifest[], sibling
 }
 
 /** The Compose files of one folder are read as one project, because an override file adds to the same services. */
-export function serviceComponents(folder: string, manifests: PlacedManifest[], siblings: Siblings): Declared[] {
+export function serviceComponents(
+  folder: string,
+  manifests: PlacedManifest[],
+  siblings: Siblings,
+): DeclaredComponent[] {
   const mentions = manifests.flatMap(({ path, services = [] }) => services.map((service) => ({ ...service, path })));
   const services = Map.groupBy(mentions, ({ name }) => name);
   const idOf = (name: string): string => `${folder}/#${name}`.replace(/^\.\//, "");
+  const edgesOf = ({ dependsOn, buildContext }: Service): Edge[] => {
+    const awaited = dependsOn.filter((name) => services.has(name));
+    const edges = awaited.map((name) => ({ to: idOf(name), kind: "depends_on" }));
+    const builtFrom = buildContext && siblings.ownerAt(folder, buildContext);
+    if (builtFrom) edges.push({ to: builtFrom, kind: "build_context" });
+    return edges;
+  };
   return [...services].map(([name, parts]) => ({
     id: idOf(name),
     name,
     runtime: "service",
     manifests: parts.map(({ path }) => posix.basename(path)).sort(),
-    dependencies: distinctSorted(parts.flatMap(({ image }) => image ? [stored(image)] : [])),
-    edges: distinctSorted(parts.flatMap(({ dependsOn, buildContext }): Edge[] => {
-      const built = buildContext && siblings.ownerAt(folder, buildContext);
-      const awaited = dependsOn.filter((other) => services.has(other)).map((other) => ({
-        to: idOf(other),
-        kind: "depends_on",
-      }));
-      return built ? [...awaited, { to: built, kind: "build_context" }] : awaited;
-    })),
+    dependencies: distinctSorted(parts.flatMap(({ image }) => image ? [withoutCredentials(image)] : [])),
+    edges: distinctSorted(parts.flatMap(edgesOf)),
   }));
 }

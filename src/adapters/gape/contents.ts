@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { extname } from "node:path";
 import { decodeText } from "../../platform/text.ts";
 import { type InterfaceFile, SNAPSHOT_OPENING } from "./format.ts";
-import type { Pace } from "./scan_timer.ts";
+import type { ScanTimer } from "./scan_timer.ts";
 
 export type FileKind = InterfaceFile["kind"] | "snapshot" | "other";
 
@@ -11,7 +11,7 @@ const CHUNK_BYTES = 65_536;
 const OPENAPI_IN_YAML = /^["']?(?:openapi|swagger)["']?\s*:\s*["']?[23]\.\d/m;
 const OPENAPI_IN_JSON = /"(?:openapi|swagger)"\s*:\s*"[23]\.\d/;
 
-/** The version key is looked for at both ends, because generators that sort keys put it last. */
+/** `ends` is a file's first and last chunk. Generators that sort their keys put OpenAPI's version key last. */
 function kindOf(path: string, ends: Buffer[]): FileKind {
   if (ends[0]?.toString("latin1", 0, SNAPSHOT_OPENING.length) === SNAPSHOT_OPENING) return "snapshot";
   const extension = extname(path).toLowerCase();
@@ -28,17 +28,22 @@ export class ContentReader {
   readonly #first = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   readonly #later = Buffer.allocUnsafeSlow(CHUNK_BYTES);
 
-  constructor(readonly pace: Pace) {}
+  constructor(readonly timer: ScanTimer) {}
 
   async read(path: string): Promise<{ digest: string; kind: FileKind }> {
     using file = Deno.openSync(path);
     const hash = createHash("sha256");
     const ends: Buffer[] = [];
-    for (let into = this.#first, size; (size = file.readSync(into)) !== null; into = this.#later) {
-      const chunk = into.subarray(0, size);
+    while (true) {
+      // The first chunk is kept in a buffer of its own. Each later chunk overwrites the one before.
+      const isFirst = ends.length === 0;
+      const buffer = isFirst ? this.#first : this.#later;
+      const size = file.readSync(buffer);
+      if (size === null) break;
+      const chunk = buffer.subarray(0, size);
       hash.update(chunk);
-      ends[into === this.#first ? 0 : 1] = chunk;
-      await this.pace.breathe();
+      ends[isFirst ? 0 : 1] = chunk;
+      await this.timer.yieldIfDue();
     }
     return { digest: hash.digest("hex"), kind: kindOf(path, ends) };
   }

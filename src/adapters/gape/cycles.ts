@@ -3,7 +3,10 @@ import { distinctSorted } from "./ordering.ts";
 
 type Graph = Map<string, string[]>;
 
-/** Unseen nodes reachable from `start`, each after its descendants. A long chain would overflow a recursion. */
+/**
+ * Unseen nodes reachable from `start`, each after its descendants. It keeps its own stack, since recursion would
+ * overflow on a long chain.
+ */
 function postorder(graph: Graph, start: string, seen: Set<string>): string[] {
   const order: string[] = [];
   const stack = [{ id: "", pending: [start] }];
@@ -20,22 +23,40 @@ function postorder(graph: Graph, start: string, seen: Set<string>): string[] {
   return order;
 }
 
-/** Groups whose members all reach one another (Kosaraju). Holding a workspace member is not depending on it. */
+function addLink(graph: Graph, from: string, to: string): void {
+  const targets = graph.get(from) ?? [];
+  targets.push(to);
+  graph.set(from, targets);
+}
+
+/** Groups whose members all reach one another, by Kosaraju's algorithm. */
 export function cyclesOf(components: Component[]): string[][] {
-  const links = components.flatMap(({ id, edges }) =>
-    edges.filter(({ kind }) => kind !== "member").map(({ to }) => ({ from: id, to }))
-  );
-  const graphOf = (tail: "from" | "to", head: "from" | "to"): Graph =>
-    new Map([...Map.groupBy(links, (link) => link[tail])].map(([id, own]) => [id, own.map((link) => link[head])]));
-  const [forward, backward] = [graphOf("from", "to"), graphOf("to", "from")];
-  const [visited, grouped] = [new Set<string>(), new Set<string>()];
-  const finished = components.flatMap(({ id }) => postorder(forward, id, visited));
-  const groups = finished.reverse().map((id) => postorder(backward, id, grouped).sort());
+  const forward: Graph = new Map();
+  const backward: Graph = new Map();
+  for (const { id, edges } of components) {
+    for (const { to, kind } of edges) {
+      // A workspace lists its members, but does not depend on them.
+      if (kind === "member") continue;
+      addLink(forward, id, to);
+      addLink(backward, to, id);
+    }
+  }
+  const visited = new Set<string>();
+  const finishOrder = components.flatMap(({ id }) => postorder(forward, id, visited));
+  const grouped = new Set<string>();
+  const groups = finishOrder.reverse().map((id) => postorder(backward, id, grouped).sort());
   return distinctSorted(groups.filter((group) => group.length > 1));
 }
 
-/** A group that only shrank or split is not new. */
+/** A cycle is new unless all its members were in one cycle before, so one that only shrank or split is not. */
 export function newCycles(before: Component[], after: Component[]): string[][] {
-  const earlier = new Map(cyclesOf(before).flatMap((group, index) => group.map((id) => [id, index] as const)));
-  return cyclesOf(after).filter((group) => new Set(group.map((id) => earlier.get(id) ?? id)).size > 1);
+  const earlierCycleOf = new Map<string, string[]>();
+  for (const cycle of cyclesOf(before)) {
+    for (const id of cycle) earlierCycleOf.set(id, cycle);
+  }
+  return cyclesOf(after).filter((cycle) => {
+    // A component that was in no cycle stands for itself.
+    const origins = new Set(cycle.map((id) => earlierCycleOf.get(id) ?? id));
+    return origins.size > 1;
+  });
 }

@@ -6,6 +6,7 @@ import { digestOfJson } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { sha256Hex } from "../../platform/schemas.ts";
 import { parseDocument } from "../../config/documents.ts";
+import type { Dependency } from "./manifests/manifest.ts";
 
 const SCHEMA_VERSION = "packr.gape.snapshot.r1";
 
@@ -13,7 +14,7 @@ const SCHEMA_VERSION = "packr.gape.snapshot.r1";
 export const SNAPSHOT_OPENING = `{"schema_version":"${SCHEMA_VERSION}"`;
 
 const text = z.string().refine((value) => value.isWellFormed(), "must be well-formed Unicode");
-const dependency = z.strictObject({ ecosystem: text, name: text, scope: text, version: text });
+const dependency: z.ZodType<Dependency> = z.strictObject({ ecosystem: text, name: text, scope: text, version: text });
 const edge = z.strictObject({ to: text, kind: text });
 const interfaceFile = z.strictObject({ path: text, kind: z.enum(["openapi", "proto", "graphql"]), digest: sha256Hex });
 const warning = z.strictObject({ path: text, code: text, message: text });
@@ -36,7 +37,6 @@ const snapshot = z.strictObject({
   digest: sha256Hex,
 });
 
-export type Dependency = z.output<typeof dependency>;
 export type Edge = z.output<typeof edge>;
 export type InterfaceFile = z.output<typeof interfaceFile>;
 export type Warning = z.output<typeof warning>;
@@ -44,7 +44,7 @@ export type Component = z.output<typeof component>;
 export type Snapshot = z.output<typeof snapshot>;
 export type Counts = Record<"components" | "dependencies" | "edges" | "interfaces" | "files" | "warnings", number>;
 
-export function sealed(root: string, components: Component[], warnings: Warning[]): Snapshot {
+export function snapshotWithDigest(root: string, components: Component[], warnings: Warning[]): Snapshot {
   const body = { schema_version: SCHEMA_VERSION, root, components, warnings } as const;
   return { ...body, digest: digestOfJson(body) };
 }

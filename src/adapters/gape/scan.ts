@@ -1,14 +1,14 @@
 import { createHash, type Hash } from "node:crypto";
 import { join, posix } from "node:path";
 import { Refusal } from "../../platform/refusal.ts";
-import { type Declared, folderComponent, serviceComponents } from "./components.ts";
+import { type DeclaredComponent, folderComponent, serviceComponents } from "./components.ts";
 import { ContentReader } from "./contents.ts";
-import { type Component, type InterfaceFile, sealed, type Snapshot } from "./format.ts";
+import { type Component, type InterfaceFile, type Snapshot, snapshotWithDigest } from "./format.ts";
 import { distinctSorted } from "./ordering.ts";
-import { Pace } from "./scan_timer.ts";
+import { ScanTimer } from "./scan_timer.ts";
 import { readManifests } from "./read_manifests.ts";
 import { Siblings } from "./siblings.ts";
-import { type Entry, listTree, type Walk, warnUnreadable } from "./walk.ts";
+import { listTree, type ScanContext, type TreeEntry, warnUnreadable } from "./walk.ts";
 
 export function realRoot(path: string): string {
   try {
@@ -18,10 +18,10 @@ export function realRoot(path: string): string {
   }
 }
 
-async function withFiles(
-  declared: Declared,
-  entries: Entry[],
-  walk: Walk,
+async function withFileDigests(
+  declared: DeclaredComponent,
+  entries: TreeEntry[],
+  context: ScanContext,
   reader: ContentReader,
   onFile: () => void,
 ): Promise<Component> {
@@ -29,20 +29,20 @@ async function withFiles(
   const interfaces: InterfaceFile[] = [];
   let file_count = 0;
   for (const { path, linkTarget } of entries) {
-    await walk.pace.breathe();
+    await context.timer.yieldIfDue();
     onFile();
     let content = `link ${linkTarget}`;
     try {
       if (linkTarget === undefined) {
-        const { digest, kind } = await reader.read(join(walk.root, path));
-        // A snapshot kept in the tree is no part of it, or writing one would make it drift.
+        const { digest, kind } = await reader.read(join(context.root, path));
+        // A snapshot kept in the tree is skipped. Otherwise writing it would change the tree that it describes.
         if (kind === "snapshot") continue;
         if (kind !== "other") interfaces.push({ path, kind, digest });
         content = digest;
       }
     } catch (error) {
       if (error instanceof Refusal) throw error;
-      warnUnreadable(walk, path, error);
+      warnUnreadable(context, path, error);
       content = "unreadable";
     }
     hash.update(`${path}\0${content}\0`);
@@ -51,35 +51,35 @@ async function withFiles(
   return { ...declared, interfaces, file_count, files_digest: hash.digest("hex") };
 }
 
-/** `root` is a real path. */
+/** Takes an architecture snapshot of a tree. `root` must have its links resolved, as by `realRoot`. */
 export async function scan(
   root: string,
-  pace: Pace = new Pace(),
+  timer: ScanTimer = new ScanTimer(),
   progress?: (done: number, total: number) => void,
 ): Promise<Snapshot> {
-  const walk: Walk = { root, pace, warnings: [] };
-  const entries = await listTree(walk);
-  const manifests = await readManifests(walk, entries);
+  const context: ScanContext = { root, timer, warnings: [] };
+  const entries = await listTree(context);
+  const manifests = await readManifests(context, entries);
   const siblings = new Siblings(manifests);
-  const owned = Map.groupBy(entries, ({ path }) => siblings.ownerOf(posix.dirname(path)));
-  const byFolder = Map.groupBy(manifests, ({ folder }) => folder);
-  const reader = new ContentReader(pace);
+  const entriesByOwner = Map.groupBy(entries, ({ path }) => siblings.ownerOf(posix.dirname(path)));
+  const manifestsByFolder = Map.groupBy(manifests, ({ folder }) => folder);
+  const reader = new ContentReader(timer);
   let done = 0;
   const onFile = (): void => progress?.(++done, entries.length);
   const components: Component[] = [];
   // The root is always a component, so that every file has an owner.
-  for (const folder of new Set([".", ...byFolder.keys()])) {
-    const own = byFolder.get(folder) ?? [];
-    components.push(
-      await withFiles(folderComponent(folder, own, siblings), owned.get(folder) ?? [], walk, reader, onFile),
-    );
-    for (const service of serviceComponents(folder, own, siblings)) {
-      components.push(await withFiles(service, [], walk, reader, onFile));
+  for (const folder of new Set([".", ...manifestsByFolder.keys()])) {
+    const ownManifests = manifestsByFolder.get(folder) ?? [];
+    const ownEntries = entriesByOwner.get(folder) ?? [];
+    const declared = folderComponent(folder, ownManifests, siblings);
+    components.push(await withFileDigests(declared, ownEntries, context, reader, onFile));
+    for (const service of serviceComponents(folder, ownManifests, siblings)) {
+      components.push(await withFileDigests(service, [], context, reader, onFile));
     }
   }
-  return sealed(
+  return snapshotWithDigest(
     root,
     distinctSorted(components, ({ id, runtime }) => `${id}\0${runtime}`),
-    distinctSorted(walk.warnings),
+    distinctSorted(context.warnings),
   );
 }

@@ -3,14 +3,14 @@ import type { JsonObject } from "../../platform/json.ts";
 import { isInside } from "../../platform/paths.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { differences } from "./comparison.ts";
-import { countsOf, parseSnapshot, sealed } from "./format.ts";
-import { Pace } from "./scan_timer.ts";
+import { countsOf, parseSnapshot, snapshotWithDigest } from "./format.ts";
+import { ScanTimer } from "./scan_timer.ts";
 import { scan } from "./scan.ts";
 
 /** Hosts commonly stop waiting after a minute. */
 const SCAN_SECONDS = 45;
 
-/** Resolves as much as exists, so that a refusal does not reveal whether an unapproved folder does. */
+/** Resolves the links in as much of a path as exists. Failing would reveal whether an unapproved folder exists. */
 function realLocation(path: string): string {
   try {
     return Deno.realPathSync(path);
@@ -25,9 +25,9 @@ export async function validateSnapshot(bytes: Uint8Array, sourceScope: string[])
   if (!sourceScope.some((approved) => isInside(realLocation(approved), root))) {
     throw new Refusal("SOURCE_SCOPE_NOT_APPROVED", `${recorded.root} is not inside an approved repository`);
   }
-  const observed = await scan(root, new Pace(SCAN_SECONDS));
+  const observed = await scan(root, new ScanTimer(SCAN_SECONDS));
   // The root may have moved behind a link; that alone is no drift.
-  const current = sealed(recorded.root, observed.components, observed.warnings).digest === recorded.digest;
+  const current = snapshotWithDigest(recorded.root, observed.components, observed.warnings).digest === recorded.digest;
   const summary = { current, root, snapshot_digest: recorded.digest, counts: countsOf(observed) };
   return current ? summary : { ...summary, drift: differences(recorded, observed) };
 }

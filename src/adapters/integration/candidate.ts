@@ -6,9 +6,9 @@ import { writePrivateDirectory } from "../../platform/private_files.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { prettyJson } from "../../platform/text.ts";
 import { assess, type Assessment, isForbidden } from "./analysis.ts";
+import { claimName, slug } from "./canonical/names.ts";
 import { isError } from "./document/findings.ts";
 import type { Integration } from "./integration.ts";
-import { claimName, slug } from "./document/lenient_values.ts";
 import { reviewPage } from "./review_page.ts";
 import { toolDefinition } from "./tool_definition.ts";
 import { normalize } from "./views.ts";
@@ -26,7 +26,7 @@ interface Manifest {
 
 type Status = JsonObject & { state: "NOT_PREPARED" | "PREPARED" | "MODIFIED"; candidate_path?: string };
 
-/** A folder's name is this and its manifest's digest, so the name finds the folder and also vouches for its bytes. */
+/** A candidate folder is found by this prefix. Its name ends in its manifest's digest, which shows any later edit. */
 function namePrefix({ request, requestDigest }: Integration): string {
   return `${slug(request.integration_id, 40)}-${requestDigest.slice(0, NAME_DIGEST_CHARS)}-`;
 }
@@ -35,11 +35,10 @@ function digestIfPresent(path: string): string | undefined {
   return statIfPresent(path)?.isFile ? sha256OfFile(path) : undefined;
 }
 
-function inspect(folder: string): { modified_files: string[]; tool_count?: number } {
+function checkCandidateFiles(folder: string): { modified_files: string[]; tool_count?: number } {
   const manifestPath = join(folder, MANIFEST);
-  if (!digestIfPresent(manifestPath)?.startsWith(folder.slice(-NAME_DIGEST_CHARS))) {
-    return { modified_files: [MANIFEST] };
-  }
+  const expectedDigestStart = folder.slice(-NAME_DIGEST_CHARS);
+  if (!digestIfPresent(manifestPath)?.startsWith(expectedDigestStart)) return { modified_files: [MANIFEST] };
   const { files, tool_count } = JSON.parse(Deno.readTextFileSync(manifestPath)) as Manifest;
   const names = [...new Set([...Object.keys(files), ...filesBelow(folder)])].filter((name) => name !== MANIFEST);
   return {
@@ -54,7 +53,7 @@ export function candidateStatus(integration: Integration, stateDirectory: string
     [...Deno.readDirSync(parent)].find(({ name }) => name.startsWith(namePrefix(integration)));
   if (!entry) return { state: "NOT_PREPARED", execution_authority: false };
   const candidate_path = join(parent, entry.name);
-  const inspected = inspect(candidate_path);
+  const inspected = checkCandidateFiles(candidate_path);
   return {
     state: inspected.modified_files.length > 0 ? "MODIFIED" : "PREPARED",
     execution_authority: false,
@@ -67,15 +66,15 @@ function candidateFiles(integration: Integration): Record<string, string> {
   const { request, operations } = integration;
   const { omitted = [], kept = [] } = Object.groupBy(
     operations,
-    (studied) => isForbidden(studied, request) ? "omitted" : "kept",
+    (checked) => isForbidden(checked, request) ? "omitted" : "kept",
   );
   const taken = new Set<string>();
   const files: Record<string, string> = {};
-  const tools = kept.map((studied): [string, Assessment] => {
+  const tools = kept.map((checked): [string, Assessment] => {
     // Unique whatever the case, and suffixed, because Windows folds case and reserves names such as con.json.
-    const name = claimName(taken, slug(studied.operation.id, MAX_TOOL_NAME_CHARS), (name) => name.toLowerCase());
-    const assessment = assess(studied, request);
-    files[`tools/${name}-tool.json`] = prettyJson(toolDefinition(name, studied, assessment));
+    const name = claimName(taken, slug(checked.operation.id, MAX_TOOL_NAME_CHARS), (name) => name.toLowerCase());
+    const assessment = assess(checked, request);
+    files[`tools/${name}-tool.json`] = prettyJson(toolDefinition(name, checked, assessment));
     return [name, assessment];
   });
   files["REVIEW.md"] = reviewPage(integration, tools, omitted.map(({ operation }) => operation.id));

@@ -7,17 +7,17 @@ import { clip, decodeText, prettyJson } from "../../platform/text.ts";
 import { MAX_INPUT_BYTES } from "../../config/registration.ts";
 import type { Finding } from "./document/findings.ts";
 import { objectIn, textIn } from "./document/lenient_values.ts";
-import { prune, type Thrift } from "./pruning.ts";
+import { prune, type Trimming } from "./pruning.ts";
 import { endpointsOf, namesOf, versionOf } from "./readers/openapi.ts";
-import { type Request, REQUEST_VERSION } from "./request.ts";
+import { type IntegrationRequest, REQUEST_VERSION } from "./request.ts";
 import { isSecretReference, redactRequest } from "./secrets.ts";
-import { allowed, withIds } from "./selection.ts";
+import { selectAllowed, withIds } from "./selection.ts";
 
 export const MAX_DESCRIPTION_BYTES = 64 * 1_048_576;
 const MAX_ALIAS_USES = 10_000;
 
 /** Tried in order until the request fits. The tools read inputs only, so responses go first. */
-const THRIFTS: (Thrift & { dropped?: string })[] = [
+const TRIMMINGS: (Trimming & { dropped?: string })[] = [
   { dropResponses: false, maxDescriptionChars: Infinity },
   { dropResponses: true, maxDescriptionChars: Infinity, dropped: "responses" },
   { dropResponses: true, maxDescriptionChars: 120, dropped: "responses and long descriptions" },
@@ -30,7 +30,7 @@ function parseDescription(bytes: Uint8Array): JsonObject {
     const yamlOptions = { merge: true, uniqueKeys: false, maxAliasCount: MAX_ALIAS_USES, logLevel: "error" } as const;
     document = storableJson(/^\s*[{/]/.test(text) ? parseJsonc(bytes) : parseYaml(text, yamlOptions));
   } catch (error) {
-    // The lines after the first quote the file.
+    // Only the first line of the parser's message is kept: the others quote the file, which may hold a secret.
     throw new Refusal("INVALID_INPUT", `The description cannot be read: ${messageOf(error).split("\n")[0]}`, {
       next_action: "Supply one Swagger 2.0 or OpenAPI 3.0 or 3.1 description, as JSON or YAML.",
     });
@@ -40,7 +40,7 @@ function parseDescription(bytes: Uint8Array): JsonObject {
   return source;
 }
 
-export interface Wrapped {
+export interface WrappedDescription {
   text: string;
   operationsInSource: number;
   dropped?: string;
@@ -48,28 +48,29 @@ export interface Wrapped {
   findings: Finding[];
 }
 
+/** Makes an integration request of an OpenAPI description. */
 export function wrapDescription(
   bytes: Uint8Array,
   integration_id: string,
   allow: string[] | undefined,
-  credentials: Request["credentials"],
-): Wrapped {
+  credentials: IntegrationRequest["credentials"],
+): WrappedDescription {
   if (credentials?.some(({ reference }) => !isSecretReference(reference))) {
     const message = "Say where the secret is kept, such as env:NAME or file:/path, and never the secret itself";
     throw refuseProblems("INVALID_ARGUMENTS", [{ path: "--credential", message }]);
   }
   const source = parseDescription(bytes);
-  const [lostPaths, unknown]: [Finding[], Finding[]] = [[], []];
-  const all = withIds(
-    endpointsOf({ value: source, path: [] }, lostPaths).map((endpoint) => ({ ...endpoint, ...namesOf(endpoint) })),
-  );
-  const chosen = allowed(all, allow, unknown);
-  if (unknown.length > 0) {
-    throw refuseProblems("INVALID_ARGUMENTS", unknown.map(({ message }) => ({ path: "--allow", message })));
+  const lostPaths: Finding[] = [];
+  const endpoints = endpointsOf({ value: source, path: [] }, lostPaths);
+  const all = withIds(endpoints.map((endpoint) => ({ ...endpoint, ...namesOf(endpoint) })));
+  const unknownNames: Finding[] = [];
+  const chosen = selectAllowed(all, allow, unknownNames);
+  if (unknownNames.length > 0) {
+    throw refuseProblems("INVALID_ARGUMENTS", unknownNames.map(({ message }) => ({ path: "--allow", message })));
   }
 
   const system = { name: clip(textIn(objectIn(source.info).title) ?? integration_id, 200), kind: "legacy_system" };
-  for (const thrift of THRIFTS) {
+  for (const trimming of TRIMMINGS) {
     const findings = [...lostPaths];
     const request = redactRequest({
       schema_version: REQUEST_VERSION,
@@ -78,12 +79,12 @@ export function wrapDescription(
       allow: allow && chosen.map(({ id }) => id),
       credentials,
       policy: { writes: "approve" },
-      interface: { type: "openapi", document: prune(source, chosen, thrift) },
+      interface: { type: "openapi", document: prune(source, chosen, trimming) },
     }, findings);
     const text = [prettyJson(request), JSON.stringify(request)].find((form) =>
       Buffer.byteLength(form) <= MAX_INPUT_BYTES
     );
-    if (text) return { text, operationsInSource: all.length, dropped: thrift.dropped, findings };
+    if (text) return { text, operationsInSource: all.length, dropped: trimming.dropped, findings };
   }
   throw new Refusal("INPUT_TOO_LARGE", `These ${chosen.length} operations do not fit in ${MAX_INPUT_BYTES} bytes`, {
     next_action: `Choose fewer with --allow, by ID or by method and path, such as --allow "${chosen[0]?.id}".`,

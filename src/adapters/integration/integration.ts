@@ -2,19 +2,19 @@ import type { JsonObject } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { jsonBytes } from "../../platform/text.ts";
 import type { AuthScheme, CanonicalOperation, FoundInterface, FoundOperation } from "./canonical/form.ts";
-import { type Finding, finding, isError, tidy } from "./document/findings.ts";
+import { distinctErrorsFirst, type Finding, finding, isError } from "./document/findings.ts";
 import { readDeclared } from "./readers/declared.ts";
 import { readOpenApi } from "./readers/openapi.ts";
-import { type Located, refsBelow, resolve } from "./document/references.ts";
-import { MAX_OPERATIONS, parseRequest, type Request } from "./request.ts";
-import { Schemas } from "./canonical/schema_converter.ts";
+import { type Located, refsBelow, resolveRefs } from "./document/references.ts";
+import { type IntegrationRequest, MAX_OPERATIONS, parseRequest } from "./request.ts";
+import { SchemaConverter } from "./canonical/schema_converter.ts";
 import { isSecretReference } from "./secrets.ts";
-import { allowed, namingFindings, withIds } from "./selection.ts";
+import { namingFindings, selectAllowed, withIds } from "./selection.ts";
 
-/** What the operations may add up to once each has its own copy of what it shares with others. */
+/** Operations share definitions, but each prepared tool holds its own copy. This bounds all the copies together. */
 const MAX_EXPANDED_BYTES = 32_000_000;
 
-export interface StudiedOperation {
+export interface CheckedOperation {
   operation: CanonicalOperation;
   /** The shared definitions that its input needs. */
   definitions: Record<string, JsonObject>;
@@ -23,13 +23,13 @@ export interface StudiedOperation {
 
 /** A request, read once. Every tool's payload is a view of this. */
 export interface Integration {
-  request: Request;
+  request: IntegrationRequest;
   requestDigest: string;
   shape: FoundInterface["shape"];
   authSchemes: AuthScheme[];
   /** Every operation of the interface, allowed or not. */
   found: (FoundOperation & { id: string })[];
-  operations: StudiedOperation[];
+  operations: CheckedOperation[];
   findings: Finding[];
 }
 
@@ -37,7 +37,7 @@ function authFindings(
   { auth }: CanonicalOperation,
   { path }: FoundOperation,
   schemes: AuthScheme[],
-  { credentials }: Request,
+  { credentials }: IntegrationRequest,
 ): Finding[] {
   const unknown = auth.flat().filter((name) => !schemes.some((scheme) => scheme.name === name));
   if (unknown.length > 0) return unknown.map((name) => finding("UNKNOWN_AUTH_SCHEME", path, `${name} is not declared`));
@@ -49,71 +49,86 @@ function authFindings(
     );
   };
   if (auth.length === 0 || auth.some((names) => names.every(supplied))) return [];
-  return [
-    finding(
-      "MISSING_CREDENTIAL",
-      ["credentials"],
-      `No credential for ${auth.map((names) => names.join(" and ")).join(", or ")}`,
-    ),
-  ];
+  const alternatives = auth.map((names) => names.join(" and ")).join(", or ");
+  return [finding("MISSING_CREDENTIAL", ["credentials"], `No credential for ${alternatives}`)];
 }
 
-function study(
+function checkOperation(
   found: FoundOperation & { id: string },
-  schemas: Schemas,
+  converter: SchemaConverter,
   schemes: AuthScheme[],
-  request: Request,
-): StudiedOperation {
+  request: IntegrationRequest,
+): CheckedOperation {
   const findings = namingFindings(found);
   const operation = { id: found.id, ...found.read(findings) };
-  const definitions = schemas.closure(operation.input_schema, found.path, findings);
+  const definitions = converter.definitionsNeededBy(operation.input_schema, found.path, findings);
   if (!operation.description) {
     findings.push(finding("MISSING_DESCRIPTION", found.path, `${found.id} has no description`));
   }
-  return { operation, definitions, findings: tidy([...findings, ...authFindings(operation, found, schemes, request)]) };
+  return {
+    operation,
+    definitions,
+    findings: distinctErrorsFirst([...findings, ...authFindings(operation, found, schemes, request)]),
+  };
 }
 
-/** Bad $refs in responses and in operations that are not allowed: worth knowing, and no obstacle. */
+/** Bad $refs in responses and in operations that are not allowed. No prepared tool needs them, so they only warn. */
 function unusedBadRefs(root: Located, known: Finding[]): Finding[] {
   const faults: Finding[] = [];
-  for (const node of refsBelow(root)) resolve(root, node, faults);
+  for (const node of refsBelow(root)) resolveRefs(root, node, faults);
   const reported = new Set(known.filter(isError).map(({ pointer }) => pointer));
   return faults.filter(({ pointer }) => !reported.has(pointer))
     .map(({ pointer, message }) => ({ ...finding("UNUSED_BAD_REF", [], message), pointer }));
 }
 
+function readInterface(
+  source: IntegrationRequest["interface"],
+  root: Located,
+  converter: SchemaConverter,
+): FoundInterface {
+  switch (source.type) {
+    case "openapi":
+      return readOpenApi(root, converter);
+    case "mcp":
+      return readDeclared("mcp", source.tools, converter);
+    case "command":
+      return readDeclared("command", source.operations, converter);
+  }
+}
+
 export function readIntegration(bytes: Uint8Array): Integration {
   const { request, digest, findings: requestFindings } = parseRequest(bytes);
-  const [source, schemas] = [request.interface, new Schemas()];
+  const source = request.interface;
+  const converter = new SchemaConverter();
   const root = { value: source.type === "openapi" ? source.document : undefined, path: ["interface", "document"] };
-  const read = source.type === "openapi"
-    ? readOpenApi(root, schemas)
-    : readDeclared(source.type, source.type === "mcp" ? source.tools : source.operations, schemas);
-  if (read.operations.length > MAX_OPERATIONS) {
+  const described = readInterface(source, root, converter);
+  if (described.operations.length > MAX_OPERATIONS) {
     throw new Refusal("INVALID_INPUT", `There are over ${MAX_OPERATIONS} operations`);
   }
 
-  const found = withIds(read.operations).sort((a, b) => a.id < b.id ? -1 : 1);
+  const found = withIds(described.operations).sort((a, b) => a.id < b.id ? -1 : 1);
+  const operations: CheckedOperation[] = [];
   let expandedBytes = 0;
-  const operations = allowed(found, request.allow ?? undefined, requestFindings).map((one) => {
-    const studied = study(one, schemas, read.auth_schemes, request);
-    if ((expandedBytes += jsonBytes(studied)) <= MAX_EXPANDED_BYTES) return studied;
-    throw new Refusal(
-      "INVALID_INPUT",
-      `The operations add up to over ${MAX_EXPANDED_BYTES} bytes; narrow them with allow`,
-    );
-  });
+  for (const allowed of selectAllowed(found, request.allow ?? undefined, requestFindings)) {
+    const checked = checkOperation(allowed, converter, described.auth_schemes, request);
+    expandedBytes += jsonBytes(checked);
+    if (expandedBytes > MAX_EXPANDED_BYTES) {
+      const message = `The operations add up to over ${MAX_EXPANDED_BYTES} bytes; narrow them with allow`;
+      throw new Refusal("INVALID_INPUT", message);
+    }
+    operations.push(checked);
+  }
   if (operations.length === 0) {
     requestFindings.push(finding("NO_OPERATIONS", ["interface"], "No operation is described and allowed"));
   }
-  const findings = [...requestFindings, ...read.findings, ...operations.flatMap((studied) => studied.findings)];
+  const findings = [...requestFindings, ...described.findings, ...operations.flatMap((checked) => checked.findings)];
   return {
     request,
     requestDigest: digest,
-    shape: read.shape,
-    authSchemes: read.auth_schemes,
+    shape: described.shape,
+    authSchemes: described.auth_schemes,
     found,
     operations,
-    findings: tidy([...findings, ...unusedBadRefs(root, findings)]),
+    findings: distinctErrorsFirst([...findings, ...unusedBadRefs(root, findings)]),
   };
 }

@@ -2,9 +2,10 @@ import { isObject, type JsonObject } from "../../platform/json.ts";
 import { clip } from "../../platform/text.ts";
 import { objectIn } from "./document/lenient_values.ts";
 import type { Endpoint } from "./readers/openapi_inputs.ts";
-import { childOf, keysOf, type Located } from "./document/references.ts";
+import { childOf, keysOfRef, type Located } from "./document/references.ts";
 
-export interface Thrift {
+/** What to leave out, so that a request fits its size limit. */
+export interface Trimming {
   dropResponses: boolean;
   maxDescriptionChars: number;
 }
@@ -35,65 +36,87 @@ const KEPT_AT_ROOT = [
   "securityDefinitions",
 ];
 
-/** How many keys name a reusable part, by the section that it is in. */
+/** How many keys lead to a reusable part, by section: three for `components/schemas/Pet`. */
 const PART_DEPTHS: Record<string, number> = { components: 3, definitions: 2, parameters: 2, responses: 2 };
 
-function put(document: JsonObject, keys: string[], value: unknown): void {
-  const parent = keys.slice(0, -1).reduce((node, key) => (node[key] ??= Object.create(null)) as JsonObject, document);
+/** Something that a kept operation refers to: its keys in the source, and in the pruned description. */
+interface Part {
+  from: string[];
+  to: string[];
+}
+
+function setAt(document: JsonObject, keys: string[], value: unknown): void {
+  let parent = document;
+  for (const key of keys.slice(0, -1)) {
+    // Without a prototype, a key such as "__proto__" is only a key.
+    parent[key] ??= Object.create(null);
+    parent = parent[key] as JsonObject;
+  }
   parent[keys.at(-1) as string] = value;
 }
 
-/** A description that holds only these operations, and what they refer to. */
-export function prune(source: JsonObject, endpoints: (Endpoint & { id: string })[], thrift: Thrift): JsonObject {
-  const root: Located = { value: source, path: [] };
-  const parts = new Map<string, { from: string[]; to: string[] }>();
+function partDepthOf(section: string = ""): number {
+  return Object.hasOwn(PART_DEPTHS, section) ? PART_DEPTHS[section] as number : Infinity;
+}
 
-  const follow = (ref: string): string => {
-    const keys = keysOf(ref);
+/** A description that holds only these operations, and what they refer to. */
+export function prune(source: JsonObject, endpoints: (Endpoint & { id: string })[], trimming: Trimming): JsonObject {
+  const root: Located = { value: source, path: [] };
+  const parts = new Map<string, Part>();
+
+  /** Marks a $ref's target to be kept, and gives the $ref that will lead to it in the pruned description. */
+  const keepTarget = (ref: string): string => {
+    const keys = keysOfRef(ref);
     if (!keys || keys.reduce(childOf, root).value === undefined) return ref;
-    const depth = Object.hasOwn(PART_DEPTHS, keys[0] ?? "") ? PART_DEPTHS[keys[0] as string] as number : Infinity;
+    const depth = partDepthOf(keys[0]);
     const from = keys.slice(0, depth);
-    // A target anywhere else, such as inside another operation, moves out so that its surroundings can go.
-    const part = parts.get(JSON.stringify(from)) ??
-      { from, to: depth <= keys.length ? from : ["x-shared", `part${parts.size}`] };
-    parts.set(JSON.stringify(from), part);
+    const id = JSON.stringify(from);
+    let part = parts.get(id);
+    if (!part) {
+      // A target outside the reusable parts, such as in another operation, is moved so that its surroundings can go.
+      part = { from, to: depth <= keys.length ? from : ["x-shared", `part${parts.size}`] };
+      parts.set(id, part);
+    }
     return part.to === part.from ? ref : `#/${part.to.join("/")}`;
   };
 
-  const copy = (value: unknown, hasNames = false): unknown => {
-    if (Array.isArray(value)) return value.map((item) => copy(item));
+  const copyKeyword = (keyword: string, value: unknown): unknown => {
+    if (keyword === "$ref" && typeof value === "string") return keepTarget(value);
+    if (keyword === "description" && typeof value === "string") return clip(value, trimming.maxDescriptionChars);
+    if (LITERALS.includes(keyword)) return value;
+    if (NAMED_ENTRIES.includes(keyword) && isObject(value)) {
+      return Object.fromEntries(Object.entries(value).map(([name, child]) => [name, copy(child)]));
+    }
+    return copy(value);
+  };
+
+  const copy = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(copy);
     if (!isObject(value)) return value;
-    return Object.fromEntries(
-      Object.entries(value).flatMap(([key, child]) => {
-        if (hasNames) return [[key, copy(child)]];
-        if (UNUSED.test(key)) return [];
-        if (key === "$ref" && typeof child === "string") return [[key, follow(child)]];
-        if (key === "description" && typeof child === "string") return [[key, clip(child, thrift.maxDescriptionChars)]];
-        return [[key, LITERALS.includes(key) ? child : copy(child, NAMED_ENTRIES.includes(key))]];
-      }),
-    );
+    const used = Object.entries(value).filter(([keyword]) => !UNUSED.test(keyword));
+    return Object.fromEntries(used.map(([keyword, child]) => [keyword, copyKeyword(keyword, child)]));
   };
 
   const { title, version } = objectIn(source.info);
   const document: JsonObject = Object.assign(Object.create(null), { info: { title, version } });
   for (const key of KEPT_AT_ROOT) document[key] = source[key];
   for (const [name, scheme] of Object.entries(objectIn(objectIn(source.components).securitySchemes))) {
-    put(document, ["components", "securitySchemes", name], copy(scheme));
+    setAt(document, ["components", "securitySchemes", name], copy(scheme));
   }
   for (const { id, method, template, item, operation } of endpoints) {
     const { responses, ...rest } = objectIn(operation.value);
     for (const key of ["parameters", "servers"]) {
       const shared = objectIn(item.value)[key];
-      if (shared) put(document, ["paths", template, key], copy(shared));
+      if (shared) setAt(document, ["paths", template, key], copy(shared));
     }
     // The ID is written in, because a made-up or numbered one depends on operations that are being dropped.
-    put(
+    setAt(
       document,
       ["paths", template, method],
-      copy({ ...rest, operationId: id, responses: thrift.dropResponses ? undefined : responses }),
+      copy({ ...rest, operationId: id, responses: trimming.dropResponses ? undefined : responses }),
     );
   }
   // A Map's iterator also visits the parts that copying adds.
-  for (const { from, to } of parts.values()) put(document, to, copy(from.reduce(childOf, root).value));
+  for (const { from, to } of parts.values()) setAt(document, to, copy(from.reduce(childOf, root).value));
   return document;
 }

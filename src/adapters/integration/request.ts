@@ -27,11 +27,11 @@ const requestSchema = z.strictObject({
   policy: z.strictObject({ writes: z.enum(["approve", "forbid", "allow"]).optional() }).nullish(),
 });
 
-export type Request = z.output<typeof requestSchema>;
+export type IntegrationRequest = z.output<typeof requestSchema>;
 
 export interface ParsedRequest {
-  request: Request;
-  /** Of the request's own JSON, so it does not change between releases. */
+  request: IntegrationRequest;
+  /** The digest of the request's own JSON, not of our reading of it, so that it is the same in every release. */
   digest: string;
   findings: Finding[];
 }

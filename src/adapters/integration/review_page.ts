@@ -3,15 +3,15 @@ import type { Assessment } from "./analysis.ts";
 import type { Integration } from "./integration.ts";
 
 /** The description's words are someone else's: none of them may become a link, an image or markup. */
-function plain(text: string): string {
+function escapeMarkdown(text: string): string {
   return printable(clip(text.replace(/\s+/g, " "), 300)).replace(/[\\`*_[\]<>|#&!~]/g, "\\$&");
 }
 
 function table(headings: string[], rows: string[][]): string {
   if (rows.length === 0) return "None.";
-  return [headings, headings.map(() => "---"), ...rows.map((row) => row.map(plain))].map((row) =>
-    `| ${row.join(" | ")} |`
-  ).join("\n");
+  const divider = headings.map(() => "---");
+  const escapedRows = rows.map((row) => row.map(escapeMarkdown));
+  return [headings, divider, ...escapedRows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
 export function reviewPage(
@@ -28,7 +28,7 @@ export function reviewPage(
     one.blockers.map(({ message }) => message).join("; "),
   ]);
   return [
-    `# Candidate tools for ${plain(request.system.name)}`,
+    `# Candidate tools for ${escapeMarkdown(request.system.name)}`,
     "This folder grants no authority to run anything. Effects are read from the system's own description, so check each one against what the system really does.",
     table(["Tool", "Effect", "Safe to retry", "Authentication", "Needs approval", "Blocked by"], rows),
     "## Left out by the policy",

@@ -1,11 +1,11 @@
 import type { FoundOperation } from "./canonical/form.ts";
+import { claimName, slug } from "./canonical/names.ts";
 import { type Finding, finding } from "./document/findings.ts";
-import { claimName, slug } from "./document/lenient_values.ts";
 
-type Names = Omit<FoundOperation, "read">;
+type OperationNames = Omit<FoundOperation, "read">;
 
 /** Gives each operation an ID of its own. A made-up ID never takes one that another operation declares. */
-export function withIds<Found extends Names>(operations: Found[]): (Found & { id: string })[] {
+export function withIds<Found extends OperationNames>(operations: Found[]): (Found & { id: string })[] {
   const taken = new Set(operations.flatMap(({ declaredId }) => declaredId ?? []));
   const seen = new Set<string>();
   return operations.map((operation) => {
@@ -19,7 +19,7 @@ export function withIds<Found extends Names>(operations: Found[]): (Found & { id
   });
 }
 
-export function namingFindings({ id, declaredId, label, path }: Names & { id: string }): Finding[] {
+export function namingFindings({ id, declaredId, label, path }: OperationNames & { id: string }): Finding[] {
   if (declaredId === undefined) {
     return [finding("MISSING_OPERATION_ID", path, `${label} has no ID, and is called ${id}`)];
   }
@@ -29,13 +29,14 @@ export function namingFindings({ id, declaredId, label, path }: Names & { id: st
 }
 
 /** `allow` names operations by ID, or by method and path. Without it, all are allowed. */
-export function allowed<Found extends Names & { id: string }>(
+export function selectAllowed<Found extends OperationNames & { id: string }>(
   operations: Found[],
   allow: string[] | undefined,
   findings: Finding[],
 ): Found[] {
   if (!allow) return operations;
-  const [known, wanted] = [new Set(operations.flatMap(({ id, label }) => [id, label])), new Set(allow)];
+  const known = new Set(operations.flatMap(({ id, label }) => [id, label]));
+  const wanted = new Set(allow);
   allow.forEach((name, index) => {
     if (!known.has(name)) {
       findings.push(finding("UNKNOWN_ALLOWED_OPERATION", ["allow", index], `No operation is called ${name}`));

@@ -1,4 +1,4 @@
-// Loaded at the first call of one of its tools, so that a server which never uses them does not pay for them.
+// One function for each integration tool. Loaded at the first call, so that other servers start without it.
 export { analyze } from "./analysis.ts";
 export { candidateStatus as status, prepare } from "./candidate.ts";
 export { readIntegration } from "./integration.ts";

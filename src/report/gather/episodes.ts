@@ -2,22 +2,23 @@ import type { AgentEvent } from "../../domain/governance/events.ts";
 import { loadReview } from "../../workflows/recovery/reviews.ts";
 import { phaseOf } from "../../domain/governance/review.ts";
 import { isoTime } from "../../platform/clock.ts";
-import type { Moment } from "../model.ts";
+import type { TimelineEntry } from "../model.ts";
 import type { Policy } from "../../config/policy.ts";
 import type { Transaction } from "../../store/store.ts";
-import { identityOf } from "./identity.ts";
+import { agentLabelOf } from "./agent_label.ts";
 
 const KINDS = ["halted", "trial", "resumed", "review_requested", "conditions_agreed"] as const;
 
 const RESUMED_BY = { self_recovery: "self-recovery", review: "a review", operator: "the operator" };
 
+/** An event that belongs on an agent's timeline: a halt, or a step towards lifting one. */
 export type Episode = Extract<AgentEvent, { kind: typeof KINDS[number] | "onboarded" }>;
 
 export function isEpisode(event: AgentEvent): event is Episode {
   return event.kind === "onboarded" ? event.inherited !== undefined : KINDS.some((kind) => kind === event.kind);
 }
 
-export async function momentOf(tx: Transaction, episode: Episode, policy: Policy): Promise<Moment> {
+export async function timelineEntryOf(tx: Transaction, episode: Episode, policy: Policy): Promise<TimelineEntry> {
   const at = isoTime(episode.at);
   switch (episode.kind) {
     case "onboarded": {
@@ -37,7 +38,7 @@ export async function momentOf(tx: Transaction, episode: Episode, policy: Policy
     case "review_requested": {
       const { state } = await loadReview(tx, episode.session_id);
       const status = phaseOf(state, await tx.now(), policy);
-      return { at, title: "Review", status, text: state.reason, by: await identityOf(tx, state.reviewer) };
+      return { at, title: "Review", status, text: state.reason, by: await agentLabelOf(tx, state.reviewer) };
     }
   }
 }

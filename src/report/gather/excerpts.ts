@@ -1,7 +1,7 @@
 import type { Excerpt } from "../model.ts";
 
-/** The urgent ones and then the latest, without ever holding more than twice the limit. */
-export async function foremost<Item>(
+/** Picks up to `limit` items: the urgent ones first, then the latest. It holds at most twice that many in memory. */
+export async function urgentThenLatest<Item>(
   all: AsyncIterable<Item>,
   limit: number,
   timeOf: (item: Item) => number,
@@ -13,13 +13,14 @@ export async function foremost<Item>(
   let total = 0;
   for await (const item of all) {
     total++;
-    if (held.push(item) === 2 * limit) held = best(held);
+    held.push(item);
+    if (held.length === 2 * limit) held = best(held);
   }
   return { items: best(held), total };
 }
 
-/** One at a time, because they share a transaction. */
-export async function described<Item, Description>(
+/** Describes the items one at a time, because their queries share a transaction. */
+export async function mapExcerpt<Item, Description>(
   { items, total }: Excerpt<Item>,
   describe: (item: Item) => Description | Promise<Description>,
 ): Promise<Excerpt<Description>> {

@@ -13,7 +13,8 @@ import { operationReports } from "./operations.ts";
 const MAX_ATTENTION_ITEMS = 50;
 
 export async function gatherReport(tx: Transaction, setup: Setup): Promise<Report> {
-  const [now, attention] = [await tx.now(), await attentionOf(tx, setup)];
+  const now = await tx.now();
+  const attention = await attentionOf(tx, setup);
   return {
     workspace: setup.registration?.workspace_id ?? basename(setup.root),
     generated_at: isoTime(now),

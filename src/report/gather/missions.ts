@@ -4,22 +4,23 @@ import type { RecordedEvent } from "../../domain/missions/events.ts";
 import { type MissionStream, missionStreams } from "../../domain/missions/journal.ts";
 import { snapshotOf } from "../../domain/missions/snapshot.ts";
 import { isoTime } from "../../platform/clock.ts";
-import type { Excerpt, MissionReport, Moment } from "../model.ts";
 import type { Transaction } from "../../store/store.ts";
 import { eachStream, readEvents } from "../../store/streams.ts";
-import { described, foremost } from "./excerpts.ts";
-import { identityOf } from "./identity.ts";
+import type { Excerpt, MissionReport, TimelineEntry } from "../model.ts";
+import { agentLabelOf } from "./agent_label.ts";
+import { mapExcerpt, urgentThenLatest } from "./excerpts.ts";
 
 const MAX_MISSIONS = 30;
 const MAX_EVENTS = 30;
 
-function wordsFor(event: RecordedEvent): Pick<Moment, "title" | "status" | "text"> {
+const FACT_TITLES = { requested: "Requested", stage: "Stage", budget: "Budget" };
+
+function describeEvent(event: RecordedEvent): Pick<TimelineEntry, "title" | "status" | "text"> {
   if (event.kind === "begin") return { title: `Began ${event.action}` };
   if (event.kind === "end") return { title: "Ended", status: event.outcome, text: event.evidence };
   const { fact, value, source, evidence: text } = event;
-  return fact === "receipt"
-    ? { title: `Receipt from ${source}`, status: String(value), text }
-    : { title: `${{ requested: "Requested", stage: "Stage", budget: "Budget" }[fact]}: ${value} (${source})`, text };
+  if (fact === "receipt") return { title: `Receipt from ${source}`, status: String(value), text };
+  return { title: `${FACT_TITLES[fact]}: ${value} (${source})`, text };
 }
 
 async function missionReport(tx: Transaction, stream: MissionStream, now: number): Promise<MissionReport> {
@@ -27,10 +28,10 @@ async function missionReport(tx: Transaction, stream: MissionStream, now: number
   const { decision, reason, verification, budget } = snapshotOf(stream, snapshotTime(state, undefined, now));
   const latest = await readEvents(tx, missionStreams, id, Math.max(1, stream.length - MAX_EVENTS), MAX_EVENTS);
   const events = { items: latest.map(({ event }) => event as RecordedEvent), total: state.revision };
-  const timeline = await described(events, async (event) => ({
+  const timeline = await mapExcerpt(events, async (event) => ({
     at: keepsOwnClock(state) ? event.at : isoTime(event.at),
-    ...wordsFor(event),
-    by: await identityOf(tx, event.actor?.uuid),
+    ...describeEvent(event),
+    by: await agentLabelOf(tx, event.actor?.uuid),
   }));
   const { objective, stages } = state.mission;
   const stage = state.facts.stage && String(state.facts.stage.value);
@@ -38,11 +39,11 @@ async function missionReport(tx: Transaction, stream: MissionStream, now: number
 }
 
 export async function missionReports(tx: Transaction, now: number): Promise<Excerpt<MissionReport>> {
-  const chosen = await foremost(
+  const chosen = await urgentThenLatest(
     eachStream(tx, missionStreams),
     MAX_MISSIONS,
     ({ state }) => state.last_at ?? 0,
     ({ state }) => decide(state, snapshotTime(state, undefined, now)).decision !== "complete",
   );
-  return await described(chosen, (stream) => missionReport(tx, stream, now));
+  return await mapExcerpt(chosen, (stream) => missionReport(tx, stream, now));
 }

@@ -1,14 +1,14 @@
 import { type OperationState, operationStreams } from "../../domain/operations/journal.ts";
 import { isoTime } from "../../platform/clock.ts";
-import type { Excerpt, OperationReport } from "../model.ts";
 import type { Transaction } from "../../store/store.ts";
 import { eachStream } from "../../store/streams.ts";
-import { described, foremost } from "./excerpts.ts";
-import { identityOf } from "./identity.ts";
+import type { Excerpt, OperationReport } from "../model.ts";
+import { agentLabelOf } from "./agent_label.ts";
+import { mapExcerpt, urgentThenLatest } from "./excerpts.ts";
 
 const MAX_OPERATIONS = 50;
 
-function fateOf({ recorded, resolved, unanswered }: OperationState): Pick<OperationReport, "status" | "detail"> {
+function statusOf({ recorded, resolved, unanswered }: OperationState): Pick<OperationReport, "status" | "detail"> {
   if (resolved) return { status: "resolved", detail: `${resolved.outcome}: ${resolved.note}` };
   if (!recorded) return { status: "uncertain", detail: unanswered?.cause };
   const { payload, reason } = recorded.result;
@@ -16,17 +16,17 @@ function fateOf({ recorded, resolved, unanswered }: OperationState): Pick<Operat
 }
 
 export async function operationReports(tx: Transaction): Promise<Excerpt<OperationReport>> {
-  const chosen = await foremost(
+  const chosen = await urgentThenLatest(
     eachStream(tx, operationStreams),
     MAX_OPERATIONS,
     ({ state }) => state.reserved.at,
-    ({ state }) => fateOf(state).status === "uncertain",
+    ({ state }) => statusOf(state).status === "uncertain",
   );
-  return await described(chosen, async (operation) => ({
+  return await mapExcerpt(chosen, async (operation) => ({
     ref: operation.id,
     tool: operation.state.reserved.tool,
     reserved_at: isoTime(operation.state.reserved.at),
-    by: await identityOf(tx, operation.state.reserved.by),
-    ...fateOf(operation.state),
+    by: await agentLabelOf(tx, operation.state.reserved.by),
+    ...statusOf(operation.state),
   }));
 }

@@ -1,11 +1,13 @@
 import type { AgentEvent } from "../../domain/governance/events.ts";
-import { type Bucket, DIMENSIONS } from "../model.ts";
+import { type CheckInBucket, DIMENSIONS } from "../model.ts";
 
 const MAX_BUCKETS = 100;
 
-/** Folds any number of check-ins into a chart's worth of points, and smooths away no peak of risk and no pause. */
-export class Series {
-  readonly buckets: Bucket[] = [];
+/**
+ * Groups check-ins into few enough buckets to chart. Each keeps its worst risk and its halts, which a mean would hide.
+ */
+export class CheckInSeries {
+  readonly buckets: CheckInBucket[] = [];
   readonly #bucketSize: number;
   #checkIns = 0;
   /** Halts that preceded every check-in, which are marked on the first. */
@@ -31,7 +33,7 @@ export class Series {
     if (verdict === "guide") bucket.guides++;
   }
 
-  #bucketWithRoom(): Bucket {
+  #bucketWithRoom(): CheckInBucket {
     const last = this.buckets.at(-1);
     if (last && last.count < this.#bucketSize) return last;
     const halts = last ? 0 : this.#earlyHalts;

@@ -1,6 +1,6 @@
 import { type Content, markup } from "./markup.ts";
 import type { AttentionItem, Excerpt } from "../model.ts";
-import { empty, leftOut, prose, when } from "./parts.ts";
+import { emptyNotice, leftOutNotice, prose, timestamp } from "./parts.ts";
 
 const TITLES: Record<AttentionItem["kind"], string> = {
   paused_agent: "Paused agent",
@@ -11,12 +11,12 @@ const TITLES: Record<AttentionItem["kind"], string> = {
 
 export function attentionSection(attention: Excerpt<AttentionItem>): Content {
   if (attention.total === 0) {
-    return empty("Nothing needs you: no paused agent, open review, unfinished step or uncertain operation.");
+    return emptyNotice("Nothing needs you: no paused agent, open review, unfinished step or uncertain operation.");
   }
   const cards = attention.items.map(({ kind, summary, since, command }) =>
     markup`<article class="attention ${kind === "paused_agent" ? "bad" : "warn"}">
-      <header><h3>${TITLES[kind]}</h3><span class="quiet">since ${when(since)}</span></header>
+      <header><h3>${TITLES[kind]}</h3><span class="quiet">since ${timestamp(since)}</span></header>
       <p>${prose(summary)}</p><pre>${command}</pre></article>`
   );
-  return [cards, leftOut(attention, "more item")];
+  return [cards, leftOutNotice(attention, "more item")];
 }

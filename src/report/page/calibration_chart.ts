@@ -1,6 +1,6 @@
 import { type Markup, markup } from "./markup.ts";
 import type { CalibrationReport } from "../model.ts";
-import { counted, empty } from "./parts.ts";
+import { emptyNotice, formatCount } from "./parts.ts";
 import { lineKey, Plot, shapeKey } from "./plot.ts";
 
 const TICKS = [0, 0.5, 1];
@@ -11,7 +11,9 @@ function dot(radius: number): Markup {
 
 export function calibrationChart({ total_samples, brier_score, bins }: CalibrationReport): Markup {
   if (total_samples === 0) {
-    return empty(markup`No calibration yet. It needs outcomes that name a check-in's <code>prediction_id</code>.`);
+    return emptyNotice(
+      markup`No calibration yet. It needs outcomes that name a check-in's <code>prediction_id</code>.`,
+    );
   }
   const plot = new Plot({ label: "Stated confidence", ticks: TICKS }, { label: "Success rate", ticks: TICKS });
   const dots = bins.map(({ count, mean_confidence, accuracy }) =>
@@ -19,7 +21,7 @@ export function calibrationChart({ total_samples, brier_score, bins }: Calibrati
     plot.at([mean_confidence, accuracy], dot(3 + 6 * Math.sqrt(count / total_samples)))
   );
   return plot.figure("Calibration", [plot.line("ideal", [[0, 0], [1, 1]]), dots], [
-    shapeKey(dot(5), `${counted(total_samples, "sample")}, Brier ${brier_score}`),
+    shapeKey(dot(5), `${formatCount(total_samples, "sample")}, Brier ${brier_score}`),
     lineKey("ideal", "below this: overconfident"),
   ]);
 }

@@ -1,6 +1,6 @@
 import { type Content, type Markup, markup } from "./markup.ts";
-import { type Bucket, type Dimension, DIMENSIONS, type RiskLevels } from "../model.ts";
-import { empty } from "./parts.ts";
+import { type CheckInBucket, type Dimension, DIMENSIONS, type RiskLevels } from "../model.ts";
+import { emptyNotice } from "./parts.ts";
 import { type Axis, lineKey, Plot, type Point, shapeKey } from "./plot.ts";
 
 const MAX_INTERVALS = 5;
@@ -11,7 +11,7 @@ const MEANINGS: Record<Dimension, string> = { E: "progress", I: "integrity", S: 
 const GUIDE_MARK = markup`<path class="guide-mark" d="M0-5l5 9h-10z"/>`;
 const HALT_MARK = markup`<path class="halt-mark" d="M-5-5h10v10h-10z"/>`;
 
-function checkInAxis(series: Bucket[]): Axis {
+function checkInAxis(series: CheckInBucket[]): Axis {
   const total = series.reduce((sum, { count }) => sum + count, 0);
   const least = Math.max(1, total / MAX_INTERVALS);
   const magnitude = 10 ** Math.floor(Math.log10(least));
@@ -19,13 +19,13 @@ function checkInAxis(series: Bucket[]): Axis {
   return { label: "Check-in", ticks: Array.from({ length: Math.ceil(total / step) + 1 }, (_, i) => i * step) };
 }
 
-function pointOf({ first, count }: Bucket, value: number): Point {
+function pointOf({ first, count }: CheckInBucket, value: number): Point {
   return [first + (count - 1) / 2, value];
 }
 
-function riskChart(series: Bucket[], x: Axis, levels: RiskLevels): Markup {
+function riskChart(series: CheckInBucket[], x: Axis, levels: RiskLevels): Markup {
   const plot = new Plot(x, { label: "Risk", ticks: [0, 0.5, 1] });
-  const risk = (bucket: Bucket): Point => pointOf(bucket, bucket.worst_risk);
+  const risk = (bucket: CheckInBucket): Point => pointOf(bucket, bucket.worst_risk);
   const level = (style: string, y: number): Markup => plot.line(style, [[0, y], [Math.max(...x.ticks), y]]);
   return plot.figure("Risk and verdicts", [
     level("guide-level", levels.guide),
@@ -42,7 +42,7 @@ function riskChart(series: Bucket[], x: Axis, levels: RiskLevels): Markup {
   ]);
 }
 
-function stateChart(series: Bucket[], x: Axis): Markup {
+function stateChart(series: CheckInBucket[], x: Axis): Markup {
   const lowest = Math.min(0, ...series.map(({ V }) => V));
   const plot = new Plot(x, { label: "Value", ticks: [-1, -0.5, 0, 0.5, 1].filter((tick) => tick > lowest - 0.5) });
   return plot.figure(
@@ -52,8 +52,10 @@ function stateChart(series: Bucket[], x: Axis): Markup {
   );
 }
 
-export function checkInCharts(series: Bucket[], levels: RiskLevels): Content {
-  if (series.length === 0) return empty(markup`No check-ins yet. Each <code>process_agent_update</code> adds a point.`);
+export function checkInCharts(series: CheckInBucket[], levels: RiskLevels): Content {
+  if (series.length === 0) {
+    return emptyNotice(markup`No check-ins yet. Each <code>process_agent_update</code> adds a point.`);
+  }
   const x = checkInAxis(series);
   return [riskChart(series, x, levels), stateChart(series, x)];
 }

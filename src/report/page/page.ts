@@ -7,7 +7,7 @@ import { markup } from "./markup.ts";
 import { missionsSection } from "./missions.ts";
 import type { Report } from "../model.ts";
 import { operationsSection } from "./operations.ts";
-import { grouped, prose, when } from "./parts.ts";
+import { formatNumber, prose, timestamp } from "./parts.ts";
 import { STYLE } from "./style.ts";
 
 /** A second guard behind the escaping: the page's own style sheet is all that a browser may apply or load. */
@@ -27,7 +27,7 @@ export function renderReport(report: Report): string {
   ];
   const links = sections.map(({ id, title, total }) =>
     markup`<a href="#${id}" class="${id === "attention" && total > 0 ? "bad" : "plain"}">
-      <b>${grouped(total)}</b> ${title}</a>`
+      <b>${formatNumber(total)}</b> ${title}</a>`
   );
   return markup`<!doctype html>
     <html lang="en"><head><meta charset="utf-8">
@@ -35,7 +35,7 @@ export function renderReport(report: Report): string {
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>${workspace} · Packr report</title><style>${STYLE}</style></head>
     <body><header><h1>${prose(workspace)}</h1>
-    <span class="quiet">Packr report of ${when(report.generated_at)} · times are UTC</span></header>
+    <span class="quiet">Packr report of ${timestamp(report.generated_at)} · times are UTC</span></header>
     <nav>${links}</nav><main>
     ${sections.map(({ id, title, body }) => markup`<section id="${id}"><h2>${title}</h2>${body}</section>`)}
     </main></body></html>

@@ -1,6 +1,6 @@
 import { clip } from "../../platform/text.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
-import type { Excerpt, Identity, Moment } from "../model.ts";
+import type { AgentLabel, Excerpt, TimelineEntry } from "../model.ts";
 
 const MAX_PROSE_CHARS = 400;
 const SHOWN_UUID_CHARS = 8;
@@ -19,12 +19,12 @@ export function badge(status: string | undefined): Content {
   return status && markup`<span class="badge ${toneOf(status)}">${status.replaceAll("_", " ")}</span>`;
 }
 
-export function grouped(count: number): string {
+export function formatNumber(count: number): string {
   return count.toLocaleString("en-US");
 }
 
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function formatCount(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** An agent's words, isolated so that their direction cannot reorder ours. */
@@ -33,31 +33,31 @@ export function prose(text: string): Markup {
 }
 
 /** Anyone may take any name, so a part of the UUID goes with it. */
-export function who({ name, uuid }: Identity): Markup {
+export function agentName({ name, uuid }: AgentLabel): Markup {
   return markup`${prose(name)} <code class="quiet">${uuid.slice(0, SHOWN_UUID_CHARS)}</code>`;
 }
 
-export function when(at: string | number): Markup {
+export function timestamp(at: string | number): Markup {
   return typeof at === "number"
     ? markup`<span>tick ${at}</span>`
     : markup`<time datetime="${at}">${at.slice(0, 19).replace("T", " ")}</time>`;
 }
 
-export function empty(advice: Content): Markup {
+export function emptyNotice(advice: Content): Markup {
   return markup`<p class="empty">${advice}</p>`;
 }
 
-export function leftOut({ items, total }: Excerpt<unknown>, noun: string): Content {
+export function leftOutNotice({ items, total }: Excerpt<unknown>, noun: string): Content {
   return total > items.length &&
-    markup`<p class="quiet left-out">Left out: ${counted(total - items.length, noun)}.
+    markup`<p class="quiet left-out">Left out: ${formatCount(total - items.length, noun)}.
       <code>journal export</code> has them all.</p>`;
 }
 
-export function timeline(moments: Moment[]): Markup {
-  const rows = moments.map(({ at, title, status, text, by }) =>
-    markup`<li class="${toneOf(status)}"><div class="quiet">${when(at)}</div>
+export function timeline(entries: TimelineEntry[]): Markup {
+  const rows = entries.map(({ at, title, status, text, by }) =>
+    markup`<li class="${toneOf(status)}"><div class="quiet">${timestamp(at)}</div>
       <div><b>${prose(title)}</b> ${badge(status)}${text && markup`<p>${prose(text)}</p>`}</div>
-      <div class="quiet">${by && markup`by ${who(by)}`}</div></li>`
+      <div class="quiet">${by && markup`by ${agentName(by)}`}</div></li>`
   );
   return markup`<ol class="timeline">${rows}</ol>`;
 }

@@ -1,5 +1,5 @@
 import { type Content, type Markup, markup } from "./markup.ts";
-import { grouped } from "./parts.ts";
+import { formatNumber } from "./parts.ts";
 
 export interface Axis {
   label: string;
@@ -39,7 +39,7 @@ export class Plot {
         <text x="-8" y="${y}" dy="4" text-anchor="end">${tick}</text>`;
     });
     const columns = this.x.ticks.map((tick) =>
-      markup`<text x="${this.#left(tick)}%" y="100%" dy="18" text-anchor="middle">${grouped(tick)}</text>`
+      markup`<text x="${this.#left(tick)}%" y="100%" dy="18" text-anchor="middle">${formatNumber(tick)}</text>`
     );
     return markup`<figure><figcaption>${title}</figcaption>
       <div class="plot"><svg role="img" aria-label="${title}: ${this.y.label} against ${this.x.label}">${rows}${columns}
@@ -50,7 +50,8 @@ export class Plot {
 }
 
 function percentAlong({ ticks }: Axis, value: number): number {
-  const [low, high] = [Math.min(...ticks), Math.max(...ticks)];
+  const low = Math.min(...ticks);
+  const high = Math.max(...ticks);
   return Number((100 * (value - low) / (high - low)).toFixed(1));
 }
 

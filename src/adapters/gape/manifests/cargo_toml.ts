@@ -1,19 +1,19 @@
 import { parse } from "smol-toml";
 import { decodeText } from "../../../platform/text.ts";
-import { type Manifest, type Requirement, strings, table, word } from "./manifest.ts";
+import { asTable, type Manifest, nonEmptyText, type Requirement, stringsIn } from "./manifest.ts";
 
 const SCOPES = { "dependencies": "runtime", "dev-dependencies": "dev", "build-dependencies": "build" };
 
 function requirementsIn(dependencies: unknown, scope: string, keepAlias: boolean = false): Requirement[] {
-  return Object.entries(table(dependencies)).map(([alias, value]) => {
-    const detail = table(value);
+  return Object.entries(asTable(dependencies)).map(([alias, value]) => {
+    const detail = asTable(value);
     return {
       ecosystem: "cargo",
-      name: keepAlias ? alias : word(detail.package) ?? alias,
+      name: keepAlias ? alias : nonEmptyText(detail.package) ?? alias,
       scope,
-      version: word(value) ?? word(detail.version) ??
-        strings([detail.git, detail.rev, detail.tag, detail.branch]).join(" "),
-      path: word(detail.path),
+      version: nonEmptyText(value) ?? nonEmptyText(detail.version) ??
+        stringsIn([detail.git, detail.rev, detail.tag, detail.branch]).join(" "),
+      path: nonEmptyText(detail.path),
       inherited: detail.workspace === true,
       // Cargo takes a sibling only by path.
       external: true,
@@ -23,16 +23,16 @@ function requirementsIn(dependencies: unknown, scope: string, keepAlias: boolean
 
 export function readCargoToml(bytes: Uint8Array): Manifest {
   const toml = parse(decodeText(bytes));
-  const workspace = table(toml.workspace);
-  const excluded = strings(workspace.exclude).map((path) => `!${path}`);
+  const workspace = asTable(toml.workspace);
+  const excluded = stringsIn(workspace.exclude).map((path) => `!${path}`);
   return {
     runtime: "rust",
     ecosystem: "cargo",
-    name: word(table(toml.package).name),
-    requirements: [toml, ...Object.values(table(toml.target))].flatMap((section) =>
-      Object.entries(SCOPES).flatMap(([key, scope]) => requirementsIn(table(section)[key], scope))
+    name: nonEmptyText(asTable(toml.package).name),
+    requirements: [toml, ...Object.values(asTable(toml.target))].flatMap((section) =>
+      Object.entries(SCOPES).flatMap(([key, scope]) => requirementsIn(asTable(section)[key], scope))
     ),
-    members: toml.workspace ? [...strings(workspace.members), ...excluded] : undefined,
+    members: toml.workspace ? [...stringsIn(workspace.members), ...excluded] : undefined,
     shared: toml.workspace ? requirementsIn(workspace.dependencies, "workspace", true) : undefined,
   };
 }

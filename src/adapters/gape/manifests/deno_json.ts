@@ -1,5 +1,5 @@
 import { parseJsonc } from "../../../platform/jsonc.ts";
-import { type Manifest, type Requirement, requireTable, strings, table, word } from "./manifest.ts";
+import { asTable, type Manifest, nonEmptyText, type Requirement, requireTable, stringsIn } from "./manifest.ts";
 
 function requirementOf(alias: string, specifier: string): Requirement {
   const [, ecosystem, name, version = ""] = /^(npm|jsr):\/?(@?[^@/]+(?:\/[^@/]+)?)(?:@([^/]+))?/.exec(specifier) ?? [];
@@ -13,10 +13,10 @@ export function readDenoJson(bytes: Uint8Array): Manifest {
   return {
     runtime: "deno",
     ecosystem: "jsr",
-    name: word(json.name),
-    requirements: Object.entries(table(json.imports)).map(([alias, target]) =>
-      requirementOf(alias, word(target) ?? "")
+    name: nonEmptyText(json.name),
+    requirements: Object.entries(asTable(json.imports)).map(([alias, target]) =>
+      requirementOf(alias, nonEmptyText(target) ?? "")
     ),
-    members: json.workspace ? strings(table(json.workspace).members ?? json.workspace) : undefined,
+    members: json.workspace ? stringsIn(asTable(json.workspace).members ?? json.workspace) : undefined,
   };
 }

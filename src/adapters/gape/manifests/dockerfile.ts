@@ -3,12 +3,15 @@ import { imageDependency } from "./image.ts";
 import type { Manifest, Requirement } from "./manifest.ts";
 
 export function readDockerfile(bytes: Uint8Array): Manifest {
-  const text = decodeText(bytes).replace(/^[ \t]*#.*\r?\n/gm, "").replace(/\\[ \t]*\r?\n/g, " ");
+  const withoutComments = decodeText(bytes).replace(/^[ \t]*#.*\r?\n/gm, "");
+  const lines = withoutComments.replace(/\\[ \t]*\r?\n/g, " ").split(/\r\n?|\n/);
+  // A FROM that names an earlier stage, or the empty image, is no dependency.
   const stages = new Set(["scratch"]);
   const defaults = new Map<string, string>();
   const requirements: Requirement[] = [];
+  // Only an ARG before the first FROM can be used in a FROM.
   let inPreamble = true;
-  for (const line of text.split(/\r\n?|\n/)) {
+  for (const line of lines) {
     const [, key, value] = /^\s*ARG\s+(\w+)=["']?([^\s"']+)/i.exec(line) ?? [];
     if (inPreamble && key && value) defaults.set(key, value);
     const [, written, stage] = /^\s*FROM\s+(?:--\S+\s+)*(\S+)(?:\s+AS\s+(\S+))?\s*$/i.exec(line) ?? [];

@@ -7,6 +7,7 @@ interface Directive {
   indirect: boolean;
 }
 
+/** Each line inside a block such as `require ( … )` is given as a directive of its own. */
 function* directivesOf(text: string): Generator<Directive> {
   let block: string[] = [];
   for (const line of text.split(/\r\n?|\n/)) {

@@ -1,4 +1,4 @@
-import type { Dependency } from "../format.ts";
+import type { Dependency } from "./manifest.ts";
 
 /** A colon before the last slash is a registry's port, not a tag. */
 export function imageDependency(reference: string, scope: string): Dependency {

@@ -1,5 +1,12 @@
 import { isObject, type JsonObject } from "../../../platform/json.ts";
-import type { Dependency } from "../format.ts";
+
+/** What a snapshot keeps of a requirement. */
+export interface Dependency {
+  ecosystem: string;
+  name: string;
+  scope: string;
+  version: string;
+}
 
 export interface Requirement extends Dependency {
   /** Where the dependency lies, relative to the manifest. */
@@ -34,7 +41,8 @@ export interface PlacedManifest extends Manifest {
   folder: string;
 }
 
-export function table(value: unknown): JsonObject {
+/** A manifest may hold anything anywhere, so a value of the wrong type is read as an empty one. */
+export function asTable(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }
 
@@ -43,15 +51,16 @@ export function requireTable(value: unknown): JsonObject {
   return value;
 }
 
-/** XML gives one child bare and several as an array. */
-export function list(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
+/** A lone value becomes a list of one, because the XML parser gives an array only for repeated elements. */
+export function asList(value: unknown): unknown[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value : [value];
 }
 
-export function strings(value: unknown): string[] {
-  return list(value).filter((item) => typeof item === "string");
+export function stringsIn(value: unknown): string[] {
+  return asList(value).filter((item) => typeof item === "string");
 }
 
-export function word(value: unknown): string | undefined {
+export function nonEmptyText(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }

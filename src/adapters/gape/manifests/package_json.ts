@@ -1,5 +1,5 @@
 import { parseJsonc } from "../../../platform/jsonc.ts";
-import { type Manifest, type Requirement, requireTable, strings, table, word } from "./manifest.ts";
+import { asTable, type Manifest, nonEmptyText, type Requirement, requireTable, stringsIn } from "./manifest.ts";
 
 const SCOPES = {
   dependencies: "runtime",
@@ -18,10 +18,12 @@ export function readPackageJson(bytes: Uint8Array): Manifest {
   return {
     runtime: "node",
     ecosystem: "npm",
-    name: word(json.name),
+    name: nonEmptyText(json.name),
     requirements: Object.entries(SCOPES).flatMap(([key, scope]) =>
-      Object.entries(table(json[key])).map(([name, version]) => requirementOf(name, word(version) ?? "", scope))
+      Object.entries(asTable(json[key])).map(([name, version]) =>
+        requirementOf(name, nonEmptyText(version) ?? "", scope)
+      )
     ),
-    members: json.workspaces ? strings(table(json.workspaces).packages ?? json.workspaces) : undefined,
+    members: json.workspaces ? stringsIn(asTable(json.workspaces).packages ?? json.workspaces) : undefined,
   };
 }

@@ -3,7 +3,9 @@ import type { Manifest, Requirement } from "./manifest.ts";
 import { pythonName, pythonRequirement } from "./python_requirement.ts";
 
 function requirementsOn(line: string): Requirement[] {
-  const target = line.replace(/(?:^|\s)#.*/, "").trim().replace(/^(?:-e|--editable)[\s=]+/, "").replace(/\s--.*/, "");
+  const withoutComment = line.replace(/(?:^|\s)#.*/, "").trim();
+  // What is left without a leading `-e` and trailing options such as `--hash`: a path, a URL or a package.
+  const target = withoutComment.replace(/^(?:-e|--editable)[\s=]+/, "").replace(/\s--.*/, "");
   const common = { ecosystem: "pypi", scope: "runtime" };
   if (target.startsWith(".")) return [{ ...common, name: target, version: "", path: target.replace(/\[.*/, "") }];
   if (!/^[\w+]+:\/\//.test(target)) return pythonRequirement(target, "runtime");

@@ -1,7 +1,7 @@
 import { XMLParser } from "fast-xml-parser";
 import type { JsonObject } from "../../../platform/json.ts";
 import { decodeText } from "../../../platform/text.ts";
-import { list, requireTable, table } from "./manifest.ts";
+import { asList, asTable, requireTable } from "./manifest.ts";
 
 /** Values stay text, or version 1.10 would become 1.1. */
 const parser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: "", parseTagValue: false });
@@ -12,5 +12,5 @@ export function parseXml(bytes: Uint8Array, rootElement: string): JsonObject {
 }
 
 export function children(parents: unknown, name: string): unknown[] {
-  return list(parents).flatMap((parent) => list(table(parent)[name]));
+  return asList(parents).flatMap((parent) => asList(asTable(parent)[name]));
 }

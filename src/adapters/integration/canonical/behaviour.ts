@@ -11,20 +11,25 @@ export function isIdempotencyKey(name: string): boolean {
   return IDEMPOTENCY_KEY.test(name);
 }
 
-/** The graver of the declared effect and the one that the name gives away, as in GET /deleteUser. */
+/** Only the words before the first reading verb count: deleteList changes something, and getUpdate does not. */
+function effectOfLeadingVerb(words: string): Effect {
+  const [leadingWords = ""] = words.split(READING_VERBS);
+  if (DESTROYING_VERBS.test(leadingWords)) return "destructive";
+  return WRITING_VERBS.test(leadingWords) ? "write" : "read";
+}
+
+/** The more dangerous of the declared effect and the one that the name suggests, as in GET /deleteUser. */
 function effectOf(declared: Effect, name: string, path: Path, findings: Finding[]): Effect {
   const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[^A-Za-z]+/g, " ").toLowerCase();
   if (declared !== "read") return DESTROYING_VERBS.test(words) ? "destructive" : declared;
-  // The first verb decides, since later ones are nouns: deleteList changes something, and getUpdate does not.
-  const [lead = ""] = words.split(READING_VERBS);
-  const effect = DESTROYING_VERBS.test(lead) ? "destructive" : WRITING_VERBS.test(lead) ? "write" : "read";
+  const effect = effectOfLeadingVerb(words);
   if (effect !== "read") {
     findings.push(finding("MISLEADING_EFFECT", path, `"${name}" is declared as a read, and sounds like a change`));
   }
   return effect;
 }
 
-export interface Claims {
+export interface DeclaredBehaviour {
   name: string;
   effect: Effect;
   /** Why repeating it changes nothing more, if that is declared. */
@@ -33,13 +38,13 @@ export interface Claims {
 }
 
 export function behaviourOf(
-  { name, idempotentBecause, idempotencyKey, ...claims }: Claims,
+  { name, idempotentBecause, idempotencyKey, ...declared }: DeclaredBehaviour,
   path: Path,
   findings: Finding[],
 ): Behaviour {
-  const effect = effectOf(claims.effect, name, path, findings);
+  const effect = effectOf(declared.effect, name, path, findings);
   if (effect === "read") return { effect, safe_to_retry: true, retry_reason: "It only reads." };
-  if (idempotentBecause && claims.effect !== "read") {
+  if (idempotentBecause && declared.effect !== "read") {
     return { effect, safe_to_retry: true, retry_reason: idempotentBecause };
   }
   if (idempotencyKey === undefined) {

@@ -66,7 +66,8 @@ export function mapSchemas(
     return Array.isArray(value) && value.length > 0 ? value.map((item, index) => change(item, [index])) : undefined;
   }
   if (!SCHEMA_MAPS.includes(keyword)) {
-    return typeof value === "boolean" ? value : isObject(value) ? change(value, []) : undefined;
+    if (typeof value === "boolean") return value;
+    return isObject(value) ? change(value, []) : undefined;
   }
   if (!isObject(value) || (keyword === "patternProperties" && !Object.keys(value).every(isPattern))) return undefined;
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, change(item, [name])]));
@@ -77,7 +78,7 @@ function distinct(values: unknown[]): unknown[] {
 }
 
 /** Restates Swagger's and OpenAPI 3.0's own dialects in plain JSON Schema, one level deep. */
-export function modernised(source: JsonObject): JsonObject {
+export function toPlainJsonSchema(source: JsonObject): JsonObject {
   const schema = { ...source };
   // Some generators quote their numbers.
   for (const [keyword, value] of Object.entries(schema)) {
@@ -90,7 +91,11 @@ export function modernised(source: JsonObject): JsonObject {
   }
   if (!FORMATS.includes(schema.format as string)) delete schema.format;
   for (const [exclusive, bound] of [["exclusiveMinimum", "minimum"], ["exclusiveMaximum", "maximum"]] as const) {
-    if (schema[exclusive] === true) [schema[exclusive], schema[bound]] = [schema[bound], undefined];
+    // These dialects flag a bound as exclusive. JSON Schema gives the bound itself under that keyword.
+    if (schema[exclusive] === true) {
+      schema[exclusive] = schema[bound];
+      delete schema[bound];
+    }
     if (schema[exclusive] === false) delete schema[exclusive];
   }
   if (schema.nullable === true || schema["x-nullable"] === true) {
@@ -98,7 +103,7 @@ export function modernised(source: JsonObject): JsonObject {
     if (Array.isArray(schema.enum)) schema.enum = [...schema.enum, null];
   }
   if (Array.isArray(schema.items)) schema.items = { anyOf: schema.items };
-  // A parameter's own flag, or a common slip on a property; the enclosing object is what lists it.
+  // `required: true` is a parameter's flag, or a common slip. JSON Schema lists required names on the enclosing object.
   if (typeof schema.required === "boolean") delete schema.required;
   for (const keyword of ["type", "enum", "required"]) {
     if (Array.isArray(schema[keyword])) schema[keyword] = distinct(schema[keyword]);

@@ -1,9 +1,9 @@
 import { isObject, type JsonObject, jsonPointer } from "../../../platform/json.ts";
 import { Refusal } from "../../../platform/refusal.ts";
 import { type Finding, finding, type Path } from "../document/findings.ts";
-import { holdsSchemas, mapSchemas, modernised, PLAIN_KEYWORDS } from "./keywords.ts";
-import { claimName, slug } from "../document/lenient_values.ts";
-import { childOf, type Located, refOf, resolve } from "../document/references.ts";
+import { childOf, type Located, refOf, resolveRefs } from "../document/references.ts";
+import { holdsSchemas, mapSchemas, PLAIN_KEYWORDS, toPlainJsonSchema } from "./keywords.ts";
+import { claimName, slug } from "./names.ts";
 
 const DEFS = "#/$defs/";
 
@@ -34,8 +34,10 @@ export function mapChildren(schema: JsonObject, change: (child: JsonObject) => J
   );
 }
 
-/** Turns the schemas of a description into JSON Schema that compiles. A $ref is never expanded: its target is shared. */
-export class Schemas {
+/**
+ * Turns the schemas of a description into JSON Schema that compiles. A $ref is never expanded: its target is shared.
+ */
+export class SchemaConverter {
   readonly #namesByPointer = new Map<string, string>();
   readonly #names = new Set<string>();
   readonly #definitions = new Map<string, Definition>();
@@ -44,33 +46,36 @@ export class Schemas {
   convert(root: Located, node: Located, findings: Finding[]): JsonObject {
     if (!isObject(node.value)) return node.value === false ? { not: {} } : {};
     const schema: JsonObject = {};
-    for (const [keyword, value] of Object.entries(modernised(node.value))) {
-      this.#count(1 + (Array.isArray(value) ? value.length : 0));
+    for (const [keyword, value] of Object.entries(toPlainJsonSchema(node.value))) {
+      this.#countKeywords(1 + (Array.isArray(value) ? value.length : 0));
       if (value === undefined) continue;
+      const isKnown = holdsSchemas(keyword) || Object.hasOwn(PLAIN_KEYWORDS, keyword);
+      if (!isKnown) continue;
       const path = [...node.path, keyword];
-      if (holdsSchemas(keyword)) {
-        schema[keyword] = mapSchemas(
-          keyword,
-          value,
-          (value, keys) => this.convert(root, { value, path: [...path, ...keys] }, findings),
-        );
-      } else if (Object.hasOwn(PLAIN_KEYWORDS, keyword)) {
-        schema[keyword] = PLAIN_KEYWORDS[keyword]?.(value) ? value : undefined;
-      } else continue;
-      if (schema[keyword] !== undefined) continue;
-      delete schema[keyword];
-      findings.push(finding("CONSTRAINT_DROPPED", path, `This is not a valid ${keyword}`));
+      const converted = this.#convertKeyword(root, keyword, { value, path }, findings);
+      if (converted !== undefined) schema[keyword] = converted;
+      else findings.push(finding("CONSTRAINT_DROPPED", path, `This is not a valid ${keyword}`));
     }
-    const target = refOf(node.value) !== undefined && resolve(root, node, findings);
-    return target ? { ...schema, $ref: DEFS + this.#nameFor(root, target) } : schema;
+    if (refOf(node.value) === undefined) return schema;
+    const target = resolveRefs(root, node, findings);
+    if (target) schema.$ref = DEFS + this.#nameFor(root, target);
+    return schema;
+  }
+
+  /** Undefined when a validator would not accept the keyword's value. */
+  #convertKeyword(root: Located, keyword: string, { value, path }: Located, findings: Finding[]): unknown {
+    if (!holdsSchemas(keyword)) return PLAIN_KEYWORDS[keyword]?.(value) ? value : undefined;
+    return mapSchemas(keyword, value, (child, keys) => {
+      return this.convert(root, { value: child, path: [...path, ...keys] }, findings);
+    });
   }
 
   /** The definitions that a converted schema needs, converting those that are new. */
-  closure(input: JsonObject, path: Path, findings: Finding[]): Record<string, JsonObject> {
+  definitionsNeededBy(input: JsonObject, path: Path, findings: Finding[]): Record<string, JsonObject> {
     const needed = new Map<string, JsonObject>();
     let tooComplex = false;
     const visit = (schema: JsonObject, depth: number): JsonObject => {
-      this.#count(1);
+      this.#countKeywords(1);
       const name = definitionNameOf(schema);
       if (name !== undefined && !needed.has(name)) {
         tooComplex ||= depth >= MAX_REF_DEPTH || needed.size >= MAX_DEFINITIONS_PER_INPUT;
@@ -91,21 +96,23 @@ export class Schemas {
   #converted(name: string): NonNullable<Definition["converted"]> {
     const definition = this.#definitions.get(name) as Definition;
     const findings: Finding[] = [];
-    return definition.converted ??= { schema: this.convert(definition.root, definition.source, findings), findings };
+    definition.converted ??= { schema: this.convert(definition.root, definition.source, findings), findings };
+    return definition.converted;
   }
 
   #nameFor(root: Located, source: Located): string {
     const pointer = jsonPointer(source.path);
-    let name = this.#namesByPointer.get(pointer);
-    if (name === undefined) {
-      this.#namesByPointer.set(pointer, name = claimName(this.#names, slug(String(source.path.at(-1)), 100)));
-      this.#definitions.set(name, { root, source });
-    }
+    const knownName = this.#namesByPointer.get(pointer);
+    if (knownName !== undefined) return knownName;
+    const name = claimName(this.#names, slug(String(source.path.at(-1)), 100));
+    this.#namesByPointer.set(pointer, name);
+    this.#definitions.set(name, { root, source });
     return name;
   }
 
-  #count(keywords: number): void {
-    if ((this.#keywordsRead += keywords) <= MAX_KEYWORDS_READ) return;
+  #countKeywords(keywords: number): void {
+    this.#keywordsRead += keywords;
+    if (this.#keywordsRead <= MAX_KEYWORDS_READ) return;
     throw new Refusal(
       "INVALID_INPUT",
       `The operations' inputs add up to over ${MAX_KEYWORDS_READ} keywords; narrow them with allow`,
@@ -115,8 +122,10 @@ export class Schemas {
   /** The input of an MCP tool or a command: a document of its own, which must describe an object. */
   convertInput(owner: Located, key: string, findings: Finding[]): JsonObject {
     const root = childOf(owner, key);
-    const schema = this.convert(root, resolve(root, root, findings) ?? { ...root, value: {} }, findings);
-    if (root.value !== undefined && (!isObject(root.value) || (schema.type ?? "object") !== "object")) {
+    const target = resolveRefs(root, root, findings) ?? { ...root, value: {} };
+    const schema = this.convert(root, target, findings);
+    const describesObject = isObject(root.value) && (schema.type ?? "object") === "object";
+    if (root.value !== undefined && !describesObject) {
       findings.push(finding("MALFORMED", root.path, "An input schema must describe an object"));
     }
     return { ...schema, type: "object" };

@@ -43,8 +43,8 @@ export function isError({ severity }: Finding): boolean {
   return severity === "error";
 }
 
-/** Each once, errors first, so that a summary keeps what matters. */
-export function tidy(findings: Finding[]): Finding[] {
+/** Errors come first, so that they survive when a long list is cut short. */
+export function distinctErrorsFirst(findings: Finding[]): Finding[] {
   const unique = [...new Map(findings.map((one) => [`${one.code} ${one.pointer} ${one.message}`, one])).values()];
   return [...unique.filter(isError), ...unique.filter((one) => !isError(one))];
 }

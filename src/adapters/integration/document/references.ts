@@ -4,6 +4,7 @@ import { type Finding, finding, type Path } from "./findings.ts";
 
 const MAX_HOPS = 32;
 
+/** A value of a document, with the path that a finding about it points to. */
 export interface Located {
   value: unknown;
   path: Path;
@@ -19,23 +20,25 @@ export function refOf(value: unknown): string | undefined {
 }
 
 /** The keys of a local $ref; undefined for any other. */
-export function keysOf(ref: string): string[] | undefined {
+export function keysOfRef(ref: string): string[] | undefined {
   if (ref !== "#" && !ref.startsWith("#/")) return undefined;
   return ref.split("/").slice(1).map((key) => unescape(key).replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
-/** What a node stands for, after any chain of local $refs. Undefined, with a finding, when that is nothing. */
-export function resolve(root: Located, start: Located, findings: Finding[]): Located | undefined {
+function unresolvedRefFinding(ref: string, path: Path): Finding {
+  if (ref.startsWith("#")) return finding("BROKEN_REF", path, `${ref} points at nothing`);
+  return finding("REMOTE_REF", path, `${ref} is outside the document`);
+}
+
+/** Follows a chain of local $refs to its end. When it leads nowhere, adds a finding and gives undefined. */
+export function resolveRefs(root: Located, start: Located, findings: Finding[]): Located | undefined {
   let node = start;
   for (let hops = 0; hops <= MAX_HOPS; hops++) {
     const ref = refOf(node.value);
     if (ref === undefined) return node;
-    const target = keysOf(ref)?.reduce(childOf, root);
+    const target = keysOfRef(ref)?.reduce(childOf, root);
     if (target?.value === undefined) {
-      const [code, why] = ref.startsWith("#")
-        ? ["BROKEN_REF", "points at nothing"] as const
-        : ["REMOTE_REF", "is outside the document"] as const;
-      findings.push(finding(code, [...node.path, "$ref"], `${ref} ${why}`));
+      findings.push(unresolvedRefFinding(ref, [...node.path, "$ref"]));
       return undefined;
     }
     node = target;

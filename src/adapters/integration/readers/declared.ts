@@ -3,7 +3,7 @@ import { behaviourOf, isIdempotencyKey } from "../canonical/behaviour.ts";
 import { type Behaviour, type Effect, EFFECTS, type FoundInterface, type FoundOperation } from "../canonical/form.ts";
 import { type Finding, finding, type Path } from "../document/findings.ts";
 import { listIn, objectIn, textIn } from "../document/lenient_values.ts";
-import type { Schemas } from "../canonical/schema_converter.ts";
+import type { SchemaConverter } from "../canonical/schema_converter.ts";
 
 /** The two interface types whose operations state their own effect: MCP tools and commands. */
 interface Declaration {
@@ -34,14 +34,19 @@ function behaviourFrom(
   );
 }
 
-function operationOf(value: JsonObject, path: Path, declaration: Declaration, schemas: Schemas): FoundOperation {
+function operationOf(
+  value: JsonObject,
+  path: Path,
+  declaration: Declaration,
+  converter: SchemaConverter,
+): FoundOperation {
   return {
     declaredId: declaration.name,
     label: declaration.name ?? `operation ${Number(path.at(-1)) + 1}`,
     path,
     read(findings) {
       if (declaration.fault) findings.push(finding("MALFORMED", path, declaration.fault));
-      const input_schema = schemas.convertInput({ value, path }, declaration.inputKey, findings);
+      const input_schema = converter.convertInput({ value, path }, declaration.inputKey, findings);
       return {
         description: textIn(value.description) ?? textIn(value.summary) ?? textIn(value.title) ?? "",
         invocation: declaration.invocation,
@@ -53,16 +58,22 @@ function operationOf(value: JsonObject, path: Path, declaration: Declaration, sc
   };
 }
 
-function toolDeclaration(tool: JsonObject): Declaration {
-  const { readOnlyHint, destructiveHint, idempotentHint } = objectIn(tool.annotations);
-  const name = textIn(tool.name);
+function effectOfHints({ readOnlyHint, destructiveHint }: JsonObject): Effect | undefined {
+  if (readOnlyHint === true) return "read";
+  const isDeclared = (readOnlyHint ?? destructiveHint) !== undefined;
+  if (!isDeclared) return undefined;
   // The protocol's own default for a tool that changes something is destructive.
-  const change = destructiveHint === false ? "write" : "destructive";
+  return destructiveHint === false ? "write" : "destructive";
+}
+
+function toolDeclaration(tool: JsonObject): Declaration {
+  const hints = objectIn(tool.annotations);
+  const name = textIn(tool.name);
   return {
     name,
     inputKey: "inputSchema",
-    effect: readOnlyHint === true ? "read" : (readOnlyHint ?? destructiveHint) === undefined ? undefined : change,
-    idempotent: idempotentHint === true,
+    effect: effectOfHints(hints),
+    idempotent: hints.idempotentHint === true,
     invocation: { tool: name ?? null },
     fault: name ? undefined : "A tool needs a name",
   };
@@ -72,26 +83,29 @@ function commandDeclaration(operation: JsonObject): Declaration {
   const command = textIn(operation.command);
   const argv = listIn(operation.argv ?? operation.command).map(String);
   const effect = EFFECTS.find((one) => one === operation.effect);
-  const badEffect = operation.effect !== undefined && !effect
-    ? `effect must be one of ${EFFECTS.join(", ")}`
-    : undefined;
+  let fault: string | undefined;
+  if (!command && argv.length === 0) fault = "A command operation needs argv, the program and its arguments";
+  else if (operation.effect !== undefined && !effect) fault = `effect must be one of ${EFFECTS.join(", ")}`;
   return {
     name: textIn(operation.id ?? operation.name),
     inputKey: "inputSchema" in operation ? "inputSchema" : "input_schema",
     effect,
     idempotent: operation.idempotent === true,
     invocation: command ? { command } : { argv },
-    fault: command || argv.length > 0 ? badEffect : "A command operation needs argv, the program and its arguments",
+    fault,
   };
 }
 
-export function readDeclared(type: "mcp" | "command", items: JsonObject[], schemas: Schemas): FoundInterface {
-  const [key, declarationOf] = type === "mcp" ? ["tools", toolDeclaration] : ["operations", commandDeclaration];
+export function readDeclared(type: "mcp" | "command", items: JsonObject[], converter: SchemaConverter): FoundInterface {
+  const key = type === "mcp" ? "tools" : "operations";
+  const declarationOf = type === "mcp" ? toolDeclaration : commandDeclaration;
   const schemes = new Set(items.flatMap(({ auth }) => listIn(auth).map(String)));
   return {
     shape: { type, version: null },
     auth_schemes: [...schemes].sort().map((name) => ({ name, type: "declared" })),
-    operations: items.map((item, index) => operationOf(item, ["interface", key, index], declarationOf(item), schemas)),
+    operations: items.map((item, index) =>
+      operationOf(item, ["interface", key, index], declarationOf(item), converter)
+    ),
     findings: [],
   };
 }

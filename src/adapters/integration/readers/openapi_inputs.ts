@@ -1,15 +1,20 @@
 import type { JsonObject } from "../../../platform/json.ts";
 import { isIdempotencyKey } from "../canonical/behaviour.ts";
+import { claimName } from "../canonical/names.ts";
+import type { SchemaConverter } from "../canonical/schema_converter.ts";
 import { type Finding, finding } from "../document/findings.ts";
-import { claimName, listIn, objectIn, textIn } from "../document/lenient_values.ts";
-import { childOf, type Located, resolve } from "../document/references.ts";
-import type { Schemas } from "../canonical/schema_converter.ts";
+import { listIn, objectIn, textIn } from "../document/lenient_values.ts";
+import { childOf, type Located, resolveRefs } from "../document/references.ts";
 
 const MAX_PARAMETERS = 500;
 
 /** The HTTP client sets these, not the agent. */
 const TRANSPORT_HEADERS = ["accept", "content-type", "authorization"];
 
+/** Those that an agent writes most easily come first. */
+const PREFERRED_MEDIA_TYPES = [/^application\/json/, /json/, /form/, /./];
+
+/** One method of one path. `item` is the path's own object, which its methods share. */
 export interface Endpoint {
   method: string;
   template: string;
@@ -26,14 +31,13 @@ interface Input {
   media_type?: string;
 }
 
-/** Of several media types, the one that an agent can write. */
+/** The schema of a parameter or a body, under its preferred media type if it lists any. */
 function contentOf(owner: Located): Pick<Input, "schema" | "media_type"> {
   const content = childOf(owner, "content");
   const types = Object.keys(objectIn(content.value));
-  const media_type =
-    [/^application\/json/, /json/, /form/, /./].values().flatMap((kind) => types.filter((type) => kind.test(type)))
-      .next().value;
-  return { media_type, schema: childOf(media_type ? childOf(content, media_type) : owner, "schema") };
+  const [media_type] = PREFERRED_MEDIA_TYPES.flatMap((pattern) => types.filter((type) => pattern.test(type)));
+  const schemaOwner = media_type ? childOf(content, media_type) : owner;
+  return { media_type, schema: childOf(schemaOwner, "schema") };
 }
 
 function inputOf(node: Located, name: string, place: string): Input {
@@ -56,7 +60,7 @@ function parametersOf(root: Located, { item, operation }: Endpoint, findings: Fi
       findings.push(finding("SCHEMA_TOO_COMPLEX", list.path, `There are over ${MAX_PARAMETERS} parameters`));
     }
     for (let index = 0; index < Math.min(count, MAX_PARAMETERS); index++) {
-      const node = resolve(root, childOf(list, index), findings);
+      const node = resolveRefs(root, childOf(list, index), findings);
       if (!node) continue;
       const place = textIn(objectIn(node.value).in);
       const name = place === "body" ? "body" : textIn(objectIn(node.value).name);
@@ -77,7 +81,7 @@ function inputsOf(root: Located, endpoint: Endpoint, findings: Finding[]): Input
     findings.push(finding("UNDECLARED_PARAMETER", path, `{${name}} is in the path and not among the parameters`));
     inputs.push({ name, in: "path", required: true, schema: { value: { type: "string" }, path } });
   }
-  const body = resolve(root, childOf(endpoint.operation, "requestBody"), findings);
+  const body = resolveRefs(root, childOf(endpoint.operation, "requestBody"), findings);
   return body?.value ? [...inputs, inputOf(body, "body", "body")] : inputs;
 }
 
@@ -88,7 +92,12 @@ export interface HttpInput {
   idempotencyKey?: string;
 }
 
-export function readInput(root: Located, endpoint: Endpoint, schemas: Schemas, findings: Finding[]): HttpInput {
+export function readInput(
+  root: Located,
+  endpoint: Endpoint,
+  converter: SchemaConverter,
+  findings: Finding[],
+): HttpInput {
   const taken = new Set<string>();
   const inputs = inputsOf(root, endpoint, findings).map((input) => ({
     ...input,
@@ -96,7 +105,7 @@ export function readInput(root: Located, endpoint: Endpoint, schemas: Schemas, f
   }));
   const properties = inputs.map(({ argument, schema, description }) => [
     argument,
-    { ...schemas.convert(root, schema, findings), ...(description && { description }) },
+    { ...converter.convert(root, schema, findings), ...(description && { description }) },
   ]);
   const required = inputs.filter((input) => input.required).map(({ argument }) => argument);
   return {
