@@ -41,7 +41,7 @@ Deno.test("a hook loads neither the SDK nor a schema, and SQLite's users never l
     const loaded = packagesLoadedWith("main.ts", "src/store/sqlite/store.ts", ...files);
     return ["@modelcontextprotocol/sdk", "zod", "pg"].filter((name) => loaded.includes(name));
   };
-  assert.deepEqual(heavy("src/cli/hook.ts", "src/workflows/attention/unfinished_work.ts"), []);
+  assert.deepEqual(heavy("src/cli/commands/hook.ts", "src/workflows/attention/unfinished_work.ts"), []);
   assert.deepEqual(heavy("src/mcp/server.ts", "src/toolsets/toolbox.ts", "src/toolsets/runner.ts"), [
     "@modelcontextprotocol/sdk",
     "zod",

@@ -1,6 +1,6 @@
 import { DESCRIPTION, PROGRAM_NAME } from "../platform/program.ts";
 import type { Command } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS } from "./commands/table.ts";
 import { columns } from "./output.ts";
 
 /** Lists every command, or those that start with one word. */

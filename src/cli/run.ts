@@ -1,7 +1,7 @@
 import { isSupportedDeno, MINIMUM_DENO, PROGRAM_NAME, TARGET, VERSION } from "../platform/program.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
 import { parseCommandLine, UsageError } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS } from "./commands/table.ts";
 import { commandHelp, overview } from "./help.ts";
 import { print, warn, warnOfRefusal } from "./output.ts";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { runToEnd } from "../../scripts/driver/command.ts";
-import { COMMANDS } from "../../src/cli/commands.ts";
+import { COMMANDS } from "../../src/cli/commands/table.ts";
 import { VERSION } from "../../src/platform/program.ts";
 import { TEMPLATE } from "../support/missions.ts";
 import { assertRefused, cli, launch, openWorkspace, scratch } from "../support/program.ts";

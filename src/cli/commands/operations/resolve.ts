@@ -1,9 +1,9 @@
-import { resolveOperation, summaryOf } from "../domain/operations/administration.ts";
-import { FINDINGS } from "../domain/operations/journal.ts";
-import { withWorkspace } from "../workspace/workspace.ts";
-import { defineCommand, oneOf, statement } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { JSON_OPTION, print, printJson } from "./output.ts";
+import { resolveOperation, summaryOf } from "../../../domain/operations/administration.ts";
+import { FINDINGS } from "../../../domain/operations/journal.ts";
+import { withWorkspace } from "../../../workspace/workspace.ts";
+import { defineCommand, oneOf, statement } from "../../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { JSON_OPTION, print, printJson } from "../../output.ts";
 
 export const command = defineCommand({
   operands: ["REF"],

@@ -1,8 +1,8 @@
-import { withWorkspace } from "../workspace/workspace.ts";
-import { agentNamed, GRANT_MINUTES, grantCode } from "../workflows/recovery/operator.ts";
-import { defineCommand } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { JSON_OPTION, print, printJson, warn } from "./output.ts";
+import { withWorkspace } from "../../../workspace/workspace.ts";
+import { agentNamed, GRANT_MINUTES, grantCode } from "../../../workflows/recovery/operator.ts";
+import { defineCommand } from "../../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 export const command = defineCommand({
   operands: ["AGENT"],

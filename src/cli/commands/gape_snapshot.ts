@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { countsOf, snapshotText } from "../adapters/gape/format.ts";
-import { ScanTimer } from "../adapters/gape/scan_timer.ts";
-import { realRoot, scan } from "../adapters/gape/scan.ts";
-import { sha256 } from "../platform/digest.ts";
-import { writeFreshFile } from "../platform/private_files.ts";
-import { defineCommand, required } from "./command.ts";
-import { columns, JSON_OPTION, print, printJson } from "./output.ts";
+import { countsOf, snapshotText } from "../../adapters/gape/format.ts";
+import { ScanTimer } from "../../adapters/gape/scan_timer.ts";
+import { realRoot, scan } from "../../adapters/gape/scan.ts";
+import { sha256 } from "../../platform/digest.ts";
+import { writeFreshFile } from "../../platform/private_files.ts";
+import { defineCommand, required } from "../command.ts";
+import { columns, JSON_OPTION, print, printJson } from "../output.ts";
 
 const FILES_PER_UPDATE = 500;
 

@@ -1,9 +1,9 @@
-import { withWorkspace } from "../workspace/workspace.ts";
-import { agentNamed, operatorResume } from "../workflows/recovery/operator.ts";
-import { dropReview } from "../workflows/recovery/reviews.ts";
-import { defineCommand, statement } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { JSON_OPTION, print, printJson } from "./output.ts";
+import { withWorkspace } from "../../../workspace/workspace.ts";
+import { agentNamed, operatorResume } from "../../../workflows/recovery/operator.ts";
+import { dropReview } from "../../../workflows/recovery/reviews.ts";
+import { defineCommand, statement } from "../../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { JSON_OPTION, print, printJson } from "../../output.ts";
 
 export const command = defineCommand({
   operands: ["AGENT"],

@@ -1,9 +1,9 @@
-import { hostConfiguration } from "../install/hosts/configuration.ts";
-import { loadSetup } from "../config/setup.ts";
-import { defineCommand, oneOf } from "./command.ts";
+import { hostConfiguration } from "../../../install/hosts/configuration.ts";
+import { loadSetup } from "../../../config/setup.ts";
+import { defineCommand, oneOf } from "../../command.ts";
 import { ENFORCE_OPTION, HOST_NAMES, printConfiguration } from "./host_options.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { JSON_OPTION, printJson } from "./output.ts";
+import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { JSON_OPTION, printJson } from "../../output.ts";
 
 export const command = defineCommand({
   operands: ["HOST"],

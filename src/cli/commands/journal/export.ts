@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
-import { withWorkspace } from "../workspace/workspace.ts";
-import { parseJson } from "../platform/json.ts";
-import { type Writer, writeText } from "../platform/lines.ts";
-import { buildFreshFile } from "../platform/private_files.ts";
-import { printable } from "../platform/text.ts";
-import { pagesOf } from "../store/rows.ts";
-import type { Transaction } from "../store/store.ts";
-import { defineCommand } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
+import { withWorkspace } from "../../../workspace/workspace.ts";
+import { parseJson } from "../../../platform/json.ts";
+import { type Writer, writeText } from "../../../platform/lines.ts";
+import { buildFreshFile } from "../../../platform/private_files.ts";
+import { printable } from "../../../platform/text.ts";
+import { pagesOf } from "../../../store/rows.ts";
+import type { Transaction } from "../../../store/store.ts";
+import { defineCommand } from "../../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
 
 async function writeEvents(tx: Transaction, writer: Writer): Promise<void> {
   for await (const rows of pagesOf(tx, "events")) {

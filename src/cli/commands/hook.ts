@@ -1,17 +1,17 @@
-import { openWorkspace } from "../workspace/workspace.ts";
-import type { FindUnfinished } from "../workflows/attention/unfinished_types.ts";
-import { readEvent, writeAnswer } from "../hooks/events.ts";
-import { handle } from "../hooks/handling.ts";
-import { type HookHost, TRANSLATORS } from "../hooks/hosts.ts";
-import { sleep } from "../platform/clock.ts";
-import { type JsonObject, parseJson } from "../platform/json.ts";
-import { Refusal } from "../platform/refusal.ts";
-import { decodeText } from "../platform/text.ts";
-import { loadSetup } from "../config/setup.ts";
-import { defineCommand, oneOf } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { print } from "./output.ts";
-import { readStdin } from "./stdin.ts";
+import { openWorkspace } from "../../workspace/workspace.ts";
+import type { FindUnfinished } from "../../workflows/attention/unfinished_types.ts";
+import { readEvent, writeAnswer } from "../../hooks/events.ts";
+import { handle } from "../../hooks/handling.ts";
+import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
+import { sleep } from "../../platform/clock.ts";
+import { type JsonObject, parseJson } from "../../platform/json.ts";
+import { Refusal } from "../../platform/refusal.ts";
+import { decodeText } from "../../platform/text.ts";
+import { loadSetup } from "../../config/setup.ts";
+import { defineCommand, oneOf } from "../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../location.ts";
+import { print } from "../output.ts";
+import { readStdin } from "../stdin.ts";
 
 /** An event carries a tool's whole output, which may hold images. */
 const MAX_EVENT_BYTES = 64 * 1_048_576;
@@ -19,7 +19,7 @@ const STORE_DEADLINE_MS = 5000;
 
 /** Only a session's start needs the other groups' code. */
 const findUnfinished: FindUnfinished = async (tx) =>
-  (await import("../workflows/attention/unfinished_work.ts")).findUnfinished(tx);
+  (await import("../../workflows/attention/unfinished_work.ts")).findUnfinished(tx);
 
 async function giveUp(): Promise<never> {
   await sleep(STORE_DEADLINE_MS);

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
-import { serveControlPlane } from "../adapters/headless/control_plane.ts";
-import { workMethods } from "../workflows/missions/control_plane_methods.ts";
-import { openWorkspace } from "../workspace/workspace.ts";
-import { onTermination } from "../platform/signals.ts";
-import { loadSetup } from "../config/setup.ts";
-import { defineCommand, required } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { warn } from "./output.ts";
+import { serveControlPlane } from "../../adapters/headless/control_plane.ts";
+import { workMethods } from "../../workflows/missions/control_plane_methods.ts";
+import { openWorkspace } from "../../workspace/workspace.ts";
+import { onTermination } from "../../platform/signals.ts";
+import { loadSetup } from "../../config/setup.ts";
+import { defineCommand, required } from "../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../location.ts";
+import { warn } from "../output.ts";
 
 export const command = defineCommand({
   options: { ...LOCATION_OPTIONS, socket: { value: "PATH", help: "The socket to create" } },

@@ -1,17 +1,17 @@
 import { Buffer } from "node:buffer";
 import * as z from "zod";
-import { CALL_VERSION } from "../toolsets/adapter/envelope.ts";
-import { createToolbox, openVerified } from "../toolsets/toolbox.ts";
-import type { JsonObject } from "../platform/json.ts";
-import { MAX_LINE_BYTES } from "../platform/lines.ts";
-import type { ErrorBody } from "../platform/refusal.ts";
-import { parseDocument } from "../config/documents.ts";
-import type { Registration } from "../config/registration.ts";
-import { loadSetup } from "../config/setup.ts";
-import { defineCommand } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { printJson, warn, warnOfRefusal } from "./output.ts";
-import { readStdin } from "./stdin.ts";
+import { CALL_VERSION } from "../../toolsets/adapter/envelope.ts";
+import { createToolbox, openVerified } from "../../toolsets/toolbox.ts";
+import type { JsonObject } from "../../platform/json.ts";
+import { MAX_LINE_BYTES } from "../../platform/lines.ts";
+import type { ErrorBody } from "../../platform/refusal.ts";
+import { parseDocument } from "../../config/documents.ts";
+import type { Registration } from "../../config/registration.ts";
+import { loadSetup } from "../../config/setup.ts";
+import { defineCommand } from "../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../location.ts";
+import { printJson, warn, warnOfRefusal } from "../output.ts";
+import { readStdin } from "../stdin.ts";
 
 async function readArguments(operand: string): Promise<JsonObject> {
   const bytes = operand === "-" ? await readStdin(MAX_LINE_BYTES) : Buffer.from(operand);

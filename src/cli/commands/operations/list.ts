@@ -1,11 +1,11 @@
-import { type OperationSummary, summaryOf } from "../domain/operations/administration.ts";
-import { operationStreams, UNCERTAIN } from "../domain/operations/journal.ts";
-import { withWorkspace } from "../workspace/workspace.ts";
-import type { Transaction } from "../store/store.ts";
-import { eachStream } from "../store/streams.ts";
-import { defineCommand } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { columns, JSON_OPTION, print, printJson } from "./output.ts";
+import { type OperationSummary, summaryOf } from "../../../domain/operations/administration.ts";
+import { operationStreams, UNCERTAIN } from "../../../domain/operations/journal.ts";
+import { withWorkspace } from "../../../workspace/workspace.ts";
+import type { Transaction } from "../../../store/store.ts";
+import { eachStream } from "../../../store/streams.ts";
+import { defineCommand } from "../../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { columns, JSON_OPTION, print, printJson } from "../../output.ts";
 
 async function summaries(tx: Transaction, onlyUncertain: boolean): Promise<OperationSummary[]> {
   const found: OperationSummary[] = [];

@@ -1,8 +1,8 @@
-import { attentionOf } from "../workflows/attention/attention.ts";
-import { withWorkspace } from "../workspace/workspace.ts";
-import { defineCommand } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { JSON_OPTION, print, printJson } from "./output.ts";
+import { attentionOf } from "../../workflows/attention/attention.ts";
+import { withWorkspace } from "../../workspace/workspace.ts";
+import { defineCommand } from "../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../location.ts";
+import { JSON_OPTION, print, printJson } from "../output.ts";
 
 export const command = defineCommand({
   options: { ...LOCATION_OPTIONS, ...JSON_OPTION },

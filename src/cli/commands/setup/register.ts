@@ -1,9 +1,9 @@
 import { join, resolve } from "node:path";
-import { register } from "../install/register.ts";
-import { readSetupRequest } from "../config/registration.ts";
-import { DESCRIPTOR_FILE } from "../config/registration_file.ts";
-import { defineCommand } from "./command.ts";
-import { JSON_OPTION, print, printJson } from "./output.ts";
+import { register } from "../../../install/register.ts";
+import { readSetupRequest } from "../../../config/registration.ts";
+import { DESCRIPTOR_FILE } from "../../../config/registration_file.ts";
+import { defineCommand } from "../../command.ts";
+import { JSON_OPTION, print, printJson } from "../../output.ts";
 
 export const command = defineCommand({
   operands: ["REQUEST"],

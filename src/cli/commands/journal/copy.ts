@@ -1,8 +1,8 @@
-import { copyToPostgres } from "../workspace/moving.ts";
-import { withWorkspace } from "../workspace/workspace.ts";
-import { defineCommand } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { JSON_OPTION, print, printJson, warn } from "./output.ts";
+import { copyToPostgres } from "../../../workspace/moving.ts";
+import { withWorkspace } from "../../../workspace/workspace.ts";
+import { defineCommand } from "../../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 const PROGRESS_INTERVAL_MS = 1000;
 

@@ -1,12 +1,12 @@
 import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
-import { gatherReport } from "../report/gather/gather.ts";
-import { withWorkspace } from "../workspace/workspace.ts";
-import { writeFreshFile } from "../platform/private_files.ts";
-import { renderReport } from "../report/page/page.ts";
-import { defineCommand, required } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { columns, JSON_OPTION, print, printJson } from "./output.ts";
+import { gatherReport } from "../../report/gather/gather.ts";
+import { withWorkspace } from "../../workspace/workspace.ts";
+import { writeFreshFile } from "../../platform/private_files.ts";
+import { renderReport } from "../../report/page/page.ts";
+import { defineCommand, required } from "../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../location.ts";
+import { columns, JSON_OPTION, print, printJson } from "../output.ts";
 
 export const command = defineCommand({
   options: {

@@ -1,9 +1,9 @@
-import { detailsOf } from "../domain/operations/administration.ts";
-import { loadOperation } from "../domain/operations/journal.ts";
-import { withWorkspace } from "../workspace/workspace.ts";
-import { defineCommand } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { columns, JSON_OPTION, print, printJson } from "./output.ts";
+import { detailsOf } from "../../../domain/operations/administration.ts";
+import { loadOperation } from "../../../domain/operations/journal.ts";
+import { withWorkspace } from "../../../workspace/workspace.ts";
+import { defineCommand } from "../../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { columns, JSON_OPTION, print, printJson } from "../../output.ts";
 
 export const command = defineCommand({
   operands: ["REF"],

@@ -1,8 +1,8 @@
-import { sha256InBackground } from "../platform/background_digest.ts";
-import { programPath } from "../platform/program.ts";
-import { onTermination } from "../platform/signals.ts";
-import { defineCommand, oneOf, UsageError } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
+import { sha256InBackground } from "../../platform/background_digest.ts";
+import { programPath } from "../../platform/program.ts";
+import { onTermination } from "../../platform/signals.ts";
+import { defineCommand, oneOf, UsageError } from "../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../location.ts";
 
 export const command = defineCommand({
   options: {
@@ -19,9 +19,9 @@ export const command = defineCommand({
     const location = locationOf(values);
     const [digest, setup, { createToolbox, openVerified }, { serve }] = await Promise.all([
       sha256InBackground(programPath()),
-      import("../config/setup.ts").then(({ loadSetup }) => loadSetup(location)),
-      import("../toolsets/toolbox.ts"),
-      import("../mcp/server.ts"),
+      import("../../config/setup.ts").then(({ loadSetup }) => loadSetup(location)),
+      import("../../toolsets/toolbox.ts"),
+      import("../../mcp/server.ts"),
     ]);
     const workspace = openVerified(setup, digest);
     const connection = await serve(createToolbox(workspace), names, Deno.stdin, Deno.stdout);

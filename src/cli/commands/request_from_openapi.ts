@@ -1,13 +1,13 @@
 import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
-import { isError } from "../adapters/integration/document/findings.ts";
-import { MAX_DESCRIPTION_BYTES, wrapDescription } from "../adapters/integration/from_openapi.ts";
-import { readIntegration } from "../adapters/integration/integration.ts";
-import { sha256 } from "../platform/digest.ts";
-import { readBounded } from "../platform/files.ts";
-import { writeFreshFile } from "../platform/private_files.ts";
-import { assignment, defineCommand, required } from "./command.ts";
-import { JSON_OPTION, print, printJson, warn } from "./output.ts";
+import { isError } from "../../adapters/integration/document/findings.ts";
+import { MAX_DESCRIPTION_BYTES, wrapDescription } from "../../adapters/integration/from_openapi.ts";
+import { readIntegration } from "../../adapters/integration/integration.ts";
+import { sha256 } from "../../platform/digest.ts";
+import { readBounded } from "../../platform/files.ts";
+import { writeFreshFile } from "../../platform/private_files.ts";
+import { assignment, defineCommand, required } from "../command.ts";
+import { JSON_OPTION, print, printJson, warn } from "../output.ts";
 
 const MAX_PRINTED_FINDINGS = 10;
 

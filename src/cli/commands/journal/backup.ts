@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { backUp } from "../workspace/backup.ts";
-import { requireIntact } from "../workspace/verification.ts";
-import { withWorkspace } from "../workspace/workspace.ts";
-import { defineCommand, required } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "./output.ts";
+import { backUp } from "../../../workspace/backup.ts";
+import { requireIntact } from "../../../workspace/verification.ts";
+import { withWorkspace } from "../../../workspace/workspace.ts";
+import { defineCommand, required } from "../../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 export const command = defineCommand({
   options: {

@@ -1,6 +1,6 @@
-import type { HostConfiguration } from "../install/hosts/configuration.ts";
-import { type HostName, HOSTS } from "../install/hosts/entries.ts";
-import { print } from "./output.ts";
+import type { HostConfiguration } from "../../../install/hosts/configuration.ts";
+import { type HostName, HOSTS } from "../../../install/hosts/entries.ts";
+import { print } from "../../output.ts";
 
 export const HOST_NAMES = Object.keys(HOSTS) as HostName[];
 

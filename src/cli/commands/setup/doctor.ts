@@ -1,7 +1,7 @@
-import { diagnose } from "../install/diagnosis.ts";
-import { defineCommand } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { columns, JSON_OPTION, print, printJson, warnOfRefusal } from "./output.ts";
+import { diagnose } from "../../../install/diagnosis.ts";
+import { defineCommand } from "../../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { columns, JSON_OPTION, print, printJson, warnOfRefusal } from "../../output.ts";
 
 export const command = defineCommand({
   options: { ...LOCATION_OPTIONS, ...JSON_OPTION },

@@ -1,8 +1,8 @@
-import { auditOf, requireIntact } from "../workspace/verification.ts";
-import { withWorkspace } from "../workspace/workspace.ts";
-import { defineCommand } from "./command.ts";
-import { LOCATION_OPTIONS, locationOf } from "./location.ts";
-import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "./output.ts";
+import { auditOf, requireIntact } from "../../../workspace/verification.ts";
+import { withWorkspace } from "../../../workspace/workspace.ts";
+import { defineCommand } from "../../command.ts";
+import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 export const command = defineCommand({
   options: { ...LOCATION_OPTIONS, ...JSON_OPTION },

@@ -1,13 +1,13 @@
 import { dirname, join } from "node:path";
-import { hostConfiguration } from "../install/hosts/configuration.ts";
-import { initialise } from "../install/initialising.ts";
-import { launchOf } from "../platform/program.ts";
-import { commandLine } from "../platform/shell.ts";
-import { DESCRIPTOR_FILE } from "../config/registration_file.ts";
-import { loadSetup } from "../config/setup.ts";
-import { assignment, defineCommand, oneOf, UsageError } from "./command.ts";
+import { hostConfiguration } from "../../../install/hosts/configuration.ts";
+import { initialise } from "../../../install/initialising.ts";
+import { launchOf } from "../../../platform/program.ts";
+import { commandLine } from "../../../platform/shell.ts";
+import { DESCRIPTOR_FILE } from "../../../config/registration_file.ts";
+import { loadSetup } from "../../../config/setup.ts";
+import { assignment, defineCommand, oneOf, UsageError } from "../../command.ts";
 import { ENFORCE_OPTION, HOST_NAMES, printConfiguration } from "./host_options.ts";
-import { columns, JSON_OPTION, print, printJson, warn } from "./output.ts";
+import { columns, JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 export const command = defineCommand({
   operands: ["DIR"],

@@ -1,0 +1,46 @@
+import type { Command } from "../command.ts";
+
+export interface Entry {
+  summary: string;
+  /** Lazy, so that a command evaluates only what it uses. */
+  load(): Promise<{ command: Command }>;
+}
+
+export const COMMANDS: Record<string, Entry> = {
+  "serve": { summary: "Serve the tools over stdio (the default command)", load: () => import("./serve.ts") },
+  "init": { summary: "Install this package and register a workspace", load: () => import("./setup/init.ts") },
+  "host-config": { summary: "Print the entry and hooks for an MCP host", load: () => import("./setup/host_config.ts") },
+  "doctor": {
+    summary: "Check a setup, from the program's bytes to a tool call",
+    load: () => import("./setup/doctor.ts"),
+  },
+  "register": { summary: "Check a setup request and write its descriptor", load: () => import("./setup/register.ts") },
+  "call": { summary: "Call one tool without an MCP host", load: () => import("./call.ts") },
+  "request from-openapi": {
+    summary: "Wrap an API description as an integration request",
+    load: () => import("./request_from_openapi.ts"),
+  },
+  "status": { summary: "Show what needs a person, and the command that settles it", load: () => import("./status.ts") },
+  "report": { summary: "Write the whole record as one HTML file", load: () => import("./report.ts") },
+  "hook": { summary: "Take one event from a host's hooks", load: () => import("./hook.ts") },
+  "journal verify": { summary: "Check every hash chain and stored state", load: () => import("./journal/verify.ts") },
+  "journal export": { summary: "Write every event as JSON Lines", load: () => import("./journal/export.ts") },
+  "journal backup": { summary: "Write a consistent, verified copy", load: () => import("./journal/backup.ts") },
+  "journal copy": { summary: "Copy the record from SQLite to PostgreSQL", load: () => import("./journal/copy.ts") },
+  "operations list": { summary: "List the adapter's operations", load: () => import("./operations/list.ts") },
+  "operations show": { summary: "Show one operation and its result", load: () => import("./operations/show.ts") },
+  "operations resolve": {
+    summary: "Record what became of an uncertain operation",
+    load: () => import("./operations/resolve.ts"),
+  },
+  "operator resume": { summary: "Lift an agent's pause or reject", load: () => import("./operator/resume.ts") },
+  "operator grant": { summary: "Make a one-time code that lifts it", load: () => import("./operator/grant.ts") },
+  "gape snapshot": {
+    summary: "Describe a source tree's architecture in a file",
+    load: () => import("./gape_snapshot.ts"),
+  },
+  "control-plane": {
+    summary: "Serve a workspace's missions on a local socket",
+    load: () => import("./control_plane.ts"),
+  },
+};
