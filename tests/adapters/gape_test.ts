@@ -126,10 +126,10 @@ Deno.test("the nearest .gitignore decides, and a scan gives up in time", async (
   await assert.rejects(scan(root, new ScanTimer(0)), { code: "SOURCE_UNAVAILABLE" });
 });
 
-Deno.test("two components share a cycle exactly when each reaches the other", () => {
+Deno.test("two components share a cycle exactly when each reaches the other", async () => {
   const ids = [..."abcdef"];
   const id = fc.constantFrom(...ids);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(id, id), { maxLength: 12 }), (links) => {
       const next = (from) => links.filter(([tail]) => tail === from).map(([, head]) => head);
       const reaches = (from, to) => {

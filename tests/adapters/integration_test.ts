@@ -55,19 +55,22 @@ const names = fc.oneof(
   fc.array(fc.constantFrom("get", "list", "search", "delete", "create", "user")).map((words) => words.join("_")),
 );
 
-Deno.test("a DELETE is never a read, whatever it is called", () => {
-  fc.assert(fc.property(names, (operationId) => assessed("delete", { operationId }).effect === "destructive"), RUNS);
+Deno.test("a DELETE is never a read, whatever it is called", async () => {
+  await fc.assert(
+    fc.property(names, (operationId) => assessed("delete", { operationId }).effect === "destructive"),
+    RUNS,
+  );
 });
 
-Deno.test("a POST is safe to retry only with an idempotency key", () => {
+Deno.test("a POST is safe to retry only with an idempotency key", async () => {
   const property = fc.property(names, fc.boolean(), (operationId, keyed) => {
     const parameters = [{ in: "header", name: keyed ? "Idempotency-Key" : "X-Trace" }];
     return assessed("post", { operationId, parameters }).safe_to_retry === keyed;
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
-Deno.test("key order and spacing do not change the canonical digest", () => {
+Deno.test("key order and spacing do not change the canonical digest", async () => {
   const source = api({
     "/a": {
       get: { operationId: "same" },
@@ -84,7 +87,7 @@ Deno.test("key order and spacing do not change the canonical digest", () => {
       );
     return normalize(read(JSON.stringify(source, shuffle, indent))).digest === digest;
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
   assert.notEqual(normalize(read({ ...source, policy: { writes: "forbid" } })).digest, digest);
 });
 

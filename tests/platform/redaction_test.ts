@@ -15,7 +15,7 @@ const RUNS = { seed: SEED, numRuns: 200 };
 const prose = fc.stringMatching(/^[a-z ,]{0,20}$/);
 const tokenBody = fc.stringMatching(/^[A-Z]{4}[0-9][A-Z0-9]{11}$/);
 
-Deno.test("a secret of a known shape is masked, and the words around it are kept", () => {
+Deno.test("a secret of a known shape is masked, and the words around it are kept", async () => {
   const forms = fc.constantFrom(
     ...["AKIA", "ghp_", "glpat-", "xoxb-", "sk_live_", "AIza", "sk-"].map(
       (prefix) => (body) => ["", prefix + body, ""],
@@ -29,7 +29,7 @@ Deno.test("a secret of a known shape is masked, and the words around it are kept
     const around = (middle) => `${before} ${lead}${middle}${tail} ${after}`;
     assert.equal(withoutSecretShapes(around(secret)), around("[redacted]"));
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
   assert.equal(withoutSecretShapes(`key: -----BEGIN EC ${"PRIVATE"} KEY-----\nabc\ndef`), "key: [redacted]");
 });
 
@@ -44,13 +44,13 @@ Deno.test("names, flags and assignments mark a secret", () => {
   assert.equal(withoutAssignedSecrets("/a?api_key=abc&page=2"), "/a?api_key=[redacted]&page=2");
 });
 
-Deno.test("a URL loses its user, password and query, and keeps the rest", () => {
+Deno.test("a URL loses its user, password and query, and keeps the rest", async () => {
   const credentials = fc.stringMatching(/^[a-z]{1,8}(:[a-z]{1,4}[/@]?[a-z]{1,4})?$/);
   const property = fc.property(credentials, tokenBody, (user, token) => {
     const masked = withoutUrlCredentials(`a @ git+https://${user}@h.invalid/r.git?t=${token}#v1`);
     assert.equal(masked, "a @ git+https://h.invalid/r.git#v1");
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
   assert.equal(withoutUrlCredentials("https://h.invalid:8443/r@v1"), "https://h.invalid:8443/r@v1");
 });
 
@@ -59,12 +59,12 @@ Deno.test("a proof is withheld, whole or cut short", () => {
   assert.equal(withoutProofs(`session-${"a".repeat(16)} or ${token}`), "[proof withheld] or [proof withheld]");
 });
 
-Deno.test("a known secret is masked to its end, whatever it holds and whatever touches it", () => {
+Deno.test("a known secret is masked to its end, whatever it holds and whatever touches it", async () => {
   const secrets = fc.stringMatching(/^[A-Z0-9.*+?()[\]\\|^$]{1,12}$/);
   const property = fc.property(prose, secrets, secrets, prose, (before, start, rest, after) => {
     assert.equal(withoutKnownSecrets(before + start + rest + after, ["", start, start + rest]), `${before}…${after}`);
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
   assert.equal(withoutKnownSecrets("no key", [""]), "no key");
 });
 
