@@ -6,7 +6,7 @@ import type { Store, Transaction } from "../store/store.ts";
 import { type Agent, judge, note, peekAgent } from "../workflows/agents/agent_stream.ts";
 import type { FindUnfinished } from "../workflows/attention/unfinished_types.ts";
 import { type Alias, createAgent, findByAlias } from "../workflows/agents/create_agent.ts";
-import { sessionOf } from "../domain/agents/sessions.ts";
+import { sessionOf } from "../domain/agents/credentials.ts";
 import { isOnTrial } from "../domain/governance/recovery.ts";
 import { checkIn, stepOf } from "../workflows/verdicts/check_in.ts";
 import { standingOf } from "../workflows/verdicts/standing.ts";

@@ -1,7 +1,7 @@
 import { Refusal } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import type { Transaction } from "../../store/store.ts";
-import { type Session, sessionById, sessionByToken } from "./sessions.ts";
+import { type Session, sessionById, sessionByToken } from "./credentials.ts";
 
 export const SOURCES = ["continuity_token", "client_session_id", "transport_session", "fingerprint", "new"] as const;
 

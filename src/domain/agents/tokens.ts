@@ -1,5 +1,5 @@
 import { hmacSha256, sameSecret } from "../../platform/digest.ts";
-import type { Session } from "./sessions.ts";
+import type { Session } from "./credentials.ts";
 
 const TOKEN_SECONDS = 30 * 24 * 3600;
 

@@ -4,7 +4,7 @@ import type { Transaction } from "../../store/store.ts";
 import { type Agent, loadAgent, note } from "./agent_stream.ts";
 import { createAgent, findByAlias } from "./create_agent.ts";
 import { boundCaller, type Caller, type ConnectionIdentities, provenCaller } from "../../domain/agents/callers.ts";
-import { sessionOf } from "../../domain/agents/sessions.ts";
+import { sessionOf } from "../../domain/agents/credentials.ts";
 
 export interface Introduction extends Proof {
   name?: string;

@@ -12,8 +12,8 @@ import {
 } from "../../store/streams.ts";
 import type { Resumed } from "../../domain/governance/events.ts";
 import { ACTIVE, type Agent, agentStreams, HALTED, loadAgent, note } from "../agents/agent_stream.ts";
-import type { Assurance } from "../../domain/agents/sessions.ts";
-import { unfitness } from "./reviewers.ts";
+import type { Assurance } from "../../domain/agents/credentials.ts";
+import { unfitness } from "./reviewer_fitness.ts";
 import {
   decide,
   evolve,
