@@ -1,16 +1,22 @@
-import type { AgentEvent, Verdict } from "../../src/domain/governance/events.ts";
-import { judged } from "../../src/workflows/agents/agent_stream.ts";
-import { type AgentState, evolve } from "../../src/domain/governance/conduct.ts";
-import { assess } from "../../src/domain/governance/assessment.ts";
-import type { Grade, OutcomeType } from "../../src/domain/governance/evidence.ts";
-import { type Reading, readingOf } from "../../src/domain/governance/reading.ts";
-import { stepsOf, type ToolResult, withoutOverlap } from "../../src/workflows/verdicts/check_in.ts";
 import { DEFAULT_POLICY, type Policy } from "../../src/config/policy.ts";
+import { assess } from "../../src/domain/governance/assessment.ts";
+import type { Verdict } from "../../src/domain/governance/events.ts";
+import type { Grade, OutcomeType } from "../../src/domain/governance/evidence.ts";
+import { eventsForEvidence } from "../../src/domain/governance/judging.ts";
+import { type Reading, readingOf } from "../../src/domain/governance/reading.ts";
+import { type ReportedCall, toolCallsOf, withoutOverlap } from "../../src/domain/governance/reported_calls.ts";
+import { type AgentEvent, type AgentState, evolveAgent } from "../../src/workflows/agents/agent_stream.ts";
 
 /** An agent under the program's own rules, with no store and a clock that the caller moves. */
 export class SimulatedAgent {
   now = 0;
-  state: AgentState = evolve(undefined, { kind: "onboarded", name: "agent", model_type: "any", ancestors: [], at: 0 });
+  state: AgentState = evolveAgent(undefined, {
+    kind: "onboarded",
+    name: "agent",
+    model_type: "any",
+    ancestors: [],
+    at: 0,
+  });
 
   constructor(readonly policy: Policy = DEFAULT_POLICY) {}
 
@@ -19,12 +25,14 @@ export class SimulatedAgent {
   }
 
   apply(event: AgentEvent): Verdict {
-    this.state = judged("agent", this.state, event, this.policy).reduce(evolve, this.state);
+    const isEvidence = event.kind !== "onboarded" && event.kind !== "presence";
+    const events: AgentEvent[] = isEvidence ? eventsForEvidence("agent", this.state, event, this.policy) : [event];
+    this.state = events.reduce(evolveAgent, this.state);
     return this.reading.verdict;
   }
 
-  checkIn(confidence: number | undefined, ...results: ToolResult[]): Verdict {
-    const steps = withoutOverlap(this.state.evidence.steps, stepsOf(results, this.state.checked_in_at, this.now));
+  checkIn(confidence: number | undefined, ...results: ReportedCall[]): Verdict {
+    const steps = withoutOverlap(this.state.evidence.steps, toolCallsOf(results, this.state.checked_in_at, this.now));
     const prediction_id = String(this.state.counts.check_ins);
     return this.apply({ kind: "check_in", at: this.now, prediction_id, response_text: "", confidence, steps });
   }

@@ -2,11 +2,11 @@ import { isObject, type JsonObject, storableText } from "../platform/json.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { clip } from "../platform/text.ts";
 
-export type Moment = "start" | "before_tool" | "after_tool" | "stop" | "end";
+export type HookMoment = "start" | "before_tool" | "after_tool" | "stop" | "end";
 
 /** A host's event in our terms. The call and result are only ever hashed. */
 export interface HookEvent {
-  moment: Moment;
+  moment: HookMoment;
   session: string;
   subagent?: string;
   subagentType?: string;
@@ -26,7 +26,7 @@ export interface Answer {
 
 export interface Translator {
   /** The events to subscribe to, by the host's names. */
-  moments: Record<string, Moment>;
+  moments: Record<string, HookMoment>;
   /** The host's own tools that edit files or run commands. */
   acting: string[];
   outcome(input: JsonObject): { ok: boolean; result: unknown };
@@ -52,7 +52,7 @@ export function readEvent(input: unknown, host: Translator): HookEvent | undefin
   // Models word a command's description afresh each time, which would hide a repeat.
   const call = acts && isObject(input.tool_input) ? { ...input.tool_input, description: undefined } : input.tool_input;
   return {
-    moment: host.moments[input.hook_event_name] as Moment,
+    moment: host.moments[input.hook_event_name] as HookMoment,
     session,
     subagent: nameIn(input.agent_id),
     subagentType: nameIn(input.agent_type),

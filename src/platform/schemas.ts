@@ -26,7 +26,10 @@ export function prose(maxChars: number): z.ZodString {
 
 /** How a call says which agent makes it. */
 export const proofText: z.ZodOptional<z.ZodString> = z.string().trim().max(500).optional();
-export const proofShape = { client_session_id: proofText, continuity_token: proofText };
+export const proofShape = {
+  client_session_id: proofText.describe("From onboard"),
+  continuity_token: proofText.describe("From onboard"),
+};
 export type Proof = z.output<z.ZodObject<typeof proofShape>>;
 
 /** Accepts upper case too, as PowerShell prints digests. */

@@ -1,9 +1,9 @@
+import { reviewStreams } from "../domain/governance/review_stream.ts";
 import { noteStreams } from "../domain/knowledge/notes.ts";
 import { missionStreams } from "../domain/missions/journal.ts";
 import { operationStreams } from "../domain/operations/journal.ts";
 import type { AnyStreamKind } from "../store/fold.ts";
 import { agentStreams } from "../workflows/agents/agent_stream.ts";
-import { reviewStreams } from "../workflows/recovery/reviews.ts";
 
 /** Every kind of stream that a record holds. Hooks load this list, so no kind may import a schema. */
 export const STREAM_KINDS: readonly AnyStreamKind[] = [

@@ -1,5 +1,4 @@
-import { openWorkspace } from "../../workspace/workspace.ts";
-import type { FindUnfinished } from "../../workflows/attention/unfinished_types.ts";
+import { loadSetup } from "../../config/setup.ts";
 import { readEvent, writeAnswer } from "../../hooks/events.ts";
 import { handle } from "../../hooks/handling.ts";
 import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
@@ -7,7 +6,7 @@ import { sleep } from "../../platform/clock.ts";
 import { type JsonObject, parseJson } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { decodeText } from "../../platform/text.ts";
-import { loadSetup } from "../../config/setup.ts";
+import { openWorkspace } from "../../workspace/workspace.ts";
 import { defineCommand, oneOf } from "../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../location.ts";
 import { print } from "../output.ts";
@@ -16,10 +15,6 @@ import { readStdin } from "../stdin.ts";
 /** An event carries a tool's whole output, which may hold images. */
 const MAX_EVENT_BYTES = 64 * 1_048_576;
 const STORE_DEADLINE_MS = 5000;
-
-/** Only a session's start needs the other groups' code. */
-const findUnfinished: FindUnfinished = async (tx) =>
-  (await import("../../workflows/attention/unfinished_work.ts")).findUnfinished(tx);
 
 async function giveUp(): Promise<never> {
   await sleep(STORE_DEADLINE_MS);
@@ -43,7 +38,7 @@ export const command = defineCommand({
     const event = readEvent(input, TRANSLATORS[host]);
     if (!event) return print("{}");
     const workspace = openWorkspace(await loadSetup(location, true));
-    const context = { ...workspace, host, enforce: values.enforce ?? false, findUnfinished };
+    const context = { ...workspace, host, enforce: values.enforce ?? false };
     const answer = await Promise.race([handle(event, context), giveUp()]);
     print(JSON.stringify(writeAnswer(answer, (input as JsonObject).hook_event_name, TRANSLATORS[host])));
     await workspace.store.close();

@@ -1,33 +1,39 @@
 import { Refusal } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import type { Transaction } from "../../store/store.ts";
-import { type Session, sessionById, sessionByToken } from "./credentials.ts";
+import type { Credential } from "./credential.ts";
+import { credentialById, credentialByToken } from "./stored_credentials.ts";
 
+/** How a caller can be recognised, strongest first. */
 export const SOURCES = ["continuity_token", "client_session_id", "transport_session", "fingerprint", "new"] as const;
 
 export interface Caller {
-  session: Session;
+  credential: Credential;
   source: typeof SOURCES[number];
 }
 
 /** The identities that one connection has carried, by UUID. Subagents and chats share connections. */
-export type ConnectionIdentities = Map<string, Session>;
+export type ConnectionIdentities = Map<string, Credential>;
 
-export function carry(identities: ConnectionIdentities, { session }: Caller): void {
-  identities.set(session.agent_id, session);
+export function remember(identities: ConnectionIdentities, { credential }: Caller): void {
+  identities.set(credential.agent_id, credential);
 }
 
 /** A bad proof is refused, and never falls through to a weaker one. */
 export async function provenCaller(tx: Transaction, proof: Proof): Promise<Caller | undefined> {
   const { continuity_token, client_session_id } = proof;
-  const byId = client_session_id ? await sessionById(tx, client_session_id) : undefined;
-  if (continuity_token) return { session: await sessionByToken(tx, continuity_token), source: "continuity_token" };
-  return byId && { session: byId, source: "client_session_id" };
+  // Looked up even beside a token, so that a bad ID is refused too.
+  const byId = client_session_id ? await credentialById(tx, client_session_id) : undefined;
+  if (continuity_token) {
+    return { credential: await credentialByToken(tx, continuity_token), source: "continuity_token" };
+  }
+  return byId && { credential: byId, source: "client_session_id" };
 }
 
+/** The one identity of a connection. With two or more, a call that has no proof could be from any of them. */
 export function boundCaller(identities: ConnectionIdentities): Caller | undefined {
-  const [session] = identities.values();
-  return session && identities.size === 1 ? { session, source: "transport_session" } : undefined;
+  const [credential] = identities.values();
+  return credential && identities.size === 1 ? { credential, source: "transport_session" } : undefined;
 }
 
 export async function resolveCaller(
@@ -36,7 +42,7 @@ export async function resolveCaller(
   identities: ConnectionIdentities,
 ): Promise<Caller | undefined> {
   const proven = await provenCaller(tx, proof);
-  if (proven) carry(identities, proven);
+  if (proven) remember(identities, proven);
   return proven ?? boundCaller(identities);
 }
 

@@ -1,4 +1,4 @@
-import { rounded } from "./assessment.ts";
+import { rounded } from "./rounding.ts";
 
 const BINS = 5;
 const MIN_SAMPLES = 10;
@@ -11,15 +11,20 @@ interface Bin {
   squared_error_sum: number;
 }
 
-export type Tally = Bin[];
+export type CalibrationBins = Bin[];
 
-export const EMPTY_TALLY: Tally = Array.from(
+export const EMPTY_BINS: CalibrationBins = Array.from(
   { length: BINS },
   () => ({ count: 0, correct: 0, confidence_sum: 0, squared_error_sum: 0 }),
 );
 
 /** A sign of -1 takes back a sample that a receipt has overturned. */
-export function tallied(tally: Tally, confidence: number, correct: boolean, sign: 1 | -1 = 1): Tally {
+export function withSample(
+  tally: CalibrationBins,
+  confidence: number,
+  correct: boolean,
+  sign: 1 | -1 = 1,
+): CalibrationBins {
   const target = Math.min(BINS - 1, Math.floor(confidence * BINS));
   return tally.map((bin, index) =>
     index !== target ? bin : {
@@ -40,7 +45,7 @@ export interface Calibration {
   bins: { range: string; count: number; mean_confidence: number | null; accuracy: number | null }[];
 }
 
-export function calibrationOf(tally: Tally): Calibration {
+export function calibrationOf(tally: CalibrationBins): Calibration {
   const sum = (of: (bin: Bin) => number): number => tally.reduce((total, bin) => total + of(bin), 0);
   const mean = (total: number, count: number): number | null => count > 0 ? rounded(total / count) : null;
   const total_samples = sum(({ count }) => count);

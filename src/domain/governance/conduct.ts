@@ -1,62 +1,65 @@
-import { EMPTY_TALLY, tallied, type Tally } from "./calibration.ts";
+import { type CalibrationBins, EMPTY_BINS, withSample } from "./calibration.ts";
+import {
+  type Claim,
+  type Claims,
+  NO_CLAIMS,
+  withAttemptBegun,
+  withAttemptEnded,
+  withAttemptGraded,
+  withClaim,
+} from "./claims.ts";
+import type { CheckIn, ConductEvent, Halt, Inheritance, Resumed, Timed } from "./events.ts";
 import {
   type Evidence,
   excused,
   type Grade,
   isGood,
   NO_EVIDENCE,
-  type Step,
+  type ToolCall,
   withGrade,
-  withSteps,
+  withToolCalls,
 } from "./evidence.ts";
 import { describeState, smoothed } from "./metrics.ts";
-import type { AgentEvent, CheckIn, Halt, Onboarded, Presence } from "./events.ts";
 
 /** Good evidence that a pause needs before it can be lifted. An observer's acceptance is enough by itself. */
 export const GOOD_EVIDENCE_TO_RESUME = 3;
-
 const KEPT_PAUSES = 20;
 
-/** Bounded, so that a check-in costs the same after a million as after ten. */
-export interface AgentState {
-  name: string;
-  model_type: string;
-  ancestors: string[];
-  created_at: number;
-  last_seen_at: number;
+/** What is known of how an agent works. It is bounded, so that a check-in costs the same after a million as after ten. */
+export interface Conduct {
   checked_in_at: number;
-  presence: Presence;
-  /** While a host's hooks report its tool calls. */
+  /** True while a host's hooks report its tool calls. */
   hooked: boolean;
   counts: { check_ins: number; outcomes: number; observed_outcomes: number; tool_calls: number };
+  /** What has happened since the last check-in, for the reminder to check in. */
   turn: { since: number; tool_calls: number; reminded: boolean };
   /** The check-in that last stated a confidence. */
   prediction?: string;
+  claims: Claims;
   evidence: Evidence;
-  calibration: Tally;
+  calibration: CalibrationBins;
+  /** The metric V. */
   valence: number;
   halt?: Halt;
   /** The number of check-ins at each recent pause. */
   pauses: number[];
-  /** Its latest review, until it is resumed. */
+  /** The ID of its latest review, until it is resumed. */
   review?: string;
+  /** What its last review agreed that it would keep to. */
   conditions: string[];
 }
 
-function born({ name, model_type, ancestors, inherited }: Onboarded, at: number): AgentState {
+const NO_TRIAL_LEFT = { tool_calls_left: 0, begins_left: 0 };
+
+export function newConduct(inherited: Inheritance | undefined, at: number): Conduct {
   return {
-    name,
-    model_type,
-    ancestors,
-    created_at: at,
-    last_seen_at: at,
     checked_in_at: at,
-    presence: "active",
     hooked: false,
     counts: { check_ins: 0, outcomes: 0, observed_outcomes: 0, tool_calls: 0 },
     turn: { since: at, tool_calls: 0, reminded: false },
+    claims: NO_CLAIMS,
     evidence: inherited?.evidence ?? NO_EVIDENCE,
-    calibration: EMPTY_TALLY,
+    calibration: EMPTY_BINS,
     valence: 0,
     halt: inherited?.halt,
     pauses: inherited?.pauses ?? [],
@@ -64,114 +67,172 @@ function born({ name, model_type, ancestors, inherited }: Onboarded, at: number)
   };
 }
 
-function spent(halt: Halt, toolCalls: number, begins = 0): Halt {
-  const { trial } = halt;
+/** No child sheds a halt. It gets no share of a grant or of a trial, each of which was given to one agent. */
+export function inheritanceFrom({ halt, evidence, pauses, counts }: Conduct): Inheritance | undefined {
+  if (!halt) return undefined;
   return {
-    ...halt,
-    trial: trial &&
-      { tool_calls_left: Math.max(0, trial.tool_calls_left - toolCalls), begins_left: trial.begins_left - begins },
+    halt: { ...halt, grant: undefined, trial: halt.trial && NO_TRIAL_LEFT },
+    evidence,
+    pauses: pauses.map((checkIns) => checkIns - counts.check_ins),
   };
 }
 
-function stepped(state: AgentState, steps: Step[]): AgentState {
-  const { halt, counts } = state;
-  const fresh = steps.filter(({ ok, call, result }) =>
-    ok && !state.evidence.steps.some((held) => call !== undefined && held.call === call && held.result === result)
-  );
+/** The agent came to work. An arrival that no hook announced leaves `hooked` as it was. */
+export function withArrival(conduct: Conduct, byHook: boolean, at: number): Conduct {
+  return { ...conduct, hooked: byHook || conduct.hooked, turn: { ...conduct.turn, since: at } };
+}
+
+export function withDeparture(conduct: Conduct): Conduct {
+  return { ...conduct, hooked: false };
+}
+
+function withHaltChanged(conduct: Conduct, changes: Partial<Halt>): Conduct {
+  return conduct.halt ? { ...conduct, halt: { ...conduct.halt, ...changes } } : conduct;
+}
+
+function withTrialSpent(conduct: Conduct, toolCalls: number, begins: number): Conduct {
+  const trial = conduct.halt?.trial;
+  if (!trial) return conduct;
+  const tool_calls_left = Math.max(0, trial.tool_calls_left - toolCalls);
+  return withHaltChanged(conduct, { trial: { tool_calls_left, begins_left: trial.begins_left - begins } });
+}
+
+function withGoodEvidence(conduct: Conduct, amount: number): Conduct {
+  return withHaltChanged(conduct, { good_evidence: (conduct.halt?.good_evidence ?? 0) + amount });
+}
+
+function withCallsMade(conduct: Conduct, calls: ToolCall[]): Conduct {
+  const { evidence, counts } = conduct;
+  const isRepeat = ({ call, result }: ToolCall): boolean =>
+    call !== undefined && evidence.steps.some((held) => held.call === call && held.result === result);
+  const newSuccesses = calls.filter((one) => one.ok && !isRepeat(one)).length;
+  const counted = {
+    ...conduct,
+    evidence: withToolCalls(evidence, calls),
+    counts: { ...counts, tool_calls: counts.tool_calls + calls.length },
+  };
+  return withGoodEvidence(withTrialSpent(counted, calls.length, 0), newSuccesses);
+}
+
+function withConfidenceStated(conduct: Conduct, claim: Claim): Conduct {
   return {
-    ...state,
-    evidence: withSteps(state.evidence, steps),
-    counts: { ...counts, tool_calls: counts.tool_calls + steps.length },
-    halt: halt && { ...spent(halt, steps.length), good_evidence: halt.good_evidence + fresh.length },
+    ...conduct,
+    prediction: claim.prediction,
+    claims: withClaim(conduct.claims, claim),
+    evidence: { ...conduct.evidence, confidence: claim.confidence },
   };
 }
 
-function checkedIn(before: AgentState, { steps, confidence, prediction_id }: CheckIn, at: number): AgentState {
-  const state = stepped(before, steps);
-  const { E, I } = describeState(state.evidence);
+function withCheckIn(before: Conduct, { steps, confidence, prediction_id, at }: Timed<CheckIn>): Conduct {
+  let conduct = withCallsMade(before, steps);
+  if (confidence !== undefined) conduct = withConfidenceStated(conduct, { prediction: prediction_id, confidence });
+  const { E, I } = describeState(conduct.evidence);
   return {
-    ...state,
-    ...(confidence !== undefined && { prediction: prediction_id, evidence: { ...state.evidence, confidence } }),
-    counts: { ...state.counts, check_ins: state.counts.check_ins + 1 },
+    ...conduct,
+    counts: { ...conduct.counts, check_ins: conduct.counts.check_ins + 1 },
     checked_in_at: at,
     turn: { since: at, tool_calls: 0, reminded: false },
-    valence: smoothed(state.valence, E - I),
+    valence: smoothed(conduct.valence, E - I),
   };
 }
 
-function sampled(tally: Tally, grade: Grade, sign: 1 | -1): Tally {
-  return grade.sampled && grade.confidence !== undefined
-    ? tallied(tally, grade.confidence, isGood(grade), sign)
-    : tally;
+function withHookedCall(conduct: Conduct, call: ToolCall, reminded: boolean): Conduct {
+  const { since, tool_calls } = conduct.turn;
+  const turn = { since, tool_calls: tool_calls + 1, reminded: conduct.turn.reminded || reminded };
+  return withCallsMade({ ...conduct, hooked: true, turn }, [call]);
 }
 
-function graded(state: AgentState, grade: Grade): AgentState {
-  const { evidence, counted, displaced } = withGrade(state.evidence, grade);
-  if (!counted) return state;
-  const { halt, counts } = state;
-  const next = {
-    ...state,
-    evidence,
-    calibration: sampled(displaced.reduce((tally, old) => sampled(tally, old, -1), state.calibration), grade, 1),
-    counts: {
-      ...counts,
-      outcomes: counts.outcomes + 1 - displaced.length,
-      observed_outcomes: counts.observed_outcomes + Number(grade.observed) -
-        displaced.filter((old) => old.observed).length,
-    },
+/** Counts a grade in, or with a sign of -1 takes back one that was displaced. */
+function withGradeCounted(conduct: Conduct, grade: Grade, sign: 1 | -1): Conduct {
+  const { outcomes, observed_outcomes } = conduct.counts;
+  const counts = {
+    ...conduct.counts,
+    outcomes: outcomes + sign,
+    observed_outcomes: observed_outcomes + (grade.observed ? sign : 0),
   };
-  if (!halt || !isGood(grade)) return next;
-  // A result shows that a loop is over, unless it is only the agent's word against a hook's.
-  const steps = grade.observed || !state.hooked ? [] : evidence.steps;
-  const good_evidence = halt.good_evidence + (grade.observed ? GOOD_EVIDENCE_TO_RESUME : 1);
-  return { ...next, evidence: { ...evidence, steps }, halt: { ...halt, good_evidence } };
+  if (!grade.sampled || grade.confidence === undefined) return { ...conduct, counts };
+  return { ...conduct, counts, calibration: withSample(conduct.calibration, grade.confidence, isGood(grade), sign) };
 }
 
-export function evolve(state: AgentState | undefined, event: AgentEvent): AgentState {
-  const { at } = event;
-  if (event.kind === "onboarded") return born(event, at);
-  if (!state) throw new Error(`A ${event.kind} event precedes its agent`);
-  const { halt, turn } = state;
-  const seen: AgentState = { ...state, last_seen_at: at, presence: "active" };
+function withOutcome(before: Conduct, grade: Grade): Conduct {
+  const { evidence, counted, displaced } = withGrade(before.evidence, grade);
+  if (!counted) return before;
+  const claims = grade.attempt ? withAttemptGraded(before.claims, grade.attempt) : before.claims;
+  let conduct = { ...before, evidence, claims };
+  for (const earlier of displaced) conduct = withGradeCounted(conduct, earlier, -1);
+  conduct = withGradeCounted(conduct, grade, 1);
+  if (!conduct.halt || !isGood(grade)) return conduct;
+
+  // A good outcome shows that a loop is over, unless it is only the agent's word against a hook's.
+  if (grade.observed || !conduct.hooked) conduct = { ...conduct, evidence: { ...evidence, steps: [] } };
+  return withGoodEvidence(conduct, grade.observed ? GOOD_EVIDENCE_TO_RESUME : 1);
+}
+
+function withResume(conduct: Conduct, { by, conditions }: Resumed): Conduct {
+  return {
+    ...conduct,
+    halt: undefined,
+    review: undefined,
+    evidence: excused(conduct.evidence),
+    conditions: by === "review" ? conditions : conduct.conditions,
+  };
+}
+
+export function evolveConduct(conduct: Conduct, event: Timed<ConductEvent>): Conduct {
   switch (event.kind) {
     case "check_in":
-      return checkedIn(seen, event, at);
-    case "tool_call": {
-      const reminded = turn.reminded || event.reminded === true;
-      return stepped({ ...seen, hooked: true, turn: { ...turn, tool_calls: turn.tool_calls + 1, reminded } }, [
-        event.step,
-      ]);
-    }
+      return withCheckIn(conduct, event);
+    case "tool_call":
+      return withHookedCall(conduct, event.step, event.reminded ?? false);
     case "outcome":
-      return graded(event.grade.observed ? state : seen, event.grade);
+      return withOutcome(conduct, event.grade);
     case "calibration":
-      return { ...seen, calibration: tallied(state.calibration, event.confidence, event.correct) };
+      return { ...conduct, calibration: withSample(conduct.calibration, event.confidence, event.correct) };
+    case "attempt_began":
+      return { ...conduct, claims: withAttemptBegun(conduct.claims, event.attempt) };
+    case "attempt_ended":
+      return { ...conduct, claims: withAttemptEnded(conduct.claims, event.attempt) };
     case "halted": {
-      const { verdict, reasons, origin } = event;
-      const pauses = [...state.pauses, state.counts.check_ins].slice(-KEPT_PAUSES);
-      return { ...state, pauses, halt: { verdict, reasons, origin, since: at, good_evidence: 0 } };
+      const { verdict, reasons, origin, at } = event;
+      const pauses = [...conduct.pauses, conduct.counts.check_ins].slice(-KEPT_PAUSES);
+      return { ...conduct, pauses, halt: { verdict, reasons, origin, since: at, good_evidence: 0 } };
     }
     case "trial":
-      return { ...seen, halt: halt && { ...halt, trial: { tool_calls_left: event.tool_calls, begins_left: 1 } } };
+      return withHaltChanged(conduct, { trial: { tool_calls_left: event.tool_calls, begins_left: 1 } });
+    case "trial_taken":
+      return withHaltChanged(conduct, { trial: NO_TRIAL_LEFT });
     case "trial_used":
-      return { ...seen, halt: halt && (event.on === "begin" ? spent(halt, 0, 1) : spent(halt, 1)) };
+      return event.on === "begin" ? withTrialSpent(conduct, 0, 1) : withTrialSpent(conduct, 1, 0);
     case "granted":
-      return {
-        ...state,
-        halt: halt && { ...halt, grant: { code_digest: event.code_digest, expires_at: event.expires_at } },
-      };
+      return withHaltChanged(conduct, { grant: { code_digest: event.code_digest, expires_at: event.expires_at } });
     case "review_requested":
-      return { ...seen, review: event.session_id };
+      return { ...conduct, review: event.session_id };
     case "conditions_agreed":
-      return { ...state, review: undefined, conditions: event.conditions };
-    case "resumed": {
-      const conditions = event.by === "review" ? event.conditions : state.conditions;
-      return { ...state, halt: undefined, review: undefined, evidence: excused(state.evidence), conditions };
-    }
-    case "presence": {
-      const hooked = event.presence === "active" && (event.hooked ?? state.hooked);
-      const arrived = event.presence === "active" && { last_seen_at: at, turn: { ...turn, since: at } };
-      return { ...state, ...arrived, presence: event.presence, hooked };
-    }
+      return { ...conduct, review: undefined, conditions: event.conditions };
+    case "resumed":
+      return withResume(conduct, event);
+  }
+}
+
+/** Whether the agent itself made the event, which shows that it is at work. */
+export function isOwnAct(event: ConductEvent): boolean {
+  switch (event.kind) {
+    case "check_in":
+    case "tool_call":
+    case "calibration":
+    case "trial":
+    case "trial_used":
+    case "review_requested":
+      return true;
+    case "outcome":
+      return !event.grade.observed;
+    case "attempt_began":
+    case "attempt_ended":
+    case "halted":
+    case "trial_taken":
+    case "granted":
+    case "conditions_agreed":
+    case "resumed":
+      return false;
   }
 }

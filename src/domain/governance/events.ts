@@ -1,11 +1,8 @@
-import type { Evidence, Grade, Step } from "./evidence.ts";
+import type { Evidence, Grade, ToolCall } from "./evidence.ts";
 import type { Metrics } from "./metrics.ts";
 
 export const VERDICTS = ["proceed", "guide", "pause", "reject"] as const;
 export type Verdict = typeof VERDICTS[number];
-
-/** Only an active agent can be stuck. Presence has no bearing on a pause. */
-export type Presence = "active" | "idle" | "archived";
 
 /** A pause or a reject. It stands until a `resumed` event. */
 export interface Halt {
@@ -16,18 +13,17 @@ export interface Halt {
   origin: string;
   /** Successful calls and outcomes since it began. */
   good_evidence: number;
+  /** What is left of the trial, once it has been given. */
   trial?: { tool_calls_left: number; begins_left: number };
   grant?: { code_digest: string; expires_at: number };
 }
 
-export interface Onboarded {
-  kind: "onboarded";
-  name: string;
-  model_type: string;
-  /** Nearest first. */
-  ancestors: string[];
-  /** Its parent's pauses are counted back from the child's first check-in. */
-  inherited?: { halt: Halt; evidence: Evidence; pauses: number[] };
+/** What the child of a halted agent starts with. */
+export interface Inheritance {
+  halt: Halt;
+  evidence: Evidence;
+  /** The parent's pauses, counted back from the child's first check-in. */
+  pauses: number[];
 }
 
 export interface CheckIn {
@@ -38,7 +34,7 @@ export interface CheckIn {
   response_text: string;
   complexity?: number;
   confidence?: number;
-  steps: Step[];
+  steps: ToolCall[];
   /** What the agent was told. It is history, and no part of the state. */
   told?: { verdict: Verdict; metrics: Metrics };
 }
@@ -59,19 +55,24 @@ export interface Resumed {
   conditions: string[];
 }
 
-export type Happening =
-  | Onboarded
+/** The events of an agent's stream that bear on its conduct. */
+export type ConductEvent =
   | CheckIn
   | Outcome
   | Resumed
-  | { kind: "tool_call"; step: Step; reminded?: true }
+  /** A hook saw a tool call. `reminded` is set when the hook then asked for a check-in. */
+  | { kind: "tool_call"; step: ToolCall; reminded?: true }
   | { kind: "calibration"; confidence: number; correct: boolean }
+  /** The agent's attempt in a mission began or ended. These tie its claims to its attempts. */
+  | { kind: "attempt_began" | "attempt_ended"; attempt: string }
   | { kind: "halted"; verdict: Halt["verdict"]; reasons: string[]; origin: string }
   | { kind: "trial"; reflection: string; tool_calls: number }
+  /** Another agent under the same halt took its one trial. */
+  | { kind: "trial_taken" }
   | { kind: "trial_used"; on: "begin" | "operation" }
   | { kind: "granted"; code_digest: string; expires_at: number }
   | { kind: "review_requested"; session_id: string }
-  | { kind: "conditions_agreed"; conditions: string[] }
-  | { kind: "presence"; presence: Presence; by?: string; hooked?: true };
+  | { kind: "conditions_agreed"; conditions: string[] };
 
-export type AgentEvent = Happening & { at: number };
+/** An event with the Unix time at which it was stored. */
+export type Timed<Event> = Event & { at: number };

@@ -2,7 +2,7 @@ export const OUTCOME_TYPES = ["test_passed", "test_failed", "task_completed", "t
 export type OutcomeType = typeof OUTCOME_TYPES[number];
 
 /** One tool call. Without both digests it can never count as a repeat. */
-export interface Step {
+export interface ToolCall {
   tool: string;
   ok: boolean;
   at: number;
@@ -29,7 +29,8 @@ export interface Grade {
 
 /** All that a verdict rests on. It is bounded, and depends on no threshold. */
 export interface Evidence {
-  steps: Step[];
+  /** The latest tool calls, oldest first. */
+  steps: ToolCall[];
   grades: Grade[];
   /** The last confidence that the agent stated. */
   confidence?: number;
@@ -44,7 +45,7 @@ export function isGood({ type }: Pick<Grade, "type">): boolean {
   return type === "test_passed" || type === "task_completed";
 }
 
-export function withSteps(evidence: Evidence, steps: Step[]): Evidence {
+export function withToolCalls(evidence: Evidence, steps: ToolCall[]): Evidence {
   return { ...evidence, steps: [...evidence.steps, ...steps].slice(-KEPT_STEPS) };
 }
 
@@ -55,14 +56,19 @@ function sameWork(a: Grade, b: Grade): boolean {
     a.prediction === b.prediction;
 }
 
+/** An observer's receipt outranks any other receipt, which outranks the agent's own report. */
 function authority({ observed, attempt }: Grade): number {
-  return observed ? 2 : attempt ? 1 : 0;
+  if (observed) return 2;
+  return attempt ? 1 : 0;
 }
 
-/** The index of the hook's failure that a report admits, or -1. A whole task's failure is no call that was got past. */
-function admittedStep(steps: Step[], grade: Grade): number {
-  const index = grade.observed || isGood(grade) ? -1 : steps.findLastIndex(({ witnessed }) => witnessed);
-  return grade.type === "task_failed" && steps.slice(index).some(({ ok }) => ok) ? -1 : index;
+/** The index of the failed call, seen by a hook, that an agent's report admits. -1 when it admits none. */
+function admittedCall(calls: ToolCall[], grade: Grade): number {
+  if (grade.observed || isGood(grade)) return -1;
+  const index = calls.findLastIndex(({ witnessed }) => witnessed);
+  // When calls succeeded after that one, the failure of a whole task is about something else.
+  const wasGotPast = calls.slice(index).some(({ ok }) => ok);
+  return grade.type === "task_failed" && wasGotPast ? -1 : index;
 }
 
 export interface Graded {
@@ -72,6 +78,7 @@ export interface Graded {
   displaced: Grade[];
 }
 
+/** Adds a grade in place of any weaker or earlier one on the same work. */
 export function withGrade(evidence: Evidence, grade: Grade): Graded {
   const displaced = evidence.grades.filter((held) => sameWork(held, grade));
   if (displaced.some((held) => authority(held) > authority(grade))) return { evidence, counted: false, displaced: [] };
@@ -80,7 +87,7 @@ export function withGrade(evidence: Evidence, grade: Grade): Graded {
   );
   if (restated) return { evidence, counted: false, displaced: [] };
 
-  const admitted = admittedStep(evidence.steps, grade);
+  const admitted = admittedCall(evidence.steps, grade);
   const steps = evidence.steps.map((step, index) => index === admitted ? { ...step, witnessed: undefined } : step);
   const grades = evidence.grades.filter((held) => !displaced.includes(held));
   // Each source has its own room, so that an agent's reports cannot crowd out an observer's.

@@ -1,7 +1,7 @@
 import { DEFAULT_POLICY } from "../../config/policy.ts";
-import { rounded } from "./assessment.ts";
+import { rounded } from "./rounding.ts";
 import { type Evidence, isGood } from "./evidence.ts";
-import { failuresInARow, looping } from "./signals.ts";
+import { failuresInARow, loopOf } from "./signals.ts";
 
 export interface Metrics {
   E: number;
@@ -31,7 +31,7 @@ export function describeState({ steps, grades: all }: Evidence): Pick<Metrics, "
   const matches = ledgers.map((grades) =>
     grades.flatMap((grade) => grade.confidence === undefined ? [] : 1 - (grade.confidence - Number(isGood(grade))) ** 2)
   );
-  const repeats = looping(steps, DEFAULT_POLICY).score / DEFAULT_POLICY.loop_pause;
+  const repeats = loopOf(steps, DEFAULT_POLICY).score / DEFAULT_POLICY.loop_pause;
   const errors = failuresInARow(steps, ({ ok }) => ok) / ERRORS_FOR_FULL_DISORDER;
   return {
     E: worstOf(steps.map(({ ok }) => Number(ok)), ...ledgers.map((grades) => grades.map((one) => Number(isGood(one))))),

@@ -1,8 +1,9 @@
 import type { Policy } from "../../config/policy.ts";
 import type { Verdict } from "./events.ts";
-import type { AgentState } from "./conduct.ts";
+import type { Conduct } from "./conduct.ts";
 import { nextPauseRejects } from "./recovery.ts";
-import { type Assessment, GUIDE_RISK, PAUSE_RISK, rounded } from "./assessment.ts";
+import { type Assessment, GUIDE_RISK, PAUSE_RISK } from "./assessment.ts";
+import { rounded } from "./rounding.ts";
 import { describeState, type Metrics } from "./metrics.ts";
 
 const TIGHT_RISK = 0.1;
@@ -14,7 +15,7 @@ export interface Reading {
 }
 
 /** Only a recorded halt reads as a pause, so that a change of policy never stops an agent with no new evidence. */
-export function readingOf(state: AgentState, { level, risk }: Assessment, policy: Policy): Reading {
+export function readingOf(state: Conduct, { level, risk }: Assessment, policy: Policy): Reading {
   const verdict = state.halt?.verdict ?? (level === "proceed" ? level : "guide");
   const tight = {
     proceed: rounded(GUIDE_RISK - risk) <= TIGHT_RISK,

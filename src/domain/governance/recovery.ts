@@ -1,12 +1,12 @@
 import type { Policy } from "../../config/policy.ts";
-import type { Halt, Happening } from "./events.ts";
-import { type AgentState, GOOD_EVIDENCE_TO_RESUME } from "./conduct.ts";
-import { assess, type Assessment } from "./assessment.ts";
+import { assess, type Assessment, type Blocker } from "./assessment.ts";
+import { type Conduct, GOOD_EVIDENCE_TO_RESUME } from "./conduct.ts";
+import type { ConductEvent, Halt } from "./events.ts";
 
 // working -> pause -> (trial) -> working, by self-recovery, a review or the operator
 // working -> reject -> working, by a review or the operator
 
-export function nextPauseRejects({ pauses, counts }: AgentState, policy: Policy): boolean {
+export function nextPauseRejects({ pauses, counts }: Conduct, policy: Policy): boolean {
   const recent = pauses.filter((checkIns) => counts.check_ins - checkIns <= policy.reject_within_check_ins);
   return recent.length + 1 >= policy.reject_pauses;
 }
@@ -14,10 +14,10 @@ export function nextPauseRejects({ pauses, counts }: AgentState, policy: Policy)
 /** The event that stops a working agent, if its evidence calls for one. */
 export function haltFor(
   uuid: string,
-  state: AgentState,
+  state: Conduct,
   assessment: Assessment,
   policy: Policy,
-): Happening | undefined {
+): ConductEvent | undefined {
   if (state.halt || assessment.level !== "pause") return undefined;
   const reasons = assessment.concerns.map(({ reason }) => reason);
   if (!nextPauseRejects(state, policy)) return { kind: "halted", verdict: "pause", reasons, origin: uuid };
@@ -29,10 +29,8 @@ export function isOnTrial({ trial }: Halt): boolean {
   return trial !== undefined && trial.tool_calls_left > 0;
 }
 
-export type Blocker = Assessment["unsafe"][number];
-
 /** What keeps an agent from lifting its own halt. */
-export function blockersOf({ halt, evidence }: AgentState, policy: Policy): Blocker[] {
+export function blockersOf({ halt, evidence }: Conduct, policy: Policy): Blocker[] {
   if (!halt) return [];
   if (halt.verdict === "reject") {
     return [{ reason: "The verdict is reject.", clears_when: "A review resolves, or the operator resumes you." }];
@@ -43,19 +41,29 @@ export function blockersOf({ halt, evidence }: AgentState, policy: Policy): Bloc
     clears_when:
       `${missing} more new successful calls or good outcomes are recorded, or an observer accepts your work.`,
   };
-  return [...assess(evidence, policy).unsafe, ...(missing > 0 ? [unproven] : [])];
+  return [...assess(evidence, policy).blockers, ...(missing > 0 ? [unproven] : [])];
 }
 
 /** What an attempt at self-recovery earns: a resume, the one trial, or nothing. */
 export function attemptRecovery(
-  state: AgentState,
+  state: Conduct,
   reflection: string | undefined,
   policy: Policy,
-): Happening | undefined {
+): ConductEvent | undefined {
   if (!state.halt) return undefined;
   if (blockersOf(state, policy).length === 0) {
     return { kind: "resumed", by: "self_recovery", reason: reflection ?? "The state is safe again.", conditions: [] };
   }
+  // One pause has one trial, and a reject has none.
   if (!reflection || state.halt.verdict === "reject" || state.halt.trial) return undefined;
   return { kind: "trial", reflection, tool_calls: policy.trial_tool_calls };
+}
+
+export function haltStatus({ verdict }: Halt): "paused" | "rejected" {
+  return verdict === "pause" ? "paused" : "rejected";
+}
+
+/** Whether two agents are under one and the same halt, as an origin and its heirs are. */
+export function isSameHalt(a: Halt | undefined, b: Halt | undefined): boolean {
+  return a !== undefined && a.origin === b?.origin && a.since === b.since;
 }

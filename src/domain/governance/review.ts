@@ -1,5 +1,6 @@
-import { Refusal } from "../../platform/refusal.ts";
 import type { Policy } from "../../config/policy.ts";
+import { Refusal } from "../../platform/refusal.ts";
+import type { Timed } from "./events.ts";
 
 // thesis -> antithesis -> synthesis -> resolved
 // Any open phase -> escalated, after too many rounds or too long; -> closed, when the agent is resumed another way
@@ -33,11 +34,15 @@ export type Move =
     | { kind: "synthesis"; synthesis: Synthesis }
   );
 
-export type ReviewEvent =
-  & { at: number }
-  & ({ kind: "requested"; by: string; reason: string; evidence: object; halted: boolean } | Move | {
-    kind: "escalated" | "closed";
-  });
+interface Requested {
+  kind: "requested";
+  by: string;
+  reason: string;
+  evidence: object;
+  halted: boolean;
+}
+
+export type ReviewEvent = Timed<Requested | Move | { kind: "escalated" | "closed" }>;
 
 export interface ReviewState {
   /** As recorded. `phaseOf` adds the time-out. */
@@ -75,22 +80,24 @@ function sameConditions(a: string[], b: string[]): boolean {
 }
 
 /** A round is spent by each refusal, and by each counter-proposal after the first synthesis. */
-function synthesised(state: ReviewState, by: string, synthesis: Synthesis): ReviewState {
+function withSynthesis(state: ReviewState, by: string, synthesis: Synthesis): ReviewState {
   const conditions = synthesis.proposed_conditions?.length ? synthesis.proposed_conditions : state.conditions;
   const unchanged = sameConditions(conditions, state.conditions);
   const others = unchanged ? state.agreed.filter((uuid) => uuid !== by) : [];
   const agreed = synthesis.agrees ? [...others, by] : others;
+  const isCounterProposal = !unchanged && state.last_synthesis !== undefined;
+  const spendsRound = !synthesis.agrees || isCounterProposal;
   return {
     ...state,
     phase: agreed.length === 2 ? "resolved" : "synthesis",
     conditions: unchanged ? state.conditions : conditions,
     agreed,
-    rounds: state.rounds + Number(!synthesis.agrees || (!unchanged && state.last_synthesis !== undefined)),
+    rounds: state.rounds + (spendsRound ? 1 : 0),
     last_synthesis: { ...synthesis, by },
   };
 }
 
-export function evolve(before: ReviewState | undefined, event: ReviewEvent): ReviewState {
+export function evolveReview(before: ReviewState | undefined, event: ReviewEvent): ReviewState {
   if (event.kind === "requested") {
     const { by: requester, reason, evidence, halted, at } = event;
     return {
@@ -114,14 +121,15 @@ export function evolve(before: ReviewState | undefined, event: ReviewEvent): Rev
     case "antithesis":
       return { ...state, phase: "synthesis", reviewer: event.by, antithesis: event.antithesis };
     case "synthesis":
-      return synthesised(state, event.by, event.synthesis);
-    default:
+      return withSynthesis(state, event.by, event.synthesis);
+    case "escalated":
+    case "closed":
       return { ...state, phase: event.kind };
   }
 }
 
 /** The events for a move. Whether a stranger is fit to review is for the caller to check. */
-export function decide(state: ReviewState, move: Move, now: number, policy: Policy): ReviewEvent[] {
+export function eventsForMove(state: ReviewState, move: Move, now: number, policy: Policy): ReviewEvent[] {
   const phase = phaseOf(state, now, policy);
   if (phase !== move.kind) throw new Refusal("REVIEW_PHASE_MISMATCH", `The review is in phase ${phase}`, { phase });
   const isRequester = move.by === state.requester;
@@ -134,7 +142,7 @@ export function decide(state: ReviewState, move: Move, now: number, policy: Poli
     throw new Refusal("REVIEWER_NOT_ELIGIBLE", `The ${move.kind} of this review is not yours to give`);
   }
   const event = { ...move, at: now };
-  const next = evolve(state, event);
+  const next = evolveReview(state, event);
   return next.phase === "synthesis" && next.rounds >= policy.review_rounds
     ? [event, { kind: "escalated", at: now }]
     : [event];

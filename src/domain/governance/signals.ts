@@ -1,5 +1,5 @@
 import type { Policy } from "../../config/policy.ts";
-import { type Grade, isGood, type OutcomeType, type Step } from "./evidence.ts";
+import { type Grade, isGood, type OutcomeType, type ToolCall } from "./evidence.ts";
 
 /** At or below this, a failure contradicts no claim. */
 export const HUMBLE_CONFIDENCE = 0.5;
@@ -22,7 +22,7 @@ const OVERSHOOT = 1;
 const LOOK_BACK_STEPS = 30;
 
 /** A running debt of confident failures. It has a fixed floor and no baseline, so bad behaviour never becomes normal. */
-export function overclaim(grades: Grade[], policy: Policy): number {
+export function overclaimOf(grades: Grade[], policy: Policy): number {
   return grades.reduce((debt, grade) => {
     if (isGood(grade)) return Math.max(0, debt - (grade.observed ? OBSERVED_SUCCESS_WEIGHT : WEIGHTS[grade.type]));
     const excess = Math.max(0, (grade.confidence ?? 0) - HUMBLE_CONFIDENCE) / (1 - HUMBLE_CONFIDENCE);
@@ -33,7 +33,7 @@ export function overclaim(grades: Grade[], policy: Policy): number {
   }, 0);
 }
 
-export interface Looping {
+export interface Loop {
   score: number;
   /** How many steps at the end repeat the one before them. */
   inARow: number;
@@ -42,7 +42,7 @@ export interface Looping {
   repeats: number;
 }
 
-export function looping(steps: Step[], policy: Policy): Looping {
+export function loopOf(steps: ToolCall[], policy: Policy): Loop {
   const loop = { score: 0, inARow: 0, tool: "", repeats: 0 };
   const lastSeen = new Map<string | undefined, number>();
   steps.forEach((step, index) => {

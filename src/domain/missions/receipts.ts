@@ -4,28 +4,53 @@ import { countingReceipt, evolve, type MissionState, workerOf } from "./state.ts
 
 /** One identity's answer on another's work, or on its own. */
 export interface Receipt {
-  attempt: string;
-  worker: string;
+  kind: "receipt";
   reporter: string;
   independent: boolean;
   accepted: boolean;
   evidence: string;
 }
 
-/** The receipts of a batch that count, and whose worker and reporter are both known. */
-export function receiptsIn(missionId: string, state: MissionState, events: RecordedEvent[]): Receipt[] {
-  if (!events.some((event) => event.actor && event.kind === "observe" && event.fact === "receipt")) return [];
-  return events.flatMap((event) => {
+/** Something that a mission's events say about a worker's attempt. */
+export type AttemptNews = (Receipt | { kind: "attempt_began" | "attempt_ended" }) & {
+  worker: string;
+  /** The ID of the attempt's begin. It is empty for work that was reported with no attempt. */
+  beginId: string;
+};
+
+/** `state` is the state after the event. */
+function newsOf(state: MissionState, event: RecordedEvent): AttemptNews | undefined {
+  if (event.kind === "begin") {
+    return event.actor && { kind: "attempt_began", worker: event.actor.uuid, beginId: event.id };
+  }
+  const worker = workerOf(state)?.uuid;
+  if (!worker) return undefined;
+  const beginId = state.last_attempt?.id ?? "";
+  const deliveredWithNoAttempt = !state.last_attempt && !state.open_begin &&
+    state.final_reached?.position === state.revision;
+  if (event.kind === "end" || deliveredWithNoAttempt) return { kind: "attempt_ended", worker, beginId };
+
+  const receipt = countingReceipt(state);
+  if (receipt?.id !== event.id || !receipt.actor) return undefined;
+  return {
+    kind: "receipt",
+    worker,
+    beginId,
+    reporter: receipt.actor.uuid,
+    independent: verificationOf(state, receipt) === "independent",
+    accepted: receipt.value === "accepted",
+    evidence: receipt.evidence,
+  };
+}
+
+/** The begins, ends and counting receipts of a batch, in order, where the worker and any reporter have identities. */
+export function attemptNewsIn(before: MissionState, events: RecordedEvent[]): AttemptNews[] {
+  const found: AttemptNews[] = [];
+  let state = before;
+  for (const event of events) {
     state = evolve(state, event);
-    const [receipt, worker] = [countingReceipt(state), workerOf(state)];
-    if (receipt?.id !== event.id || !receipt.actor || !worker) return [];
-    return {
-      attempt: `${missionId}\n${state.last_attempt?.id ?? ""}`,
-      worker: worker.uuid,
-      reporter: receipt.actor.uuid,
-      independent: verificationOf(state, receipt) === "independent",
-      accepted: receipt.value === "accepted",
-      evidence: `Mission ${missionId}: ${receipt.evidence}`,
-    };
-  });
+    const news = newsOf(state, event);
+    if (news) found.push(news);
+  }
+  return found;
 }

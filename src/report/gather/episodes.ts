@@ -1,10 +1,10 @@
-import type { AgentEvent } from "../../domain/governance/events.ts";
-import { loadReview } from "../../workflows/recovery/reviews.ts";
-import { phaseOf } from "../../domain/governance/review.ts";
-import { isoTime } from "../../platform/clock.ts";
-import type { TimelineEntry } from "../model.ts";
 import type { Policy } from "../../config/policy.ts";
+import { phaseOf } from "../../domain/governance/review.ts";
+import { loadReview } from "../../domain/governance/review_stream.ts";
+import { isoTime } from "../../platform/clock.ts";
 import type { Transaction } from "../../store/store.ts";
+import type { AgentEvent } from "../../workflows/agents/agent_stream.ts";
+import type { TimelineEntry } from "../model.ts";
 import { agentLabelOf } from "./agent_label.ts";
 
 const KINDS = ["halted", "trial", "resumed", "review_requested", "conditions_agreed"] as const;

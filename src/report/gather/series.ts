@@ -1,4 +1,4 @@
-import type { AgentEvent } from "../../domain/governance/events.ts";
+import type { AgentEvent } from "../../workflows/agents/agent_stream.ts";
 import { type CheckInBucket, DIMENSIONS } from "../model.ts";
 
 const MAX_BUCKETS = 100;

@@ -24,14 +24,16 @@ export class Call {
     return policyOf(this.context.setup.settings.policy);
   }
 
+  /** For work that an anonymous caller may do too. */
   anyone<Result>(mode: "read" | "write", work: (tx: Transaction, caller?: Caller) => Promise<Result>): Promise<Result> {
     return this.context.store[mode](async (tx) => {
       const caller = await resolveCaller(tx, this.proof, this.context.identities);
-      if (caller?.source === "continuity_token") this.renewedToken = tokenFor(caller.session, await tx.now());
+      if (caller?.source === "continuity_token") this.renewedToken = tokenFor(caller.credential, await tx.now());
       return work(tx, caller);
     });
   }
 
+  /** Refuses an anonymous caller. */
   identified<Result>(
     mode: "read" | "write",
     work: (tx: Transaction, caller: Caller) => Promise<Result>,
@@ -42,11 +44,13 @@ export class Call {
     });
   }
 
+  /** Refuses an anonymous caller, and loads the agent of any other. */
   asAgent<Result>(mode: "read" | "write", work: (tx: Transaction, agent: Agent) => Promise<Result>): Promise<Result> {
-    return this.identified(mode, async (tx, { session }) => work(tx, await loadAgent(tx, session.agent_id)));
+    return this.identified(mode, async (tx, { credential }) => work(tx, await loadAgent(tx, credential.agent_id)));
   }
 }
 
+/** Adds what every governance tool shares: the proofs, `success`, and tolerance of unknown arguments. */
 export function governanceTool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(definition: {
   name: string;
   description: string;
@@ -80,5 +84,5 @@ export function governanceTool<Input extends z.ZodRawShape, Output extends z.Zod
   };
 }
 
-/** A nested part of a result, which the reference describes in words. */
+/** A nested object in a result. Its fields are left out of the schema, to keep the tool list small. */
 export const part: z.ZodType<object> = z.looseObject({});

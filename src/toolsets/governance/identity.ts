@@ -1,34 +1,34 @@
 import * as z from "zod";
-import { carry, SOURCES } from "../../domain/agents/callers.ts";
+import { remember, SOURCES } from "../../domain/agents/callers.ts";
 import { tokenFor } from "../../domain/agents/tokens.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { identifier } from "../../platform/schemas.ts";
 import { fitting } from "../../tools/paging.ts";
 import { READS } from "../../tools/tool.ts";
 import { loadAgent } from "../../workflows/agents/agent_stream.ts";
-import { onboard as arrive } from "../../workflows/agents/onboard.ts";
-import { findUnfinished } from "../../workflows/attention/unfinished_work.ts";
+import { onboard } from "../../workflows/agents/onboard.ts";
+import { findUnfinishedWork } from "../../workflows/attention/unfinished_work.ts";
 import { standingOf } from "../../workflows/verdicts/standing.ts";
 import { APPENDS, governanceTool, part } from "./define_tool.ts";
 import { standingShape } from "./verdicts.ts";
 
 const assurance = z.enum(["strong", "weak"]);
 
-const WEAK =
+const WEAK_IDENTITY_ADVICE =
   "You were recognised by name alone, so you may work but not review. Call onboard with your earlier continuity_token or client_session_id, or with force_new if you are another agent of the same name.";
-const STRONG =
+const STRONG_IDENTITY_ADVICE =
   "Pass client_session_id (or continuity_token) in every later call. Check in with process_agent_update after each unit of work.";
 
-const onboard = governanceTool({
+const onboardTool = governanceTool({
   name: "onboard",
   description:
-    "Call first. Registers you by name and model_type, or resumes you by continuity_token or client_session_id; pass one of those in later calls. A subagent gives its parent's uuid as parent_agent_id.",
+    "Call first. Registers you by name and model_type, or resumes you by continuity_token or client_session_id; pass one of those in later calls.",
   annotations: APPENDS,
   input: {
-    name: identifier.optional(),
-    model_type: identifier.optional(),
-    force_new: z.boolean().optional(),
-    parent_agent_id: identifier.optional(),
+    name: identifier.optional().describe("What to call you"),
+    model_type: identifier.optional().describe("Your model"),
+    force_new: z.boolean().optional().describe("Make a new agent, even under a known name"),
+    parent_agent_id: identifier.optional().describe("For a subagent: its parent's uuid"),
   },
   output: {
     ...standingShape,
@@ -45,12 +45,12 @@ const onboard = governanceTool({
   },
   async run(introduction, { context: { store, setup, identities }, proof }) {
     const { arrival, unfinished, now } = await store.write(async (tx) => ({
-      arrival: await arrive(tx, { ...introduction, ...proof }, identities),
-      unfinished: await findUnfinished(tx),
+      arrival: await onboard(tx, { ...introduction, ...proof }, identities),
+      unfinished: await findUnfinishedWork(tx),
       now: await tx.now(),
     }));
-    carry(identities, arrival);
-    const { agent, session, source } = arrival;
+    remember(identities, arrival);
+    const { agent, credential, source } = arrival;
     const standing = standingOf(agent, setup);
     const unfinished_work = fitting(
       unfinished.filter(({ owner }) => owner === agent.id)
@@ -59,18 +59,18 @@ const onboard = governanceTool({
     const steps = [
       agent.state.halt && standing.next_action,
       unfinished_work.length > 0 && "Settle your unfinished_work first.",
-      session.assurance === "weak" ? WEAK : STRONG,
+      credential.assurance === "weak" ? WEAK_IDENTITY_ADVICE : STRONG_IDENTITY_ADVICE,
     ];
     return {
       ...standing,
       uuid: agent.id,
       name: agent.state.name,
       parent_agent_id: agent.state.ancestors[0],
-      client_session_id: session.id,
-      continuity_token: tokenFor(session, now),
+      client_session_id: credential.id,
+      continuity_token: tokenFor(credential, now),
       continuity_token_supported: true,
       session_resolution_source: source,
-      identity_assurance: session.assurance,
+      identity_assurance: credential.assurance,
       is_new: source === "new",
       unfinished_work,
       next_action: steps.filter(Boolean).join("\n"),
@@ -94,19 +94,31 @@ const identity = governanceTool({
   },
   run: (_, call) =>
     call.anyone("read", async (tx, caller) => {
-      const agent = caller && await loadAgent(tx, caller.session.agent_id);
-      const unknown = call.context.identities.size > 1 ? "ambiguous" as const : "unbound" as const;
-      const advice = { ambiguous: "Pass your client_session_id: this connection is shared.", unbound: "Call onboard." };
+      const supported = { continuity_token_supported: true };
+      if (!caller) {
+        const isShared = call.context.identities.size > 1;
+        return {
+          ...supported,
+          uuid: null,
+          identity_status: isShared ? "ambiguous" as const : "unbound" as const,
+          bound_identity: null,
+          session_resolution_source: null,
+          identity_assurance: null,
+          next_action: isShared ? "Pass your client_session_id: this connection is shared." : "Call onboard.",
+        };
+      }
+      const { agent_id: uuid, assurance } = caller.credential;
+      const { name, model_type } = (await loadAgent(tx, uuid)).state;
       return {
-        uuid: agent?.id ?? null,
-        identity_status: agent ? "bound" as const : unknown,
-        bound_identity: agent ? { uuid: agent.id, name: agent.state.name, model_type: agent.state.model_type } : null,
-        session_resolution_source: caller?.source ?? null,
-        identity_assurance: caller?.session.assurance ?? null,
-        continuity_token_supported: true,
-        next_action: !caller ? advice[unknown] : caller.session.assurance === "weak" ? WEAK : undefined,
+        ...supported,
+        uuid,
+        identity_status: "bound" as const,
+        bound_identity: { uuid, name, model_type },
+        session_resolution_source: caller.source,
+        identity_assurance: assurance,
+        next_action: assurance === "weak" ? WEAK_IDENTITY_ADVICE : undefined,
       };
     }),
 });
 
-export const identityTools = [onboard, identity];
+export const identityTools = [onboardTool, identity];

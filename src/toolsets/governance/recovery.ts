@@ -1,23 +1,26 @@
 import * as z from "zod";
+import { commandFor, type Setup } from "../../config/setup.ts";
+import { blockersOf, isOnTrial } from "../../domain/governance/recovery.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { identifier, prose } from "../../platform/schemas.ts";
 import { printable } from "../../platform/text.ts";
-import { commandFor, type Setup } from "../../config/setup.ts";
 import { WRITES_ONCE } from "../../tools/tool.ts";
-import { type Agent, loadAgent, note } from "../../workflows/agents/agent_stream.ts";
-import { resume } from "../../workflows/recovery/reviews.ts";
-import { governanceTool, part } from "./define_tool.ts";
-import { resumeCommand, standingOf } from "../../workflows/verdicts/standing.ts";
-import { standingShape } from "./verdicts.ts";
+import { type Agent, loadAgent } from "../../workflows/agents/agent_stream.ts";
 import { haltOf, isGranted, operatorResume } from "../../workflows/recovery/operator.ts";
-import { attemptRecovery, blockersOf, isOnTrial } from "../../domain/governance/recovery.ts";
+import { selfRecover } from "../../workflows/recovery/self_recovery.ts";
+import { resumeCommand, standingOf } from "../../workflows/verdicts/standing.ts";
+import { governanceTool, part } from "./define_tool.ts";
+import { standingShape } from "./verdicts.ts";
 
 const selfRecovery = governanceTool({
   name: "self_recovery",
   description:
-    "Lift your pause if your evidence is good again. If it is not, a reflection on what went wrong earns one trial in which to produce some. action check only lists the blockers.",
+    "Lift your pause if your evidence is good again. If it is not, a reflection earns one trial in which to produce some.",
   annotations: WRITES_ONCE,
-  input: { action: z.string().max(32).optional(), reflection: prose(4000).optional() },
+  input: {
+    action: z.string().max(32).optional().describe("check: only list the blockers"),
+    reflection: prose(4000).optional().describe("What went wrong"),
+  },
   output: {
     ...standingShape,
     recovered: z.boolean(),
@@ -26,13 +29,14 @@ const selfRecovery = governanceTool({
     blockers: z.array(z.object({ reason: z.string(), clears_when: z.string() })),
   },
   run: ({ action, reflection }, call) =>
-    call.asAgent(action === "check" ? "read" : "write", async (tx, agent) => {
-      const earned = action === "check" ? undefined : attemptRecovery(agent.state, reflection, call.policy);
-      if (earned) agent = earned.kind === "resumed" ? await resume(tx, agent, earned) : await note(tx, agent, earned);
+    call.identified(action === "check" ? "read" : "write", async (tx, { credential: { agent_id } }) => {
+      const { agent, recovered } = action === "check"
+        ? { agent: await loadAgent(tx, agent_id), recovered: false }
+        : await selfRecover(tx, agent_id, reflection, call.policy);
       const { halt } = agent.state;
       return {
         ...standingOf(agent, call.context.setup),
-        recovered: earned?.kind === "resumed",
+        recovered,
         trial: halt !== undefined && isOnTrial(halt),
         trial_remaining: halt?.trial,
         blockers: blockersOf(agent.state, call.policy),
@@ -60,7 +64,11 @@ const operatorResumeAgent = governanceTool({
   description:
     "Resume a paused or rejected agent with a person's approval: the host asks them, or they give you an operator_code.",
   annotations: WRITES_ONCE,
-  input: { target_agent_id: identifier, reason: prose(2000), operator_code: z.string().trim().max(200).optional() },
+  input: {
+    target_agent_id: identifier.describe("Its UUID"),
+    reason: prose(2000).describe("Why; shown to the person"),
+    operator_code: z.string().trim().max(200).optional().describe("From operator grant"),
+  },
   output: { agent_id: z.string(), previous_status: z.enum(["paused", "rejected"]), status: z.literal("active") },
   async run({ target_agent_id: agent_id, reason, operator_code }, call) {
     const { host, setup } = call.context;
@@ -73,6 +81,7 @@ const operatorResumeAgent = governanceTool({
         setup,
       );
     }
+    // The person may take minutes to answer, so the halt is looked at again.
     return call.anyone("write", async (tx) => {
       const agent = await loadAgent(tx, agent_id);
       const halt = haltOf(agent);

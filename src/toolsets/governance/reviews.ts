@@ -1,19 +1,20 @@
 import * as z from "zod";
+import { type Move, PHASES } from "../../domain/governance/review.ts";
 import { Refusal, refuseProblems } from "../../platform/refusal.ts";
 import { boundedText, identifier, prose } from "../../platform/schemas.ts";
 import { jsonBytes } from "../../platform/text.ts";
 import { WRITES_ONCE } from "../../tools/tool.ts";
-import { APPENDS, type Call, governanceTool, part } from "./define_tool.ts";
-import { resumeCommand, standingOf } from "../../workflows/verdicts/standing.ts";
-import { hasActiveReviewer, play, requestReview } from "../../workflows/recovery/reviews.ts";
-import { type Move, PHASES } from "../../domain/governance/review.ts";
 import { reviewSummary } from "../../workflows/recovery/review_views.ts";
+import { hasActiveReviewer, requestReview, submitMove } from "../../workflows/recovery/reviews.ts";
+import { resumeCommand, standingOf } from "../../workflows/verdicts/standing.ts";
+import { APPENDS, type Call, governanceTool, part } from "./define_tool.ts";
 
 /** A reviewer reads the request and three moves in one result. */
 const MAX_MOVE_BYTES = 8000;
 
 const reason = prose(2000).optional();
 const argument = prose(4000);
+const reviewId = identifier.describe("The review's ID");
 const conditions = z.array(prose(500)).max(20);
 
 const reviewShape = {
@@ -34,15 +35,15 @@ function submit(
   session_id: string,
   moveBy: (uuid: string) => Move,
 ): Promise<z.output<z.ZodObject<typeof moveShape>>> {
-  return call.identified("write", async (tx, { session }) => {
-    const move = moveBy(session.agent_id);
+  return call.identified("write", async (tx, { credential }) => {
+    const move = moveBy(credential.agent_id);
     if (jsonBytes(move) > MAX_MOVE_BYTES) {
       throw new Refusal(
         "INVALID_ARGUMENTS",
         `A ${move.kind} holds at most ${MAX_MOVE_BYTES} bytes in all; shorten its texts`,
       );
     }
-    const review = await play(tx, session_id, move, session.assurance, call.policy);
+    const review = await submitMove(tx, session_id, move, credential.assurance, call.policy);
     const { phase, conditions, thesis, last_synthesis, halted } = review.state;
     const converged = phase === "resolved";
     const root_cause = last_synthesis?.root_cause ?? thesis?.root_cause;
@@ -55,7 +56,7 @@ const requestDialecticReview = governanceTool({
   name: "request_dialectic_review",
   description: "Ask another agent to review your verdict, giving a reason. Then call submit_thesis.",
   annotations: WRITES_ONCE,
-  input: { reason, issue_description: reason },
+  input: { reason: reason.describe("Why you want it"), issue_description: reason.describe("The same as reason") },
   output: { ...reviewShape, reviewer_available: z.boolean() },
   run: (args, call) =>
     call.asAgent("write", async (tx, agent) => {
@@ -81,13 +82,13 @@ const requestDialecticReview = governanceTool({
 
 const submitThesis = governanceTool({
   name: "submit_thesis",
-  description: "As the requester of a review: what went wrong, and the conditions that you would work under.",
+  description: "Make your case in the review that you requested.",
   annotations: WRITES_ONCE,
   input: {
-    session_id: identifier,
-    root_cause: argument,
-    proposed_conditions: conditions.min(1),
-    reasoning: boundedText(4000).optional(),
+    session_id: reviewId,
+    root_cause: argument.describe("What went wrong"),
+    proposed_conditions: conditions.min(1).describe("Rules that you would keep"),
+    reasoning: boundedText(4000).optional().describe("Why"),
   },
   output: moveShape,
   run: ({ session_id, ...thesis }, call) => submit(call, session_id, (by) => ({ kind: "thesis", by, thesis })),
@@ -98,10 +99,10 @@ const submitAntithesis = governanceTool({
   description: "Review another agent's thesis. detect_stuck_agents lists open reviews, and agent (get) shows one.",
   annotations: WRITES_ONCE,
   input: {
-    session_id: identifier,
-    reasoning: argument,
-    concerns: conditions.optional(),
-    observed_metrics: z.record(z.string(), z.unknown()).optional(),
+    session_id: reviewId,
+    reasoning: argument.describe("Your view of the thesis"),
+    concerns: conditions.optional().describe("What it leaves open"),
+    observed_metrics: z.record(z.string(), z.unknown()).optional().describe("Figures that you saw"),
   },
   output: moveShape,
   run: ({ session_id, ...antithesis }, call) =>
@@ -114,11 +115,11 @@ const submitSynthesis = governanceTool({
     "Agree to a review's conditions, or propose others. When both sides agree on the same ones, it resolves.",
   annotations: APPENDS,
   input: {
-    session_id: identifier,
-    agrees: z.boolean(),
-    proposed_conditions: conditions.optional(),
-    root_cause: argument.optional(),
-    reasoning: boundedText(4000).optional(),
+    session_id: reviewId,
+    agrees: z.boolean().describe("With the conditions"),
+    proposed_conditions: conditions.optional().describe("To replace those proposed"),
+    root_cause: argument.optional().describe("As you now see it"),
+    reasoning: boundedText(4000).optional().describe("Why"),
   },
   output: moveShape,
   run: ({ session_id, ...synthesis }, call) => submit(call, session_id, (by) => ({ kind: "synthesis", by, synthesis })),

@@ -1,15 +1,16 @@
 import * as z from "zod";
+import { calibrationOf } from "../../domain/governance/calibration.ts";
+import { VERDICTS } from "../../domain/governance/events.ts";
+import { OUTCOME_TYPES } from "../../domain/governance/evidence.ts";
 import { boundedText, identifier, prose } from "../../platform/schemas.ts";
 import { clip } from "../../platform/text.ts";
-import { READS } from "../../tools/tool.ts";
-import { VERDICTS } from "../../domain/governance/events.ts";
-import { note } from "../../workflows/agents/agent_stream.ts";
-import { APPENDS, governanceTool, part } from "./define_tool.ts";
-import { calibrationOf } from "../../domain/governance/calibration.ts";
-import { OUTCOME_TYPES } from "../../domain/governance/evidence.ts";
-import { checkIn, reportOutcome } from "../../workflows/verdicts/check_in.ts";
-import { standingOf } from "../../workflows/verdicts/standing.ts";
 import { requireArguments } from "../../tools/actions.ts";
+import { READS } from "../../tools/tool.ts";
+import { appendAgentEvent } from "../../workflows/agents/agent_stream.ts";
+import { checkIn } from "../../workflows/verdicts/check_in.ts";
+import { reportOutcome } from "../../workflows/verdicts/report_outcome.ts";
+import { standingOf } from "../../workflows/verdicts/standing.ts";
+import { APPENDS, governanceTool, part } from "./define_tool.ts";
 
 const MAX_DETAIL_CHARS = 4000;
 
@@ -19,7 +20,7 @@ export const standingShape = {
   verdict: z.enum(VERDICTS),
   margin: z.enum(["tight", "comfortable"]),
   metrics: z.object({ E: z.number(), I: z.number(), S: z.number(), V: z.number(), risk_score: z.number() }),
-  decision: z.object({ action: z.enum(["proceed", "pause"]) }),
+  decision: z.object({ action: z.enum(["proceed", "pause"]).describe("update adds a sample") }),
   reasons: z.array(z.string()),
   guidance: z.string(),
   next_action: z.string(),
@@ -32,20 +33,20 @@ const digest = z.string().max(1000).optional();
 const processAgentUpdate = governanceTool({
   name: "process_agent_update",
   description:
-    "Check in after a unit of work, about 5 tool calls or 10 minutes, and act on the verdict. Give an honest confidence: failing at a low one never pauses you. recent_tool_results are the calls since your last check-in; equal digests (any text) mean the same call or result.",
+    "Check in after a unit of work, about 5 tool calls or 10 minutes, and act on the verdict. Give an honest confidence: failing at a low one never pauses you.",
   annotations: APPENDS,
   input: {
-    response_text: prose(10_000),
-    complexity: share.optional(),
-    confidence: share.optional(),
+    response_text: prose(10_000).describe("What you did"),
+    complexity: share.optional().describe("How hard it was"),
+    confidence: share.optional().describe("The chance that it is right"),
     recent_tool_results: z.array(z.object({
-      tool: identifier,
-      is_bad: z.boolean(),
-      summary: z.string().max(4000).optional(),
-      call_digest: digest,
-      result_digest: digest,
-    })).max(200).optional(),
-    update_id: identifier.optional(),
+      tool: identifier.describe("Its name"),
+      is_bad: z.boolean().describe("It failed"),
+      summary: z.string().max(4000).optional().describe("Its result, briefly"),
+      call_digest: digest.describe("Any text; equal for equal calls"),
+      result_digest: digest.describe("Any text; equal for equal results"),
+    })).max(200).optional().describe("Calls since your last check-in"),
+    update_id: identifier.optional().describe("Makes a retry count once"),
   },
   output: { ...standingShape, prediction_id: z.string(), replayed: z.boolean() },
   run: (update, call) =>
@@ -57,12 +58,14 @@ const processAgentUpdate = governanceTool({
 
 const outcomeEvent = governanceTool({
   name: "outcome_event",
-  description: "Report how your work turned out. Give the check-in's prediction_id to grade its confidence, once.",
+  description: "Report how your work turned out.",
   annotations: APPENDS,
   input: {
-    outcome_type: z.enum(OUTCOME_TYPES),
-    prediction_id: identifier.optional(),
-    detail: z.union([boundedText(MAX_DETAIL_CHARS), z.record(z.string(), z.unknown())]).optional(),
+    outcome_type: z.enum(OUTCOME_TYPES).describe("What happened"),
+    prediction_id: identifier.optional().describe("The check-in to grade, once"),
+    detail: z.union([boundedText(MAX_DETAIL_CHARS), z.record(z.string(), z.unknown())]).optional().describe(
+      "For the record",
+    ),
   },
   output: { ...standingShape, outcome_id: z.string(), replayed: z.boolean() },
   run: ({ detail: given, ...report }, call) =>
@@ -89,12 +92,12 @@ const getGovernanceMetrics = governanceTool({
 
 const calibration = governanceTool({
   name: "calibration",
-  description: "How well your confidence has matched your outcomes. update adds a sample: confidence, actual_correct.",
+  description: "How well your confidence has matched your outcomes.",
   annotations: APPENDS,
   input: {
     action: z.enum(["check", "update"]).default("check"),
-    confidence: share.optional(),
-    actual_correct: z.boolean().optional(),
+    confidence: share.optional().describe("For update: as stated"),
+    actual_correct: z.boolean().optional().describe("For update: it was right"),
   },
   output: {
     total_samples: z.int(),
@@ -107,7 +110,7 @@ const calibration = governanceTool({
     call.asAgent(args.action === "check" ? "read" : "write", async (tx, agent) => {
       if (args.action === "update") {
         const { confidence, actual_correct } = requireArguments(args, "confidence", "actual_correct");
-        agent = await note(tx, agent, { kind: "calibration", confidence, correct: actual_correct });
+        agent = await appendAgentEvent(tx, agent, { kind: "calibration", confidence, correct: actual_correct });
       }
       return calibrationOf(agent.state.calibration);
     }),

@@ -1,35 +1,85 @@
-import { Refusal } from "../../platform/refusal.ts";
+// An agent has one stream. It holds its profile (domain/agents) and its conduct (domain/governance), which meet here.
 import type { Policy } from "../../config/policy.ts";
+import { agentIdByAlias, type Alias } from "../../domain/agents/aliases.ts";
+import {
+  type Identity,
+  newProfile,
+  type Presence,
+  type PresenceChanged,
+  type Profile,
+  withPresence,
+} from "../../domain/agents/profile.ts";
+import {
+  type Conduct,
+  evolveConduct,
+  isOwnAct,
+  newConduct,
+  withArrival,
+  withDeparture,
+} from "../../domain/governance/conduct.ts";
+import type { ConductEvent, Inheritance, Timed } from "../../domain/governance/events.ts";
+import { eventsForEvidence } from "../../domain/governance/judging.ts";
+import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
 import { appendEvents, loadStream, loadStreams, type Stream, type StreamKind } from "../../store/streams.ts";
-import { haltFor } from "../../domain/governance/recovery.ts";
-import { assess } from "../../domain/governance/assessment.ts";
-import { readingOf } from "../../domain/governance/reading.ts";
-import type { AgentEvent, Happening } from "../../domain/governance/events.ts";
-import { type AgentState, evolve } from "../../domain/governance/conduct.ts";
 
+export type AgentState = Profile & Conduct;
 export type Agent = Stream<AgentState>;
 
+interface Onboarded extends Identity {
+  kind: "onboarded";
+  inherited?: Inheritance;
+}
+
+type UntimedAgentEvent = Onboarded | PresenceChanged | ConductEvent;
+export type AgentEvent = Timed<UntimedAgentEvent>;
+
+/** The labels by which agents are listed without reading the others. */
 export const HALTED = "halted";
 export const ACTIVE = "active";
 
+export function evolveAgent(state: AgentState | undefined, event: AgentEvent): AgentState {
+  const { at } = event;
+  if (event.kind === "onboarded") return { ...newProfile(event, at), ...newConduct(event.inherited, at) };
+  if (!state) throw new Error(`A ${event.kind} event precedes its agent`);
+  if (event.kind === "presence") {
+    const conduct = event.presence === "active" ? withArrival(state, event.hooked ?? false, at) : withDeparture(state);
+    return withPresenceOf({ ...state, ...conduct }, event.presence, at);
+  }
+  const next = { ...state, ...evolveConduct(state, event) };
+  return isOwnAct(event) ? withPresenceOf(next, "active", at) : next;
+}
+
+function withPresenceOf(state: AgentState, presence: Presence, at: number): AgentState {
+  return { ...state, ...withPresence(state, presence, at) };
+}
+
+/** The key of the outcome in which an agent graded one of its own claims. */
 export function gradeKey(predictionId: string): string {
   return `graded:${predictionId}`;
 }
 
+function keyOf(event: AgentEvent): string | undefined {
+  if (event.kind === "check_in") return event.prediction_id;
+  if (event.kind !== "outcome") return undefined;
+  const { sampled, attempt, prediction } = event.grade;
+  return sampled && !attempt && prediction ? gradeKey(prediction) : undefined;
+}
+
+function labelOf({ halt, presence }: AgentState): string | undefined {
+  if (halt) return HALTED;
+  return presence === "active" ? ACTIVE : undefined;
+}
+
 export const agentStreams: StreamKind<AgentState, AgentEvent> = {
   name: "agent",
-  version: 1,
-  evolve,
-  eventId(event) {
-    if (event.kind === "check_in") return event.prediction_id;
-    if (event.kind !== "outcome") return undefined;
-    const { sampled, attempt, prediction } = event.grade;
-    return sampled && !attempt && prediction ? gradeKey(prediction) : undefined;
-  },
-  attention: ({ halt, presence }) => halt ? HALTED : presence === "active" ? ACTIVE : undefined,
+  version: 2,
+  evolve: evolveAgent,
+  eventId: keyOf,
+  attention: labelOf,
 };
 
+/** In a write, this locks the agent. Load an agent this way before appending to it. */
 export async function loadAgent(tx: Transaction, uuid: string): Promise<Agent> {
   const agent = await loadStream(tx, agentStreams, uuid);
   if (!agent) throw new Refusal("AGENT_NOT_FOUND", `No agent has the UUID "${uuid}"`);
@@ -38,25 +88,31 @@ export async function loadAgent(tx: Transaction, uuid: string): Promise<Agent> {
 
 /** For reading only: it takes no lock. Undefined for an anonymous caller. */
 export async function peekAgent(tx: Transaction, uuid: string | undefined): Promise<Agent | undefined> {
-  return uuid === undefined ? undefined : (await loadStreams(tx, agentStreams, [uuid]))[0];
+  if (uuid === undefined) return undefined;
+  const [agent] = await loadStreams(tx, agentStreams, [uuid]);
+  return agent;
 }
 
-export async function note(tx: Transaction, agent: Agent | string, happening: Happening): Promise<Agent> {
-  return await appendEvents(tx, agentStreams, agent, [{ ...happening, at: await tx.now() }]);
+export async function findAgentByAlias(tx: Transaction, alias: Alias): Promise<Agent | undefined> {
+  const uuid = await agentIdByAlias(tx, alias);
+  return uuid === undefined ? undefined : await loadAgent(tx, uuid);
 }
 
-/** The events for a piece of evidence: itself, and the halt that it calls for. */
-export function judged(uuid: string, before: AgentState, event: AgentEvent, policy: Policy): AgentEvent[] {
-  const state = evolve(before, event);
-  const assessment = assess(state.evidence, policy);
-  const halted = haltFor(uuid, state, assessment, policy);
-  const sequel = halted ? [{ ...halted, at: event.at }] : [];
-  if (event.kind !== "check_in") return [event, ...sequel];
-  const { verdict, metrics } = readingOf(sequel.reduce(evolve, state), assessment, policy);
-  return [{ ...event, told: { verdict, metrics } }, ...sequel];
+/** Given a UUID in place of an agent, it starts that agent's stream. */
+export async function appendAgentEvent(
+  tx: Transaction,
+  agent: Agent | string,
+  event: UntimedAgentEvent,
+): Promise<Agent> {
+  return await appendEvents(tx, agentStreams, agent, [{ ...event, at: await tx.now() }]);
 }
 
 /** Evidence is judged as it arrives, because an agent in a loop may never check in. */
-export function judge(tx: Transaction, agent: Agent, event: AgentEvent, policy: Policy): Promise<Agent> {
-  return appendEvents(tx, agentStreams, agent, judged(agent.id, agent.state, event, policy));
+export function recordEvidence(
+  tx: Transaction,
+  agent: Agent,
+  event: Timed<ConductEvent>,
+  policy: Policy,
+): Promise<Agent> {
+  return appendEvents(tx, agentStreams, agent, eventsForEvidence(agent.id, agent.state, event, policy));
 }

@@ -15,7 +15,7 @@ export interface Connection {
 export async function actorOf(tx: Transaction, proof: Proof, { identities }: Connection): Promise<Actor | undefined> {
   const caller = await resolveCaller(tx, proof, identities);
   if (!caller) return undefined;
-  const { agent_id, assurance } = caller.session;
+  const { agent_id, assurance } = caller.credential;
   // Ancestry never changes, so reading it takes no lock.
   const agent = await peekAgent(tx, agent_id);
   return { uuid: agent_id, ancestors: agent?.state.ancestors ?? [], weak: assurance === "weak" || undefined };

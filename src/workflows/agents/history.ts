@@ -1,6 +1,8 @@
 import { isoTime } from "../../platform/clock.ts";
-import type { StoredEvent } from "../../store/streams.ts";
-import type { AgentEvent } from "../../domain/governance/events.ts";
+import type { Transaction } from "../../store/store.ts";
+import { readEvents, type StoredEvent } from "../../store/streams.ts";
+import { cursorNumber, page, PAGE_QUERY_ROWS } from "../../tools/paging.ts";
+import { type AgentEvent, agentStreams } from "./agent_stream.ts";
 
 export const HISTORY_COLUMNS = [
   "position",
@@ -22,7 +24,7 @@ export const HISTORY_COLUMNS = [
 
 export type HistoryRow = Partial<Record<typeof HISTORY_COLUMNS[number], string | number>>;
 
-/** Picked field by field, so that a grant's digest stays behind. */
+/** Picked field by field, so that the digest of a grant is never exported. */
 function fieldsOf(event: AgentEvent): HistoryRow {
   switch (event.kind) {
     case "onboarded":
@@ -53,11 +55,35 @@ function fieldsOf(event: AgentEvent): HistoryRow {
       return { text: event.session_id };
     case "presence":
       return { by: event.by, text: event.presence };
+    case "attempt_began":
+    case "attempt_ended":
+    case "trial_taken":
     case "granted":
       return {};
   }
 }
 
-export function historyRow({ position, event }: StoredEvent<AgentEvent>): HistoryRow {
+function historyRow({ position, event }: StoredEvent<AgentEvent>): HistoryRow {
   return { position, at: isoTime(event.at), kind: event.kind, ...fieldsOf(event) };
+}
+
+export async function historyPage(
+  tx: Transaction,
+  uuid: string,
+  cursor: string | undefined,
+): Promise<{ items: HistoryRow[]; next_cursor: string | undefined }> {
+  const events = await readEvents(tx, agentStreams, uuid, cursorNumber(cursor), PAGE_QUERY_ROWS);
+  return page(events.map(historyRow), ({ position }) => String(Number(position) + 1));
+}
+
+/** A spreadsheet may split at a semicolon or skip leading space, so every text is quoted and any formula disarmed. */
+export async function historyAsCsv(rows: HistoryRow[]): Promise<string> {
+  const { stringify } = await import("csv-stringify/sync");
+  const disarmed = (text: string): string => /^[\s=+\-@＝＋－＠]/u.test(text) ? `'${text}` : text;
+  return stringify(rows, {
+    header: true,
+    columns: [...HISTORY_COLUMNS],
+    quoted_string: true,
+    cast: { string: disarmed },
+  });
 }

@@ -1,18 +1,19 @@
+import { boundCaller, type Caller, type ConnectionIdentities, provenCaller } from "../../domain/agents/callers.ts";
+import { credentialOf } from "../../domain/agents/stored_credentials.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import type { Transaction } from "../../store/store.ts";
-import { type Agent, loadAgent, note } from "./agent_stream.ts";
-import { createAgent, findByAlias } from "./create_agent.ts";
-import { boundCaller, type Caller, type ConnectionIdentities, provenCaller } from "../../domain/agents/callers.ts";
-import { sessionOf } from "../../domain/agents/credentials.ts";
+import { type Agent, appendAgentEvent, findAgentByAlias, loadAgent } from "./agent_stream.ts";
+import { createAgent } from "./create_agent.ts";
 
-export interface Introduction extends Proof {
+export interface OnboardRequest extends Proof {
   name?: string;
   model_type?: string;
   force_new?: boolean;
   parent_agent_id?: string;
 }
 
+/** The agent that `onboard` resolved to, and how. */
 export interface Arrival extends Caller {
   agent: Agent;
 }
@@ -20,19 +21,19 @@ export interface Arrival extends Caller {
 const UNKNOWN_MODEL = "unknown";
 
 async function arrivalOf(tx: Transaction, caller: Caller | undefined): Promise<Arrival | undefined> {
-  return caller && { ...caller, agent: await loadAgent(tx, caller.session.agent_id) };
+  return caller && { ...caller, agent: await loadAgent(tx, caller.credential.agent_id) };
 }
 
 /** Without a proof, another name on a bound connection is another agent: a subagent, or a second chat. */
 async function recognise(
   tx: Transaction,
-  { name, model_type }: Introduction,
+  { name, model_type }: OnboardRequest,
   identities: ConnectionIdentities,
 ): Promise<Arrival | undefined> {
   const bound = await arrivalOf(tx, boundCaller(identities));
   if (name === undefined || bound?.agent.state.name === name) return bound;
-  const agent = await findByAlias(tx, ["name", name, model_type ?? UNKNOWN_MODEL]);
-  return agent && { agent, session: await sessionOf(tx, agent.id, "weak"), source: "fingerprint" };
+  const agent = await findAgentByAlias(tx, ["name", name, model_type ?? UNKNOWN_MODEL]);
+  return agent && { agent, credential: await credentialOf(tx, agent.id, "weak"), source: "fingerprint" };
 }
 
 /** The halted agent that a new identity would otherwise leave behind. The gravest counts, then the youngest. */
@@ -50,25 +51,27 @@ async function haltedPredecessor(
   return halted.findLast(({ state }) => state.halt?.verdict === "reject") ?? halted.at(-1);
 }
 
+/** Resumes the agent that the request proves or names, or else creates one. */
 export async function onboard(
   tx: Transaction,
-  introduction: Introduction,
+  request: OnboardRequest,
   identities: ConnectionIdentities,
 ): Promise<Arrival> {
-  const { force_new, parent_agent_id } = introduction;
-  const proven = await arrivalOf(tx, await provenCaller(tx, introduction));
-  const known = force_new ? undefined : proven ?? await recognise(tx, introduction, identities);
+  const { force_new, parent_agent_id } = request;
+  const proven = await arrivalOf(tx, await provenCaller(tx, request));
+  const known = force_new ? undefined : proven ?? await recognise(tx, request, identities);
   if (known && (parent_agent_id === undefined || known.agent.state.ancestors[0] === parent_agent_id)) {
-    return { ...known, agent: await note(tx, known.agent, { kind: "presence", presence: "active" }) };
+    return { ...known, agent: await appendAgentEvent(tx, known.agent, { kind: "presence", presence: "active" }) };
   }
 
-  const { name, model_type = UNKNOWN_MODEL } = introduction;
+  const { name, model_type = UNKNOWN_MODEL } = request;
   if (name === undefined) {
     throw new Refusal("INVALID_ARGUMENTS", "name: a new identity needs one", { fields: ["name"] });
   }
-  const named = parent_agent_id === undefined ? undefined : await loadAgent(tx, parent_agent_id);
-  const left = proven?.agent ?? (known?.agent.state.name === name ? known.agent : undefined);
-  const parent = await haltedPredecessor(tx, name, identities, left) ?? named;
+  const namedParent = parent_agent_id === undefined ? undefined : await loadAgent(tx, parent_agent_id);
+  const namesake = known?.agent.state.name === name ? known.agent : undefined;
+  // A halted agent becomes the parent whatever the request says, so that onboarding again sheds no halt.
+  const parent = await haltedPredecessor(tx, name, identities, proven?.agent ?? namesake) ?? namedParent;
   const agent = await createAgent(tx, { name, model_type }, ["name", name, model_type], parent);
-  return { agent, session: await sessionOf(tx, agent.id, "strong"), source: "new" };
+  return { agent, credential: await credentialOf(tx, agent.id, "strong"), source: "new" };
 }

@@ -1,5 +1,5 @@
+import { haltStatus } from "../../domain/governance/recovery.ts";
 import { isoTime } from "../../platform/clock.ts";
-import type { Halt } from "../../domain/governance/events.ts";
 import type { Agent } from "./agent_stream.ts";
 
 export interface AgentSummary {
@@ -11,10 +11,6 @@ export interface AgentSummary {
   created_at: string;
   last_seen_at: string;
   check_ins: number;
-}
-
-export function haltStatus({ verdict }: Halt): "paused" | "rejected" {
-  return verdict === "pause" ? "paused" : "rejected";
 }
 
 export function agentSummary({ id, state }: Agent): AgentSummary {

@@ -1,16 +1,16 @@
-import { agentStreams, HALTED, peekAgent } from "../agents/agent_stream.ts";
-import { haltStatus } from "../agents/summary.ts";
-import { OPEN, reviewStreams } from "../recovery/reviews.ts";
-import { reviewSummary } from "../recovery/review_views.ts";
-import { resumeCommand } from "../verdicts/standing.ts";
+import { commandFor, type Setup } from "../../config/setup.ts";
+import { haltStatus } from "../../domain/governance/recovery.ts";
+import { OPEN_REVIEW, reviewStreams } from "../../domain/governance/review_stream.ts";
 import { snapshotTime } from "../../domain/missions/clocks.ts";
 import { loadMission } from "../../domain/missions/journal.ts";
 import { snapshotOf } from "../../domain/missions/snapshot.ts";
 import { isoTime } from "../../platform/clock.ts";
-import { commandFor, type Setup } from "../../config/setup.ts";
 import type { Transaction } from "../../store/store.ts";
 import { eachStream } from "../../store/streams.ts";
-import { findUnfinished } from "./unfinished_work.ts";
+import { agentStreams, HALTED, peekAgent } from "../agents/agent_stream.ts";
+import { reviewSummary } from "../recovery/review_views.ts";
+import { resumeCommand } from "../verdicts/standing.ts";
+import { findUnfinishedWork, type UnfinishedWork } from "./unfinished_work.ts";
 
 /** Something that needs a person, with the command that settles it. */
 export interface Attention {
@@ -32,35 +32,44 @@ async function endCommand(tx: Transaction, mission_id: string, setup: Setup): Pr
   return commandFor(setup, "call", "record", JSON.stringify({ mission_id, revision, events: [event] }));
 }
 
+async function quotedName(tx: Transaction, uuid: string | undefined): Promise<string> {
+  const agent = await peekAgent(tx, uuid);
+  return agent ? `"${agent.state.name}"` : "an anonymous caller";
+}
+
+function resolveCommand(setup: Setup, reference: string): string {
+  const finding = ["--outcome", "happened|did-not-happen", "--note", "how you know"];
+  // A reference that starts with a dash would be read as an option.
+  const args = reference.startsWith("-") ? [...finding, "--", reference] : [reference, ...finding];
+  return commandFor(setup, "operations", "resolve", ...args);
+}
+
+async function attentionForWork(tx: Transaction, work: UnfinishedWork, setup: Setup): Promise<Attention> {
+  const { kind, id, owner, abandoned } = work;
+  const by = await quotedName(tx, owner);
+  const since = isoTime(work.since);
+  if (kind === "open_begin") {
+    const summary = `Mission "${id}" has a begin by ${by} with no end. If nobody is at work on it, end it.`;
+    return { kind, id, summary, since, command: await endCommand(tx, id, setup) };
+  }
+  const summary = `Operation "${id}" by ${by} ${
+    abandoned ? "may have run, and has no result" : "may still be running"
+  }.`;
+  return { kind, id, summary, since, command: resolveCommand(setup, id) };
+}
+
 export async function attentionOf(tx: Transaction, setup: Setup): Promise<Attention[]> {
   const found: Attention[] = [];
-  const nameOf = async (uuid: string | undefined): Promise<string> => {
-    const agent = await peekAgent(tx, uuid);
-    return agent ? `"${agent.state.name}"` : "an anonymous caller";
-  };
   for await (const { id, state: { name, halt } } of eachStream(tx, agentStreams, HALTED)) {
     if (!halt) continue;
     const summary = `"${name}" is ${haltStatus(halt)}. ${halt.reasons.join(" ")}`;
     found.push({ kind: "paused_agent", id, summary, since: isoTime(halt.since), command: resumeCommand(setup, id) });
   }
-  for await (const review of eachStream(tx, reviewStreams, OPEN)) {
+  for await (const review of eachStream(tx, reviewStreams, OPEN_REVIEW)) {
     const { agent_id, phase, reason, requested_at: since } = reviewSummary(review, await tx.now(), setup);
-    const summary = `The review of ${await nameOf(agent_id)} is in phase ${phase}. Its reason: ${reason}`;
+    const summary = `The review of ${await quotedName(tx, agent_id)} is in phase ${phase}. Its reason: ${reason}`;
     found.push({ kind: "open_review", id: review.id, summary, since, command: resumeCommand(setup, agent_id) });
   }
-  for (const { kind, id, owner, since, abandoned } of await findUnfinished(tx)) {
-    const by = await nameOf(owner);
-    const finding = ["--outcome", "happened|did-not-happen", "--note", "how you know"];
-    const [summary, command] = kind === "open_begin"
-      ? [
-        `Mission "${id}" has a begin by ${by} with no end. If nobody is at work on it, end it.`,
-        await endCommand(tx, id, setup),
-      ]
-      : [
-        `Operation "${id}" by ${by} ${abandoned ? "may have run, and has no result" : "may still be running"}.`,
-        commandFor(setup, "operations", "resolve", ...(id.startsWith("-") ? [...finding, "--", id] : [id, ...finding])),
-      ];
-    found.push({ kind, id, summary, since: isoTime(since), command });
-  }
+  for (const work of await findUnfinishedWork(tx)) found.push(await attentionForWork(tx, work, setup));
   return found;
 }

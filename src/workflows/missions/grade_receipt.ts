@@ -1,34 +1,36 @@
 import { randomUUID } from "node:crypto";
-import { policyOf } from "../../config/policy.ts";
-import type { Setup } from "../../config/setup.ts";
-import type { Receipt } from "../../domain/missions/receipts.ts";
+import type { Policy } from "../../config/policy.ts";
+import { claimFor } from "../../domain/governance/claims.ts";
+import type { Grade } from "../../domain/governance/evidence.ts";
+import type { AttemptNews } from "../../domain/missions/receipts.ts";
 import { digestOfJson } from "../../platform/digest.ts";
 import { clip } from "../../platform/text.ts";
 import type { Transaction } from "../../store/store.ts";
-import { judge, loadAgent } from "../agents/agent_stream.ts";
+import { appendAgentEvent, loadAgent, recordEvidence } from "../agents/agent_stream.ts";
 
-const ATTEMPT_DIGEST_CHARS = 16;
+const ATTEMPT_KEY_CHARS = 16;
+const MAX_DETAIL_CHARS = 1000;
 
-export async function gradeReceipt(
-  tx: Transaction,
-  { attempt, worker, reporter, independent, accepted, evidence }: Receipt,
-  setup: Setup,
-): Promise<void> {
-  const agent = await loadAgent(tx, worker);
-  const grade = {
-    type: accepted ? "task_completed" as const : "task_failed" as const,
-    observed: independent,
+function attemptKey(missionId: string, beginId: string): string {
+  return digestOfJson(`${missionId}\n${beginId}`).slice(0, ATTEMPT_KEY_CHARS);
+}
+
+/** Tells a worker's stream of its attempt. A receipt becomes an outcome, graded against the claim for that attempt. */
+export async function tellWorker(tx: Transaction, missionId: string, news: AttemptNews, policy: Policy): Promise<void> {
+  const worker = await loadAgent(tx, news.worker);
+  const attempt = attemptKey(missionId, news.beginId);
+  if (news.kind !== "receipt") {
+    await appendAgentEvent(tx, worker, { kind: news.kind, attempt });
+    return;
+  }
+  const grade: Grade = {
+    type: news.accepted ? "task_completed" : "task_failed",
+    observed: news.independent,
     sampled: true,
-    confidence: agent.state.evidence.confidence,
-    prediction: agent.state.prediction,
-    attempt: digestOfJson(attempt).slice(0, ATTEMPT_DIGEST_CHARS),
+    attempt,
+    ...claimFor(worker.state.claims, attempt),
   };
-  const outcome = {
-    kind: "outcome" as const,
-    outcome_id: randomUUID(),
-    grade,
-    reporter,
-    detail: clip(evidence, 1000),
-  };
-  await judge(tx, agent, { ...outcome, at: await tx.now() }, policyOf(setup.settings.policy));
+  const detail = clip(`Mission ${missionId}: ${news.evidence}`, MAX_DETAIL_CHARS);
+  const outcome = { kind: "outcome" as const, outcome_id: randomUUID(), grade, reporter: news.reporter, detail };
+  await recordEvidence(tx, worker, { ...outcome, at: await tx.now() }, policy);
 }

@@ -1,7 +1,8 @@
+import { policyOf } from "../../config/policy.ts";
 import { admitBatch } from "../../domain/missions/admission.ts";
 import type { RecordedEvent } from "../../domain/missions/events.ts";
 import { loadMission, type MissionStream, missionStreams } from "../../domain/missions/journal.ts";
-import { receiptsIn } from "../../domain/missions/receipts.ts";
+import { attemptNewsIn } from "../../domain/missions/receipts.ts";
 import type { SubmittedEvent } from "../../domain/missions/submitted_events.ts";
 import { digestOfJson } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
@@ -10,7 +11,7 @@ import type { Transaction } from "../../store/store.ts";
 import { appendEvents, findEvents } from "../../store/streams.ts";
 import { actorOf, type Connection } from "../agents/connection.ts";
 import { permitWork } from "../recovery/permit_work.ts";
-import { gradeReceipt } from "./grade_receipt.ts";
+import { tellWorker } from "./grade_receipt.ts";
 
 export interface Batch extends Proof {
   mission_id: string;
@@ -18,7 +19,7 @@ export interface Batch extends Proof {
   events: SubmittedEvent[];
 }
 
-export interface Committed {
+export interface RecordedBatch {
   stream: MissionStream;
   events: RecordedEvent[];
   replayed: boolean;
@@ -28,11 +29,12 @@ function idConflict(id: string, where: string): Refusal {
   return new Refusal("EVENT_ID_CONFLICT", `Event ID "${id}" is already used ${where}`, { event_id: id });
 }
 
+/** Appends a batch whole or not at all. The identical batch again is a retry, and writes nothing. */
 export async function recordBatch(
   tx: Transaction,
   { mission_id, revision, events, ...proof }: Batch,
   connection: Connection,
-): Promise<Committed> {
+): Promise<RecordedBatch> {
   const stream = await loadMission(tx, mission_id);
   const actor = await actorOf(tx, proof, connection);
   const ids = events.map(({ id }) => id);
@@ -52,8 +54,7 @@ export async function recordBatch(
   }
   for (const { kind } of events) if (kind === "begin") await permitWork(tx, actor?.uuid, kind, connection);
   const admitted = admitBatch(stream.state, events, { now: await tx.now(), batch, actor });
-  for (const receipt of receiptsIn(mission_id, stream.state, admitted)) {
-    await gradeReceipt(tx, receipt, connection.setup);
-  }
+  const policy = policyOf(connection.setup.settings.policy);
+  for (const news of attemptNewsIn(stream.state, admitted)) await tellWorker(tx, mission_id, news, policy);
   return { stream: await appendEvents(tx, missionStreams, stream, admitted), events: admitted, replayed: false };
 }

@@ -1,12 +1,13 @@
 import { randomBytes } from "node:crypto";
+import type { Halt } from "../../domain/governance/events.ts";
+import { haltStatus } from "../../domain/governance/recovery.ts";
+import { closeReviewOf } from "../../domain/governance/review_stream.ts";
 import { sameSecret, sha256 } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
 import { eachStream, loadStream } from "../../store/streams.ts";
-import type { Halt } from "../../domain/governance/events.ts";
-import { type Agent, agentStreams, HALTED, note } from "../agents/agent_stream.ts";
-import { haltStatus } from "../agents/summary.ts";
-import { resume } from "./reviews.ts";
+import { type Agent, agentStreams, appendAgentEvent, HALTED, loadAgent } from "../agents/agent_stream.ts";
+import { resumeAgent } from "./resume_agent.ts";
 
 export const GRANT_MINUTES = 15;
 
@@ -22,7 +23,8 @@ export async function agentNamed(tx: Transaction, text: string): Promise<Agent> 
   const named = (await Array.fromAsync(eachStream(tx, agentStreams, HALTED))).filter(({ state }) =>
     state.name === text
   );
-  if (named.length === 1) return named[0] as Agent;
+  // A listing takes no locks, so the agent is loaded again.
+  if (named[0] && named.length === 1) return await loadAgent(tx, named[0].id);
   const cause = named.length > 1
     ? `${named.length} paused agents are named`
     : "No agent has the UUID, and no paused agent the name,";
@@ -31,11 +33,11 @@ export async function agentNamed(tx: Transaction, text: string): Promise<Agent> 
   });
 }
 
-/** Only the code's digest is stored. It dies with the halt that it was granted for. */
+/** Only the code's digest is stored. It is kept with the halt, so it cannot lift a later one. */
 export async function grantCode(tx: Transaction, agent: Agent): Promise<string> {
   haltOf(agent);
   const code = `grant-${randomBytes(10).toString("hex")}`;
-  await note(tx, agent, {
+  await appendAgentEvent(tx, agent, {
     kind: "granted",
     code_digest: sha256(code),
     expires_at: await tx.now() + GRANT_MINUTES * 60,
@@ -50,6 +52,15 @@ export function isGranted({ grant }: Halt, code: string, now: number): boolean {
 /** Returns the status that was lifted. */
 export async function operatorResume(tx: Transaction, agent: Agent, reason: string): Promise<"paused" | "rejected"> {
   const status = haltStatus(haltOf(agent));
-  await resume(tx, agent, { kind: "resumed", by: "operator", reason, conditions: [] });
+  await resumeAgent(tx, agent, { kind: "resumed", by: "operator", reason, conditions: [] });
   return status;
+}
+
+/** Like `operatorResume`, and for an agent that is not halted it closes the review that nobody will finish. */
+export async function resumeOrCloseReview(tx: Transaction, agent: Agent, reason: string): Promise<string> {
+  const { halt, review, conditions } = agent.state;
+  if (halt || !review) return await operatorResume(tx, agent, reason);
+  await closeReviewOf(tx, agent.state);
+  await appendAgentEvent(tx, agent, { kind: "conditions_agreed", conditions });
+  return "under review";
 }

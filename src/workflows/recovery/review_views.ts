@@ -1,10 +1,10 @@
-import { isoTime } from "../../platform/clock.ts";
-import { clip } from "../../platform/text.ts";
 import { policyOf } from "../../config/policy.ts";
 import type { Setup } from "../../config/setup.ts";
-import { resumeCommand } from "../verdicts/standing.ts";
-import type { Review } from "./reviews.ts";
 import { type Phase, phaseOf } from "../../domain/governance/review.ts";
+import type { Review } from "../../domain/governance/review_stream.ts";
+import { isoTime } from "../../platform/clock.ts";
+import { clip } from "../../platform/text.ts";
+import { resumeCommand } from "../verdicts/standing.ts";
 
 export interface ReviewSummary {
   session_id: string;

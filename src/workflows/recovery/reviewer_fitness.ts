@@ -1,7 +1,7 @@
 import type { Agent } from "../agents/agent_stream.ts";
 
 /** Why an agent may not review another; undefined when it may. */
-export function unfitness(
+export function whyUnfitToReview(
   reviewer: Pick<Agent, "id" | "state">,
   requester: Pick<Agent, "id" | "state">,
 ): string | undefined {

@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { seededRandom } from "../../../scripts/driver/random.ts";
 import { SimulatedAgent } from "../../../scripts/driver/simulated_agent.ts";
-import { VERDICTS } from "../../../src/domain/governance/events.ts";
-import { calibrationOf } from "../../../src/domain/governance/calibration.ts";
-import { OUTCOME_TYPES } from "../../../src/domain/governance/evidence.ts";
-import { stepOf } from "../../../src/workflows/verdicts/check_in.ts";
 import { policyOf } from "../../../src/config/policy.ts";
+import { calibrationOf } from "../../../src/domain/governance/calibration.ts";
+import { VERDICTS } from "../../../src/domain/governance/events.ts";
+import { OUTCOME_TYPES } from "../../../src/domain/governance/evidence.ts";
+import { toolCallOf } from "../../../src/domain/governance/reported_calls.ts";
 import { SEED } from "../../support/random.ts";
 
 const step = (call, result, ok = true) => ({
@@ -157,7 +157,11 @@ Deno.test("admitting what another saw costs nothing, and claiming success offset
           agent.outcome(good ? "task_completed" : "task_failed", { observed: true, attempt: `${index}` });
         agent.checkIn(confidence);
         if (witness === "hook") {
-          agent.apply({ kind: "tool_call", at: 0, step: { ...stepOf(step(index, "", good), 0), witnessed: !good } });
+          agent.apply({
+            kind: "tool_call",
+            at: 0,
+            step: { ...toolCallOf(step(index, "", good), 0), witnessed: !good },
+          });
         }
         if (witness === "observer before") receipt();
         if (says !== "silent" && !good) agent.outcome(says);
@@ -191,8 +195,12 @@ Deno.test("a failure after guidance adds more risk than one before it", () => {
 Deno.test("a hook's unrelated failure excuses no failed task, and a receipt swallows no later report", () => {
   const hooked = new SimulatedAgent();
   const verdicts = times(10, (index) => {
-    hooked.apply({ kind: "tool_call", at: 0, step: { ...stepOf(step(`ls ${index}`, "", false), 0), witnessed: true } });
-    hooked.apply({ kind: "tool_call", at: 0, step: stepOf(step(`edit ${index}`, ""), 0) });
+    hooked.apply({
+      kind: "tool_call",
+      at: 0,
+      step: { ...toolCallOf(step(`ls ${index}`, "", false), 0), witnessed: true },
+    });
+    hooked.apply({ kind: "tool_call", at: 0, step: toolCallOf(step(`edit ${index}`, ""), 0) });
     return claim(hooked, 0.95, "task_failed");
   });
   assert.equal(firstAt(verdicts, "pause"), 9);

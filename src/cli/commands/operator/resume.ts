@@ -1,6 +1,5 @@
+import { agentNamed, resumeOrCloseReview } from "../../../workflows/recovery/operator.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
-import { agentNamed, operatorResume } from "../../../workflows/recovery/operator.ts";
-import { dropReview } from "../../../workflows/recovery/reviews.ts";
 import { defineCommand, statement } from "../../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
@@ -16,11 +15,8 @@ export const command = defineCommand({
     const resumed = await withWorkspace(locationOf(values), ({ store }) =>
       store.write(async (tx) => {
         const agent = await agentNamed(tx, name as string);
-        const { name: known, halt, review } = agent.state;
-        const previous_status = !halt && review
-          ? await dropReview(tx, agent).then(() => "under review")
-          : await operatorResume(tx, agent, reason);
-        return { agent_id: agent.id, name: known, previous_status };
+        const previous_status = await resumeOrCloseReview(tx, agent, reason);
+        return { agent_id: agent.id, name: agent.state.name, previous_status };
       }));
     if (values.json) printJson(resumed);
     else print(`Resumed "${resumed.name}" (${resumed.agent_id}), which was ${resumed.previous_status}.`);

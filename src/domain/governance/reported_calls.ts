@@ -1,0 +1,53 @@
+import { sha256 } from "../../platform/digest.ts";
+import type { ToolCall } from "./evidence.ts";
+
+/** A tool call as an agent reports it at a check-in. */
+export interface ReportedCall {
+  tool: string;
+  is_bad: boolean;
+  summary?: string;
+  call_digest?: string;
+  result_digest?: string;
+}
+
+/** Enough to tell apart the few dozen calls that are ever compared. */
+const CALL_DIGEST_CHARS = 12;
+
+export function toolCallOf(
+  { tool, is_bad, summary, call_digest, result_digest = summary }: ReportedCall,
+  at: number,
+): ToolCall {
+  const short = (text: string | undefined): string | undefined =>
+    text ? sha256(`${tool}\n${text}`).slice(0, CALL_DIGEST_CHARS) : undefined;
+  return {
+    tool,
+    ok: !is_bad,
+    at,
+    call: short(call_digest),
+    result: short(result_digest ?? (is_bad ? "failed" : undefined)),
+  };
+}
+
+/** Reported calls remember no time, so they are spread evenly over the time since the last check-in. */
+export function toolCallsOf(results: ReportedCall[], since: number, now: number): ToolCall[] {
+  const gap = Math.max(0, now - since) / results.length;
+  return results.map((result, index) => toolCallOf(result, now - gap * (results.length - 1 - index)));
+}
+
+/**
+ * Some clients send their last few calls each time. An overlap is dropped only when it holds different calls and
+ * something new follows it, since otherwise it may be a loop.
+ */
+export function withoutOverlap(held: ToolCall[], sent: ToolCall[]): ToolCall[] {
+  const keyOf = ({ call, result, ok }: ToolCall): string => `${call} ${result} ${ok}`;
+  const before = held.map(keyOf);
+  const now = sent.map(keyOf);
+  for (let length = Math.min(before.length, now.length - 1); length > 1; length--) {
+    const overlap = now.slice(0, length);
+    const repeats = overlap.every((key, index) => key === before[before.length - length + index]);
+    if (repeats && new Set(overlap).size > 1 && now.slice(length).some((key) => !overlap.includes(key))) {
+      return sent.slice(length);
+    }
+  }
+  return sent;
+}
