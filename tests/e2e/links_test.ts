@@ -133,3 +133,23 @@ Deno.test("work cut off by a kill reaches its agent and status, whose commands s
   for (const { command } of attention.slice(1)) await paste(command.replace("happened|", ""));
   assert.equal((await cli("status", ...where)).stdout, "Nothing needs attention.\n");
 });
+
+Deno.test("a receipt grades the claim for its own attempt, not one about another mission", async () => {
+  await using session = await openWorkspace();
+  const [worker, reader] = [await agentOn(session, "worker"), await agentOn(session, "reader")];
+  for (const mission of ["during", "after", "unclaimed", "latest"]) await createMission(session, mission);
+  await record(worker, "during", ...authorised(), begin("b"));
+  await worker.checkIn({ confidence: 0.2 });
+  await record(worker, "during", observe("stage", "published"), end("b"));
+  await record(worker, "after", ...authorised(), ...delivery("b"));
+  await worker.checkIn({ confidence: 0.4 });
+  await record(worker, "unclaimed", ...authorised(), ...delivery("b"));
+  await record(worker, "latest", ...authorised(), begin("b"));
+  await worker.checkIn({ confidence: 0.95 });
+
+  for (const mission of ["during", "after", "unclaimed"]) {
+    await record(reader, mission, observe("receipt", "needs-work"));
+  }
+  const outcomes = (await worker.call("export")).history.filter(({ kind }) => kind === "outcome");
+  assert.deepEqual(outcomes.map(({ confidence }) => confidence), [0.2, 0.4, undefined]);
+});

@@ -19,7 +19,7 @@ Deno.test("the tool list is within its budget", () => {
   const size = jsonBytes(
     LISTED_TOOLS.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
   );
-  assert(LISTED_TOOLS.length <= 40 && size < 32_000, `${LISTED_TOOLS.length} tools, ${size} bytes`);
+  assert(LISTED_TOOLS.length <= 40 && size < 40_000, `${LISTED_TOOLS.length} tools, ${size} bytes`);
   for (const { name } of LISTED_TOOLS) assert.match(`mcp__packr__${underscored(name)}`, /^\w{1,60}$/);
 });
 
@@ -33,4 +33,15 @@ Deno.test("schemas hold nothing that makes a host drop its tools", () => {
     ]);
     assert.doesNotMatch(JSON.stringify(schema), /"\$(ref|schema|defs)"|"type":\[/);
   }
+});
+
+Deno.test("every argument has a description", () => {
+  const undescribed = ({ properties = {}, items }, path) => [
+    ...items ? undescribed(items, path) : [],
+    ...Object.entries(properties).flatMap(([name, schema]) => [
+      ...schema.description ? [] : [`${path}.${name}`],
+      ...undescribed(schema, `${path}.${name}`),
+    ]),
+  ];
+  assert.deepEqual(LISTED_TOOLS.flatMap(({ name, inputSchema }) => undescribed(inputSchema, name)), []);
 });

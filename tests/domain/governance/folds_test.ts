@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { OUTCOME_TYPES } from "../../../src/domain/governance/evidence.ts";
+import { reviewStreams } from "../../../src/domain/governance/review_stream.ts";
+import { digestOfJson } from "../../../src/platform/digest.ts";
+import { agentStreams } from "../../../src/workflows/agents/agent_stream.ts";
+
+/** Covers every state on the way, and its label. */
+function fingerprint(kind, events) {
+  let state;
+  const states = events.map((event, at) => {
+    state = kind.evolve(state, { ...event, at });
+    return digestOfJson([state, kind.attention(state) ?? null]);
+  });
+  return { version: kind.version, digest: digestOfJson(states).slice(0, 16) };
+}
+
+const ADVICE = "The fold gives other states than before. Raise its version, and pin the new version and digest here.";
+
+/** Every kind of event, often enough to fill each bounded list. */
+function agentRound(round) {
+  const step = { tool: "bash", ok: round % 3 > 0, at: round, call: `${round % 7}`, result: `${round % 2}` };
+  const attempt = `attempt-${round}`;
+  const grade = { type: OUTCOME_TYPES[round % 5], sampled: true, confidence: round / 50, prediction: `${round}` };
+  return [
+    { kind: "attempt_began", attempt },
+    { kind: "check_in", prediction_id: `${round}`, confidence: round / 50, steps: [step] },
+    { kind: "tool_call", step: { ...step, witnessed: !step.ok || undefined } },
+    { kind: "attempt_ended", attempt },
+    { kind: "halted", verdict: "pause", reasons: [], origin: "agent" },
+    round % 2 ? { kind: "trial", tool_calls: 20 } : { kind: "trial_taken" },
+    { kind: "trial_used", on: round % 4 === 1 ? "begin" : "operation" },
+    { kind: "outcome", grade: { ...grade, observed: round % 8 === 0, attempt: round % 4 ? undefined : attempt } },
+    { kind: "calibration", confidence: 0.5, correct: step.ok },
+    { kind: "granted", code_digest: "code", expires_at: round },
+    { kind: "review_requested", session_id: "review" },
+    { kind: "conditions_agreed", conditions: [`${round}`] },
+    { kind: "presence", presence: ["active", "idle", "archived"][round % 3] },
+  ];
+}
+
+Deno.test("the agent fold changes only with its version", () => {
+  const events = [
+    { kind: "onboarded", name: "ada", model_type: "any", ancestors: [] },
+    ...Array.from({ length: 50 }, (_, round) => agentRound(round)).flat(),
+    { kind: "resumed", by: "review", conditions: ["Test first"] },
+  ];
+  assert.deepEqual(fingerprint(agentStreams, events), { version: 2, digest: "abf8d176df14d238" }, ADVICE);
+});
+
+Deno.test("the review fold changes only with its version", () => {
+  const synthesis = (by, agrees, proposed_conditions) => ({
+    kind: "synthesis",
+    by,
+    synthesis: { agrees, proposed_conditions },
+  });
+  const events = [
+    { kind: "requested", by: "a", reason: "Why", evidence: {}, halted: true },
+    { kind: "thesis", by: "a", thesis: { root_cause: "Haste", proposed_conditions: ["One"] } },
+    { kind: "antithesis", by: "b", antithesis: { reasoning: "No" } },
+    synthesis("a", true),
+    synthesis("b", false),
+    synthesis("b", true, ["Two"]),
+    synthesis("a", true, [" two"]),
+    { kind: "escalated" },
+    { kind: "closed" },
+  ];
+  assert.deepEqual(fingerprint(reviewStreams, events), { version: 1, digest: "89822537f2d5bce9" }, ADVICE);
+});

@@ -1,0 +1,14 @@
+import { Postgres } from "../../scripts/driver/postgres.ts";
+import { hookSuite } from "../suites/hooks.ts";
+import { recoverySuite } from "../suites/recovery.ts";
+import { scratch } from "../support/program.ts";
+
+for (const suite of [recoverySuite, hookSuite]) {
+  Deno.test(`${suite.name} on PostgreSQL`, async (test) => {
+    await using postgres = await (await Postgres.create()).start();
+    const steps = [];
+    const newWorkspace = () => ["--workspace", scratch(), "--settings", postgres.settings(crypto.randomUUID())];
+    suite((name, run) => steps.push([name, run]), newWorkspace);
+    for (const [name, run] of steps) await test.step(name, run);
+  });
+}
