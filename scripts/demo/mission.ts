@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Case } from "../../src/domain/missions/lesson.ts";
+import type { Lesson } from "../../src/domain/missions/lesson.ts";
 import type { Snapshot } from "../../src/domain/missions/snapshot.ts";
 import { statIfPresent } from "../../src/platform/files.ts";
 import type { JsonObject } from "../../src/platform/json.ts";
@@ -45,7 +45,7 @@ export async function missionStory(site: Site, descriptor: Launch): Promise<void
   snapshot = await follow(session, snapshot, read());
   show("The publisher repairs, and the reader compares again", snapshot.decision, "complete");
 
-  const { cases: [lesson] } = await session.call<{ cases: [Case] }>("lesson", {
+  const { cases: [lesson] } = await session.call<{ cases: [Lesson] }>("lesson", {
     mission_id: "report-november",
     context: "Publishing was interrupted",
     checks: ["Compare the published bytes with the approved ones"],

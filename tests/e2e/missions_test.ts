@@ -150,6 +150,17 @@ Deno.test("missions over one connection", async (t) => {
     assert.equal((await session.call("record", sent)).replayed, true);
   });
 
+  await t.step("imported history completes, and says that its receipt was recorded late", async () => {
+    await createMission(session, "imported");
+    const at = Date.now() / 1000 - 86_400;
+    const history = [...authorised(), ...delivery("b"), observe("receipt", "accepted")];
+    await record(session, "imported", ...history.map((event) => ({ ...event, at })));
+    const { decision, facts, reason } = await session.call("snapshot", { mission_id: "imported" });
+    assert.deepEqual([decision, facts.receipt.recorded_late], ["complete", true]);
+    assert.match(reason, /recorded late, 864\d\d/);
+    await refusal(session, "missions", { mission_id: "imported", cursor: "later" }, "INVALID_ARGUMENTS");
+  });
+
   await t.step("the largest batch and its history stay within the result budget", async () => {
     await createMission(session, "long");
     const events = Array.from({ length: 1000 }, (_, n) => observe("stage", "draft", { id: `${n}`.padStart(100, "x") }));

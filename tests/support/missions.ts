@@ -18,6 +18,8 @@ export const begin = (id, more = {}) => ({ id, kind: "begin", ...more });
 export const end = (begin_id, more = {}) => ({ id: `end-${begin_id}`, kind: "end", begin_id, ...more });
 export const authorised = () => [observe("requested", "published"), observe("stage", "draft")];
 export const delivery = (id) => [begin(id), observe("stage", "published"), end(id)];
+export const futile = (count, prefix = "try") =>
+  Array.from({ length: count }, (_, n) => [begin(prefix + n), end(prefix + n), observe("stage", "draft")]).flat();
 
 export async function createMission(session, mission_id, changes = {}) {
   const mission = await session.call("template", { ...TEMPLATE, ...changes });
@@ -46,5 +48,5 @@ export async function allPages(session, tool, args, field) {
 
 export const allEvents = (session, mission_id) => allPages(session, "missions", { mission_id }, "events");
 
-/** Missions with no governance beside them. */
-export const NO_LINKS = { actorOf() {}, permit() {} };
+/** A connection with no identity, for calling `recordBatch` directly. */
+export const ANONYMOUS = { setup: { settings: {} }, identities: new Map() };

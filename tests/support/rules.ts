@@ -1,7 +1,7 @@
 import { admitBatch } from "../../src/domain/missions/admission.ts";
 import { snapshotTime } from "../../src/domain/missions/clocks.ts";
 import { snapshotOf } from "../../src/domain/missions/snapshot.ts";
-import { evolve } from "../../src/domain/missions/state.ts";
+import { evolve } from "../../src/domain/missions/fold.ts";
 import { missionFrom, templateSchema } from "../../src/domain/missions/template.ts";
 import { TEMPLATE } from "./missions.ts";
 

@@ -5,8 +5,11 @@ import { identifier } from "../../platform/schemas.ts";
 export const REQUESTS = {
   health: z.strictObject({}),
   status: z.strictObject({}),
-  work_list: z.strictObject({ limit: z.int().min(1).max(100), cursor: identifier.optional() }),
-  work_show: z.strictObject({ work_reference: identifier }),
+  work_list: z.strictObject({
+    limit: z.int().min(1).max(100).describe("Page size"),
+    cursor: identifier.optional().describe("The last next_cursor"),
+  }),
+  work_show: z.strictObject({ work_reference: identifier.describe("From work_list") }),
 };
 
 export type Method = keyof typeof REQUESTS;

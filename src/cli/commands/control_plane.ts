@@ -18,7 +18,7 @@ export const command = defineCommand({
     const stopped = new Promise<void>(onTermination);
     await serveControlPlane(
       path,
-      workMethods(workspace),
+      workMethods(workspace.store),
       () => warn(`Serving ${workspace.setup.root} on ${path}`),
       stopped,
     );

@@ -9,7 +9,7 @@ const MAX_QUERY_TERMS = 64;
 /** A term in more notes than this says little, and ranking by it would read a large part of the index. */
 const COMMON_NOTES = 500;
 
-/** Lower, because every write looks for similar notes. */
+/** The same cap for finding similar notes. It is lower, because every write does that. */
 const SIMILAR_COMMON_NOTES = 30;
 const SIMILAR_TERMS = 6;
 const SIMILAR_CANDIDATES = 5;
@@ -26,7 +26,8 @@ async function find(tx: Transaction, query: NoteQuery): Promise<Note[]> {
   return await loadStreams(tx, noteStreams, await tx.textIndex.find(tx.db, query));
 }
 
-function filtered({ tags = [], discovery_type, status }: Filters, required: string[][], limit: number): NoteQuery {
+/** A note matches if it holds at least one term of each list in `required`. */
+function noteQuery({ tags = [], discovery_type, status }: Filters, required: string[][], limit: number): NoteQuery {
   return { required: tags.length > 0 ? [...required, tags.map(tagTerm)] : required, discovery_type, status, limit };
 }
 
@@ -37,7 +38,11 @@ async function byRarity(
   cap: number,
 ): Promise<{ rare?: string[]; common?: string[] }> {
   const counts = await tx.textIndex.count(tx.db, terms, cap);
-  return Object.groupBy(terms, (_, index) => !counts[index] ? "absent" : counts[index] < cap ? "rare" : "common");
+  return Object.groupBy(terms, (_, index) => {
+    const count = counts[index] ?? 0;
+    if (count === 0) return "absent";
+    return count < cap ? "rare" : "common";
+  });
 }
 
 /** Notes with every word, best first; failing that, those with any of the rarer words. */
@@ -51,20 +56,20 @@ export async function searchNotes(
   if (terms.length === 0) {
     return { notes: text.trim() ? [] : await listNotes(tx, filters, limit), matched: "all_words" };
   }
-  const all = filtered(filters, terms.map((term) => [term]), limit);
+  const all = noteQuery(filters, terms.map((term) => [term]), limit);
   // Ranking reads how many notes hold each term, which is wasted on a single match.
   const first = await find(tx, { ...all, limit: 2 });
   if (first.length > 0 || terms.length === 1) {
     return { notes: first.length < 2 ? first : await find(tx, { ...all, ranked: true }), matched: "all_words" };
   }
   const { rare = terms } = await byRarity(tx, terms, COMMON_NOTES);
-  const notes = await find(tx, { ...filtered(filters, [rare], limit), ranked: true });
+  const notes = await find(tx, { ...noteQuery(filters, [rare], limit), ranked: true });
   return { notes, matched: "some_words" };
 }
 
 /** Newest first. */
 export function listNotes(tx: Transaction, filters: Filters, limit: number, before?: string): Promise<Note[]> {
-  return find(tx, { ...filtered(filters, [], limit), before });
+  return find(tx, { ...noteQuery(filters, [], limit), before });
 }
 
 /** Notes whose summaries share many of these words, so that an agent can link to one instead of repeating it. */
@@ -78,7 +83,8 @@ export async function similarNotes(tx: Transaction, summary: string): Promise<No
     const other = new Set(queryTerms(state.summary));
     return 2 * own.intersection(other).size / (own.size + other.size);
   };
-  return (await find(tx, { ...query, limit: SIMILAR_CANDIDATES })).map((note) => ({ note, overlap: overlap(note) }))
-    .filter(({ overlap }) => overlap >= SIMILAR_OVERLAP).sort((a, b) => b.overlap - a.overlap)
-    .slice(0, SIMILAR_SHOWN).map(({ note }) => note);
+  const candidates = await find(tx, { ...query, limit: SIMILAR_CANDIDATES });
+  const scored = candidates.map((note) => ({ note, overlap: overlap(note) }));
+  const close = scored.filter(({ overlap }) => overlap >= SIMILAR_OVERLAP).sort((a, b) => b.overlap - a.overlap);
+  return close.slice(0, SIMILAR_SHOWN).map(({ note }) => note);
 }

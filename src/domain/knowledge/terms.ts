@@ -11,7 +11,7 @@ const TOKENS = new RegExp(
 const MAX_TERM_CHARS = 64;
 
 /** Case, width, accents and variation selectors make no difference. */
-function folded(text: string): string {
+function normalised(text: string): string {
   return text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]|\ufe0f/g, "").replaceAll("ß", "ss")
     .replaceAll("ς", "σ").normalize("NFC");
 }
@@ -23,11 +23,11 @@ function wordTerm(word: string): string {
 }
 
 /** An unspaced run is found by its pairs of characters, which needs no dictionary. */
-function termsOf(text: string, ofRun: (characters: string[], pairs: string[]) => string[]): string[] {
-  return [...folded(text).matchAll(TOKENS)].flatMap(([token, run]) => {
+function termsOf(text: string, termsOfRun: (characters: string[], pairs: string[]) => string[]): string[] {
+  return [...normalised(text).matchAll(TOKENS)].flatMap(([token, run]) => {
     if (!run) return wordTerm(token);
     const characters = [...run];
-    return ofRun(characters, characters.slice(1).map((character, index) => characters[index] + character));
+    return termsOfRun(characters, characters.slice(1).map((character, index) => characters[index] + character));
   });
 }
 
@@ -41,5 +41,5 @@ export function queryTerms(text: string): string[] {
 
 /** Matches one whole tag, and no word. */
 export function tagTerm(tag: string): string {
-  return `＠${sha256(folded(tag).trim()).slice(0, 16)}`;
+  return `＠${sha256(normalised(tag).trim()).slice(0, 16)}`;
 }

@@ -1,11 +1,14 @@
 import { isoTime } from "../../platform/clock.ts";
+import type { JsonObject } from "../../platform/json.ts";
 import { clip } from "../../platform/text.ts";
 import type { StoredEvent } from "../../store/streams.ts";
-import type { Author, Content, Note, NoteEvent } from "./notes.ts";
+import type { Author, NoteContent, NoteEvent } from "./events.ts";
+import type { Note } from "./notes.ts";
 
 const PREVIEW_CHARS = 300;
 
-export interface Discovery extends Content {
+/** A note as callers see it. The tools call it a discovery. */
+export interface NoteView extends NoteContent {
   discovery_id: string;
   author: Author;
   created_at: string;
@@ -15,7 +18,7 @@ export interface Discovery extends Content {
   details_truncated?: boolean;
 }
 
-export function discoveryOf({ id, state }: Note): Discovery {
+export function noteView({ id, state }: Note): NoteView {
   const { response_to, supersedes, superseded_by, responses, created_at, updated_at, ...content } = state;
   return {
     discovery_id: id,
@@ -26,24 +29,29 @@ export function discoveryOf({ id, state }: Note): Discovery {
   };
 }
 
-export function previewOf(note: Note): Discovery {
+export function notePreview(note: Note): NoteView {
   const { details = "" } = note.state;
-  if (details.length <= PREVIEW_CHARS) return discoveryOf(note);
-  return { ...discoveryOf(note), details: clip(details, PREVIEW_CHARS), details_truncated: true };
+  if (details.length <= PREVIEW_CHARS) return noteView(note);
+  return { ...noteView(note), details: clip(details, PREVIEW_CHARS), details_truncated: true };
 }
 
-export function mentionOf({ id, state }: Note): { discovery_id: string; summary: string } {
+export function noteMention({ id, state }: Note): { discovery_id: string; summary: string } {
   return { discovery_id: id, summary: clip(state.summary, PREVIEW_CHARS) };
 }
 
-/** One step of a note's history: what it first said, and each change since. */
-export function revisionOf(
-  { position, event }: StoredEvent<NoteEvent>,
-): { position: number } & Record<string, unknown> {
-  const what = event.kind === "stored"
-    ? event.content
-    : event.kind === "updated"
-    ? event.changes
-    : { other: event.other };
-  return { position, kind: event.kind, at: isoTime(event.at), by: event.by, ...what };
+function fieldsOfEvent(event: NoteEvent): object {
+  switch (event.kind) {
+    case "stored":
+      return event.content;
+    case "updated":
+      return event.changes;
+    case "answered":
+    case "superseded":
+      return { other: event.other };
+  }
+}
+
+/** One step of a note's history: what it first said, or a change since. */
+export function noteEventView({ position, event }: StoredEvent<NoteEvent>): JsonObject & { position: number } {
+  return { position, kind: event.kind, at: isoTime(event.at), by: event.by, ...fieldsOfEvent(event) };
 }

@@ -1,10 +1,12 @@
 import { Refusal } from "../../platform/refusal.ts";
-import { eventTime, observedTime } from "./clocks.ts";
+import { eventTime, isOwnTime, observedTime } from "./clocks.ts";
 import { decide, fitsBudget } from "./decision.ts";
 import type { Action } from "./definition.ts";
-import { type Actor, type Fact, MAX_QUANTITY, RECEIPTS, type RecordedEvent, SOURCE_ROLES } from "./events.ts";
+import { type Actor, type Fact, RECEIPTS, type RecordedEvent, SOURCE_ROLES } from "./events.ts";
 import { explain } from "./explanation.ts";
-import { evolve, type MissionState } from "./state.ts";
+import { evolve } from "./fold.ts";
+import { MAX_QUANTITY } from "./limits.ts";
+import type { MissionState } from "./state.ts";
 import type { SubmittedEvent } from "./submitted_events.ts";
 
 /** What the journal knows about a batch beyond its events. */
@@ -35,7 +37,8 @@ function requireSource({ mission }: MissionState, fact: Fact, source: string): v
 }
 
 function requireBinding({ mission: { bindings = {} } }: MissionState, source: string, actor: Actor | undefined): void {
-  if (!Object.hasOwn(bindings, source) || (actor && !actor.weak && bindings[source]?.includes(actor.uuid))) return;
+  if (!Object.hasOwn(bindings, source)) return;
+  if (actor && !actor.weak && bindings[source]?.includes(actor.uuid)) return;
   throw new Refusal("SOURCE_NOT_AUTHORISED", `only the agents bound to "${source}" may speak for it`, {
     next_action: "Have one of those agents record it, with the client_session_id of a strong identity.",
   });
@@ -65,20 +68,19 @@ function permittedAction(state: MissionState, named: string | undefined, at: num
 function admit(state: MissionState, event: SubmittedEvent, { now, batch, actor }: BatchOrigin): RecordedEvent {
   const at = eventTime(state, event.at, now);
   const stamp = { at, batch, actor };
+  const recorded_at = at === now ? undefined : now;
   switch (event.kind) {
     case "observe": {
       requireSource(state, event.fact, event.source);
       requireBinding(state, event.source, actor);
       const value = checkedValue(state, event.fact, event.value);
-      return { ...event, ...stamp, value, observed_at: observedTime(event.observed_at, at, now) };
+      const observed_at = observedTime(event.observed_at, at, now);
+      // A mission's own clock cannot be compared with ours, so its receipts are never late.
+      const mayBeLate = event.fact === "receipt" && !isOwnTime(at);
+      return { ...event, ...stamp, value, observed_at, recorded_at: mayBeLate ? recorded_at : undefined };
     }
     case "begin":
-      return {
-        ...event,
-        ...stamp,
-        action: permittedAction(state, event.action, at).id,
-        recorded_at: at === now ? undefined : now,
-      };
+      return { ...event, ...stamp, action: permittedAction(state, event.action, at).id, recorded_at };
     case "end": {
       const open = state.open_begin?.id;
       if (open === event.begin_id) return { ...event, ...stamp };
@@ -88,7 +90,7 @@ function admit(state: MissionState, event: SubmittedEvent, { now, batch, actor }
   }
 }
 
-/** Checks each event against the state that the one before left, and completes it. One refusal refuses the batch. */
+/** Checks each event against the state that the one before left, and stamps it. One refusal refuses the batch. */
 export function admitBatch(
   state: MissionState,
   events: readonly SubmittedEvent[],

@@ -5,7 +5,7 @@ import type { MissionState } from "./state.ts";
 const FIRST_UNIX_TIME = 1e9;
 const TOLERANCE_SECONDS = 2;
 
-function isOwnTime(time: number): boolean {
+export function isOwnTime(time: number): boolean {
   return time < FIRST_UNIX_TIME;
 }
 
@@ -36,6 +36,7 @@ function givenTime({ last_at }: MissionState, at: number, now: number): number {
   return at;
 }
 
+/** The time that an event is stamped with: its own `at`, or else the time now. */
 export function eventTime(state: MissionState, at: number | undefined, now: number): number {
   if (at !== undefined) return givenTime(state, at, now);
   const last = state.last_at ?? now;
@@ -61,5 +62,6 @@ export function observedTime(observedAt: number | undefined, at: number, now: nu
 /** Reading never fails on a clock that was set back: it stands at the last event until time catches up. */
 export function snapshotTime(state: MissionState, at: number | undefined, now: number): number {
   if (at !== undefined) return givenTime(state, at, now);
-  return Math.max(keepsOwnClock(state) ? 0 : now, state.last_at ?? 0);
+  const last = state.last_at ?? 0;
+  return keepsOwnClock(state) ? last : Math.max(now, last);
 }

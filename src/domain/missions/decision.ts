@@ -45,6 +45,12 @@ function showsLastAttempt(state: MissionState, stage: Observation): boolean {
   return stage.value === actionOf(state, attempt).to && isAfter(stage, attempt.begun);
 }
 
+/** The first action that leads on from the stage. At the final stage it is a repair, which does the last step again. */
+function recommendedAction({ mission: { actions, stages } }: MissionState, stage: Observation): Action {
+  if (stage.value === stages.at(-1)) return actions.find(({ to }) => to === stage.value) as Action;
+  return actions.find(({ from }) => from === stage.value) as Action;
+}
+
 /** What to do next: the first rule that holds. */
 export function decide(state: MissionState, now: number): Decision {
   const { mission, open_begin, facts: { requested, stage } } = state;
@@ -66,8 +72,7 @@ export function decide(state: MissionState, now: number): Decision {
   if (!isFresh(state, requested, now)) return { decision: "observe", fact: "requested", why: "stale" };
   if (!isFresh(state, stage, now)) return { decision: "observe", fact: "stage", why: "stale" };
 
-  // A repair does the last step again.
-  const action = mission.actions.find(({ from, to }) => (delivered ? to : from) === stage.value) as Action;
+  const action = recommendedAction(state, stage);
   if (!fitsBudget(state, action)) return { decision: "escalate", fact: "budget", action };
   if (state.attempts_without_progress >= MAX_ATTEMPTS_WITHOUT_PROGRESS) {
     return { decision: "escalate", fact: "requested", action };

@@ -6,9 +6,6 @@ export type Fact = typeof FACTS[number];
 export const OUTCOMES = ["ok", "failed", "unknown"] as const;
 export const RECEIPTS: readonly string[] = ["accepted", "needs-work"];
 
-/** Far above any real duration, weight or budget, and low enough that their products stay finite. */
-export const MAX_QUANTITY = 1e12;
-
 /** The one role that may speak for each fact. */
 export const SOURCE_ROLES: Record<Fact, keyof Mission["sources"]> = {
   requested: "principal",
@@ -40,11 +37,13 @@ export interface Observe extends Recorded {
   source: string;
   evidence: string;
   observed_at: number;
+  /** When a receipt really reached the store, if its `at` is another Unix time. Events stored in format 2 lack it. */
+  recorded_at?: number;
 }
 
 export interface Begin extends Recorded {
   kind: "begin";
-  /** Unix seconds, when `at` is something else: the caller's time, or the mission's own clock. */
+  /** When it really reached the store, in Unix seconds, if `at` is the caller's time or the mission's own clock. */
   recorded_at?: number;
   action: string;
 }

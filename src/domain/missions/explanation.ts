@@ -3,7 +3,7 @@ import { clip } from "../../platform/text.ts";
 import { type Decision, expectedCost, MAX_ATTEMPTS_WITHOUT_PROGRESS, verificationOf } from "./decision.ts";
 import type { Action } from "./definition.ts";
 import { type Fact, SOURCE_ROLES } from "./events.ts";
-import { budgetLimit, countingReceipt, type MissionState } from "./state.ts";
+import { type Attempt, budgetLimit, countingReceipt, type MissionState, type Observation } from "./state.ts";
 
 /** A decision put into words that a model can follow without having read anything else. */
 export interface Explanation {
@@ -26,7 +26,7 @@ export function sourceOf({ mission }: MissionState, fact: Fact): string {
   return mission.sources[SOURCE_ROLES[fact]];
 }
 
-function observation(state: MissionState, fact: Fact): JsonObject {
+function suggestedObservation(state: MissionState, fact: Fact): JsonObject {
   const id = `${fact}-r${state.revision + 1}`;
   return { id, kind: "observe", fact, value: null, source: sourceOf(state, fact), evidence: null };
 }
@@ -34,22 +34,21 @@ function observation(state: MissionState, fact: Fact): JsonObject {
 function howToObserve(state: MissionState, fact: Fact): string {
   const source = quote(sourceOf(state, fact));
   const stages = clip(state.mission.stages.join(", "), 600);
+  const successQuestion = quote(state.mission.success_question);
   const question = {
     requested: `Ask ${source} which stage is authorised (${stages})`,
     stage: `As ${source}, look at which stage the work is really at (${stages})`,
-    receipt: `Have ${source}, who did not do the work, answer ${
-      quote(state.mission.success_question)
-    } with accepted or needs-work`,
+    receipt: `Have ${source}, who did not do the work, answer ${successQuestion} with accepted or needs-work`,
     budget: `Ask ${source} for a new total budget, as a number`,
   }[fact];
   return `${question}, then call record with revision ${state.revision} and the suggested event, filling in its value and evidence.`;
 }
 
-function asking(state: MissionState, fact: Fact, reason: string): Explanation {
-  return { reason, next_action: howToObserve(state, fact), suggested_events: [observation(state, fact)] };
+function askFor(state: MissionState, fact: Fact, reason: string): Explanation {
+  return { reason, next_action: howToObserve(state, fact), suggested_events: [suggestedObservation(state, fact)] };
 }
 
-function working(state: MissionState, reason: string, work: string): Explanation {
+function askToWork(state: MissionState, reason: string, work: string): Explanation {
   return {
     reason,
     next_action:
@@ -72,60 +71,81 @@ function whyEscalate(state: MissionState, fact: Fact, action: Action): string {
   if (fact === "requested") {
     return `${MAX_ATTEMPTS_WITHOUT_PROGRESS} attempts in a row brought no advance or acceptance; the principal must request the work again.`;
   }
-  const [spent, cost] = [rounded(state.spent), rounded(expectedCost(state, action))];
+  const spent = rounded(state.spent);
+  const cost = rounded(expectedCost(state, action));
   return `${spent} of the budget of ${budgetLimit(state)} is spent, and the next action is expected to cost ${cost}.`;
 }
 
-function reversal(state: MissionState): string {
+function reversalNotice(state: MissionState): string {
   const reversed = countingReceipt(state)?.reverses;
   return reversed === undefined ? "" : ` The observer reversed its earlier receipt, ${quote(reversed)}.`;
 }
 
-export function explain(state: MissionState, decided: Decision): Explanation {
+function latenessNotice(state: MissionState): string {
+  const age = countingReceipt(state)?.late_age_seconds;
+  if (age === undefined) return "";
+  return ` The receipt was recorded late, ${
+    rounded(age)
+  } seconds after it was observed, and counts only by its backdated time.`;
+}
+
+function whyComplete(state: MissionState, receipt: Observation): string {
+  const source = quote(receipt.source);
+  if (verificationOf(state, receipt) === "self_reported") {
+    return `The worker or its descendant recorded the acceptance as ${source}; nobody else has confirmed it.`;
+  }
+  return `${source} accepted the result.${reversalNotice(state)}`;
+}
+
+function askToReconcile(state: MissionState, { id }: Attempt, action: Action): Explanation {
+  const instruction = quote(action.instruction);
+  const key = quote(id);
+  return {
+    reason: `Begin ${key} is open: its action may or may not have happened.`,
+    next_action: `If you have only just recorded this begin, do its action once: ${instruction}. ` +
+      `Otherwise do not repeat it: inspect the external operation, whose idempotency key is ${key}. ` +
+      `Then call record with revision ${state.revision} and the suggested events, filling in the stage that you see and the outcome (ok, failed or unknown); ` +
+      "after an interruption add duration_seconds, or the whole gap is charged to the budget.",
+    suggested_events: [
+      { id: `end-r${state.revision + 1}`, kind: "end", begin_id: id, outcome: null, evidence: null },
+      suggestedObservation(state, "stage"),
+    ],
+  };
+}
+
+function explainDecision(state: MissionState, decided: Decision): Explanation {
   const { requested, stage } = state.facts;
   switch (decided.decision) {
-    case "reconcile": {
-      const { id } = decided.attempt;
-      return {
-        reason: `Begin ${quote(id)} is open: its action may or may not have happened.`,
-        next_action: `If you have only just recorded this begin, do its action once: ${
-          quote(decided.action.instruction)
-        }. Otherwise do not repeat it: inspect the external operation, whose idempotency key is ${
-          quote(id)
-        }. Then call record with revision ${state.revision} and the suggested events, filling in the stage that you see and the outcome (ok, failed or unknown); after an interruption add duration_seconds, or the whole gap is charged to the budget.`,
-        suggested_events: [
-          { id: `end-r${state.revision + 1}`, kind: "end", begin_id: id, outcome: null, evidence: null },
-          observation(state, "stage"),
-        ],
-      };
-    }
+    case "reconcile":
+      return askToReconcile(state, decided.attempt, decided.action);
     case "observe":
-      return asking(state, decided.fact, whyObserve(state, decided.fact, decided.why));
+      return askFor(state, decided.fact, whyObserve(state, decided.fact, decided.why));
     case "complete":
       return {
-        reason: verificationOf(state, decided.receipt) === "self_reported"
-          ? `The worker or its descendant recorded the acceptance as ${
-            quote(decided.receipt.source)
-          }; nobody else has confirmed it.`
-          : `${quote(decided.receipt.source)} accepted the result.${reversal(state)}`,
+        reason: whyComplete(state, decided.receipt),
         next_action: "Nothing is left to do. Call lesson to export what was learnt.",
         suggested_events: [],
       };
     case "wait": {
       const reason = `The work is at ${quote(stage?.value)}, and only ${quote(requested?.value)} was requested.`;
-      const asked = asking(state, "requested", reason);
+      const asked = askFor(state, "requested", reason);
       return { ...asked, next_action: `Do no more work until the principal requests it. ${asked.next_action}` };
     }
     case "escalate":
-      return asking(state, decided.fact, whyEscalate(state, decided.fact, decided.action) + reversal(state));
+      return askFor(state, decided.fact, whyEscalate(state, decided.fact, decided.action) + reversalNotice(state));
     case "repair": {
       const finding = quote(decided.receipt.evidence);
-      const reason = `${quote(decided.receipt.source)} answered needs-work: ${finding}.${reversal(state)}`;
-      return working(state, reason, `repair what the observer found: ${finding}`);
+      const reason = `${quote(decided.receipt.source)} answered needs-work: ${finding}.${reversalNotice(state)}`;
+      return askToWork(state, reason, `repair what the observer found: ${finding}`);
     }
     case "act": {
       const reason = `The work is at ${quote(stage?.value)}, and ${quote(requested?.value)} is requested.`;
-      return working(state, reason, `do this: ${quote(decided.action.instruction)}`);
+      return askToWork(state, reason, `do this: ${quote(decided.action.instruction)}`);
     }
   }
+}
+
+export function explain(state: MissionState, decided: Decision): Explanation {
+  const explanation = explainDecision(state, decided);
+  return { ...explanation, reason: explanation.reason + latenessNotice(state) };
 }

@@ -4,14 +4,14 @@ import { readEvents, type StoredEvent } from "../../store/streams.ts";
 import type { MissionEvent, RecordedEvent } from "./events.ts";
 import { missionStreams } from "./journal.ts";
 
-export type ShownEvent = JsonObject & { id: string; kind: RecordedEvent["kind"]; position: number };
+export type EventView = JsonObject & { id: string; kind: RecordedEvent["kind"]; position: number };
 
 /** An event as callers see it: without the journal's own bookkeeping. */
-export function shown({ position, event }: StoredEvent<MissionEvent>): ShownEvent {
+export function eventView({ position, event }: StoredEvent<MissionEvent>): EventView {
   const { batch: _batch, recorded_at: _recorded, actor, ...fields } = event as RecordedEvent & { recorded_at?: number };
   return { position, ...fields, recorded_by: actor?.uuid };
 }
 
-export async function eventsAfter(tx: Transaction, id: string, revision: number, limit: number): Promise<ShownEvent[]> {
-  return (await readEvents(tx, missionStreams, id, Math.max(revision, 0) + 1, limit)).map(shown);
+export async function eventsAfter(tx: Transaction, id: string, revision: number, limit: number): Promise<EventView[]> {
+  return (await readEvents(tx, missionStreams, id, Math.max(revision, 0) + 1, limit)).map(eventView);
 }

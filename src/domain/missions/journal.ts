@@ -4,15 +4,17 @@ import type { Transaction } from "../../store/store.ts";
 import { appendEvents, loadStream, type Stream, type StreamKind } from "../../store/streams.ts";
 import type { Mission } from "./definition.ts";
 import type { MissionEvent } from "./events.ts";
-import { evolve, type MissionState } from "./state.ts";
+import { evolve } from "./fold.ts";
+import type { MissionState } from "./state.ts";
 
 export type MissionStream = Stream<MissionState>;
 
+/** The label of a mission with an attempt that has not ended. */
 export const OPEN_BEGIN = "open_begin";
 
 export const missionStreams: StreamKind<MissionState, MissionEvent> = {
   name: "mission",
-  version: 1,
+  version: 2,
   evolve,
   eventId: (event) => event.kind === "create" ? undefined : event.id,
   attention: (state) => state.open_begin && OPEN_BEGIN,

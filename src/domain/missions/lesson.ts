@@ -6,13 +6,13 @@ import { findEvents } from "../../store/streams.ts";
 import { fitting, MAX_RESULT_BYTES } from "../../tools/paging.ts";
 import { snapshotTime } from "./clocks.ts";
 import { decide, verificationOf, VERIFICATIONS } from "./decision.ts";
-import { eventsAfter, shown } from "./history.ts";
+import { eventsAfter, eventView } from "./history.ts";
 import { loadMission, missionStreams } from "./journal.ts";
 
 const RECENT_EVENTS = 200;
 const SPARE_BYTES = 1000;
 
-export const caseSchema = z.object({
+export const lessonSchema = z.object({
   mission_id: z.string(),
   context: z.string(),
   checks: z.array(z.string()),
@@ -23,10 +23,15 @@ export const caseSchema = z.object({
   verification: z.enum(VERIFICATIONS),
 });
 
-export type Case = z.output<typeof caseSchema>;
+export type Lesson = z.output<typeof lessonSchema>;
 
 /** The observations that completion rests on, and as many of the latest others as fit, in journal order. */
-export async function caseOf(tx: Transaction, mission_id: string, context: string, checks: string[]): Promise<Case> {
+export async function lessonOf(
+  tx: Transaction,
+  mission_id: string,
+  context: string,
+  checks: string[],
+): Promise<Lesson> {
   const { state, digest } = await loadMission(tx, mission_id);
   const decided = decide(state, snapshotTime(state, undefined, await tx.now()));
   if (decided.decision !== "complete") {
@@ -34,11 +39,13 @@ export async function caseOf(tx: Transaction, mission_id: string, context: strin
       decision: decided.decision,
     });
   }
+  // Both lists are newest first, so that the oldest observations are the first to be left out.
   const decisiveIds = [state.facts.requested, state.facts.stage, decided.receipt].flatMap((held) => held?.id ?? []);
-  const decisive = (await findEvents(tx, missionStreams, mission_id, decisiveIds)).map(shown).reverse();
-  const others = (await eventsAfter(tx, mission_id, state.revision - RECENT_EVENTS, RECENT_EVENTS))
-    .filter(({ kind, id }) => kind === "observe" && !decisiveIds.includes(id)).reverse();
-  const kept = fitting([...decisive, ...others], MAX_RESULT_BYTES - jsonBytes([context, checks]) - SPARE_BYTES);
+  const decisive = (await findEvents(tx, missionStreams, mission_id, decisiveIds)).map(eventView).reverse();
+  const recent = await eventsAfter(tx, mission_id, state.revision - RECENT_EVENTS, RECENT_EVENTS);
+  const others = recent.filter(({ kind, id }) => kind === "observe" && !decisiveIds.includes(id)).reverse();
+  const roomBytes = MAX_RESULT_BYTES - jsonBytes([context, checks]) - SPARE_BYTES;
+  const kept = fitting([...decisive, ...others], roomBytes);
   return {
     mission_id,
     context,

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { refuseProblems } from "../../platform/refusal.ts";
 import { clip, jsonBytes } from "../../platform/text.ts";
 import type { Transaction } from "../../store/store.ts";
 import { listStreams } from "../../store/streams.ts";
-import { MAX_RESULT_BYTES, page, PAGE_QUERY_ROWS } from "../../tools/paging.ts";
+import { cursorNumber, MAX_RESULT_BYTES, page, PAGE_QUERY_ROWS } from "../../tools/paging.ts";
 import { snapshotTime } from "./clocks.ts";
 import { decide, DECISIONS } from "./decision.ts";
 import { missionShape } from "./definition.ts";
@@ -30,7 +29,7 @@ export const listingSchema = z.object({
 export type MissionSummary = z.output<typeof summarySchema>;
 type Listing = z.output<typeof listingSchema>;
 
-export function summaryOf({ id, digest, state }: MissionStream, now: number): MissionSummary {
+export function missionSummary({ id, digest, state }: MissionStream, now: number): MissionSummary {
   return {
     mission_id: id,
     objective: clip(state.mission.objective, 200),
@@ -45,20 +44,20 @@ export function summaryOf({ id, digest, state }: MissionStream, now: number): Mi
 export async function listMissions(tx: Transaction, cursor: string | undefined): Promise<Listing> {
   const streams = await listStreams(tx, missionStreams, cursor ?? "", PAGE_QUERY_ROWS);
   const now = await tx.now();
-  const { items, next_cursor } = page(streams.map((stream) => summaryOf(stream, now)), (last) => last.mission_id);
+  const { items, next_cursor } = page(streams.map((stream) => missionSummary(stream, now)), (last) => last.mission_id);
   return { missions: items, next_cursor };
 }
 
 /** The first page also carries the definition, which an agent that resumes a mission has not seen. */
 export async function listEvents(tx: Transaction, id: string, cursor: string | undefined): Promise<Listing> {
-  if (cursor !== undefined && !/^\d{1,9}$/.test(cursor)) {
-    throw refuseProblems("INVALID_ARGUMENTS", [{ path: "cursor", message: "is not a next_cursor of this mission" }]);
-  }
+  const afterRevision = cursorNumber(cursor);
   const stream = await loadMission(tx, id);
-  const missions = [summaryOf(stream, await tx.now())];
-  const events = await eventsAfter(tx, id, Number(cursor ?? 0), PAGE_QUERY_ROWS);
+  const missions = [missionSummary(stream, await tx.now())];
+  const events = await eventsAfter(tx, id, afterRevision, PAGE_QUERY_ROWS);
   const { items, next_cursor } = page(events, (last) => String(last.position));
   const mission = cursor === undefined ? stream.state.mission : undefined;
   const listing = { missions, mission, events: items, next_cursor };
-  return jsonBytes(listing) <= MAX_RESULT_BYTES ? listing : { missions, mission, events: [], next_cursor: "0" };
+  if (jsonBytes(listing) <= MAX_RESULT_BYTES) return listing;
+  // A large definition fills the first page, so the events start on the next.
+  return { missions, mission, events: [], next_cursor: "0" };
 }

@@ -1,6 +1,7 @@
 import { verificationOf } from "./decision.ts";
 import type { RecordedEvent } from "./events.ts";
-import { countingReceipt, evolve, type MissionState, workerOf } from "./state.ts";
+import { evolve } from "./fold.ts";
+import { countingReceipt, type MissionState, workerOf } from "./state.ts";
 
 /** One identity's answer on another's work, or on its own. */
 export interface Receipt {

@@ -1,11 +1,12 @@
 import * as z from "zod";
+import type { Transaction } from "../../store/store.ts";
 import type { Stream } from "../../store/streams.ts";
-import { keepsOwnClock } from "./clocks.ts";
+import { keepsOwnClock, snapshotTime } from "./clocks.ts";
 import { decide, type Decision, DECISIONS, isFresh, verificationOf, VERIFICATIONS } from "./decision.ts";
 import { missionShape } from "./definition.ts";
 import { FACTS } from "./events.ts";
 import { explain, rounded, sourceOf } from "./explanation.ts";
-import { budgetLimit, countingReceipt, estimateSeconds, type MissionState } from "./state.ts";
+import { budgetLimit, countingReceipt, estimateSeconds, type MissionState, type Observation } from "./state.ts";
 
 const factSchema = z.object({
   value: z.union([z.string(), z.number()]),
@@ -13,6 +14,7 @@ const factSchema = z.object({
   age_seconds: z.number(),
   fresh: z.boolean(),
   counts: z.boolean().optional(),
+  recorded_late: z.literal(true).optional(),
 });
 
 export const snapshotSchema = z.object({
@@ -35,24 +37,31 @@ export const snapshotSchema = z.object({
 
 export type Snapshot = z.output<typeof snapshotSchema>;
 
-function factsAt(state: MissionState, at: number): Snapshot["facts"] {
+type FactView = z.output<typeof factSchema>;
+
+function observationView(state: MissionState, held: Observation, at: number): FactView {
+  const { value, source, time } = held;
+  return { value, source, age_seconds: rounded(at - time), fresh: isFresh(state, held, at) };
+}
+
+/** Shows the receipt that counts, even if one that does not count was observed later. */
+function receiptView(state: MissionState, latest: Observation, at: number): FactView {
   const counting = countingReceipt(state);
+  if (!counting) return { ...observationView(state, latest, at), counts: false };
+  const recorded_late = counting.late_age_seconds === undefined ? undefined : true;
+  return { ...observationView(state, counting, at), counts: true, recorded_late };
+}
+
+function factsAt(state: MissionState, at: number): Snapshot["facts"] {
   const facts: Snapshot["facts"] = {};
   for (const fact of FACTS) {
-    const held = (fact === "receipt" ? counting : undefined) ?? state.facts[fact];
-    if (!held) continue;
-    facts[fact] = {
-      value: held.value,
-      source: held.source,
-      age_seconds: rounded(at - held.time),
-      fresh: isFresh(state, held, at),
-      counts: fact === "receipt" ? counting !== undefined : undefined,
-    };
+    const held = state.facts[fact];
+    if (held) facts[fact] = fact === "receipt" ? receiptView(state, held, at) : observationView(state, held, at);
   }
   return facts;
 }
 
-function particulars(state: MissionState, decided: Decision): Partial<Snapshot> {
+function fieldsOfDecision(state: MissionState, decided: Decision): Partial<Snapshot> {
   if ("fact" in decided) return { needs: { fact: decided.fact, source: sourceOf(state, decided.fact) } };
   if (decided.decision === "complete") return { verification: verificationOf(state, decided.receipt) };
   return {
@@ -77,6 +86,11 @@ export function snapshotOf({ id, digest, state }: Stream<MissionState>, at: numb
     open_begin: open ? { id: open.id, action: open.action, at: open.begun.time } : null,
     budget: { limit: budgetLimit(state), spent: rounded(state.spent) },
     journal_digest: digest,
-    ...particulars(state, decided),
+    ...fieldsOfDecision(state, decided),
   };
+}
+
+/** The snapshot at the caller's time, or else at the store's. */
+export async function takeSnapshot(tx: Transaction, stream: Stream<MissionState>, at?: number): Promise<Snapshot> {
+  return snapshotOf(stream, snapshotTime(stream.state, at, await tx.now()));
 }

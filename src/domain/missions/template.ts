@@ -1,27 +1,25 @@
 import * as z from "zod";
 import { jsonPath } from "../../platform/json.ts";
 import { refuseProblems } from "../../platform/refusal.ts";
-import { identifier, prose } from "../../platform/schemas.ts";
-import { faultsOf, MAX_PROSE_CHARS, MAX_STAGES, type Mission, missionDefaults, missionShape } from "./definition.ts";
+import { prose } from "../../platform/schemas.ts";
+import { faultsOf, type Mission, missionDefaults, missionShape, sourcesShape } from "./definition.ts";
+import { MAX_PROSE_CHARS, MAX_STAGES } from "./limits.ts";
 
 export const templateSchema = z.strictObject({
   objective: missionShape.shape.objective,
   stages: missionShape.shape.stages,
   instructions: z.array(prose(MAX_PROSE_CHARS)).max(MAX_STAGES).describe("One per step between stages"),
   success_question: missionShape.shape.success_question,
-  principal: identifier.describe("Who authorises the work"),
-  operator: identifier.describe("Who does it"),
-  observer: identifier.describe("Who checks it; not the operator"),
+  ...sourcesShape,
   bindings: missionShape.shape.bindings,
   ...missionDefaults,
 });
 
 export function missionFrom(template: z.output<typeof templateSchema>): Mission {
   const { objective, stages, instructions, success_question, principal, operator, observer } = template;
-  if (instructions.length !== stages.length - 1) {
-    const message = `${stages.length} stages need ${
-      stages.length - 1
-    } instructions, one per step; got ${instructions.length}`;
+  const steps = stages.length - 1;
+  if (instructions.length !== steps) {
+    const message = `${stages.length} stages need ${steps} instructions, one per step; got ${instructions.length}`;
     throw refuseProblems("INVALID_ARGUMENTS", [{ path: "instructions", message }]);
   }
   const mission: Mission = {

@@ -2,8 +2,10 @@ import { isoTime } from "../../platform/clock.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
-import type { ProductResult, Reconciliation } from "../../toolsets/adapter/envelope.ts";
-import { type Finding, follow, loadOperation, type Operation, reconciliationOf } from "./journal.ts";
+import type { Finding } from "./events.ts";
+import { appendOperationEvent, loadOperation, type Operation } from "./journal.ts";
+import { type Reconciliation, reconciliationOf } from "./reconciliation.ts";
+import type { OperationResult } from "./results.ts";
 
 export interface OperationSummary extends Reconciliation {
   operation_ref: string;
@@ -15,7 +17,7 @@ export interface OperationSummary extends Reconciliation {
   finding?: Finding & { resolved_at: string };
 }
 
-export function summaryOf({ id, state }: Operation): OperationSummary {
+export function operationSummary({ id, state }: Operation): OperationSummary {
   const { reserved: { tool, request, by }, recorded, unanswered, resolved } = state;
   return {
     operation_ref: id,
@@ -29,8 +31,8 @@ export function summaryOf({ id, state }: Operation): OperationSummary {
   };
 }
 
-export function detailsOf(operation: Operation): OperationSummary & { product_result: ProductResult | null } {
-  return { ...summaryOf(operation), product_result: operation.state.recorded?.result ?? null };
+export function operationDetails(operation: Operation): OperationSummary & { product_result: OperationResult | null } {
+  return { ...operationSummary(operation), product_result: operation.state.recorded?.result ?? null };
 }
 
 /** The reservation stays, so the reference can never run. Repeating the same finding changes nothing. */
@@ -38,6 +40,6 @@ export async function resolveOperation(tx: Transaction, ref: string, finding: Fi
   const operation = await loadOperation(tx, ref);
   const { recorded, resolved } = operation.state;
   if (resolved?.outcome === finding.outcome && resolved.note === finding.note) return operation;
-  if (!recorded && !resolved) return await follow(tx, operation, { kind: "resolved", ...finding });
+  if (!recorded && !resolved) return await appendOperationEvent(tx, operation, { kind: "resolved", ...finding });
   throw new Refusal("OPERATION_NOT_UNCERTAIN", `"${ref}" already has ${resolved ? "a finding" : "a recorded result"}`);
 }

@@ -1,4 +1,5 @@
-import { type OperationState, operationStreams } from "../../domain/operations/journal.ts";
+import type { OperationState } from "../../domain/operations/fold.ts";
+import { operationStreams } from "../../domain/operations/journal.ts";
 import { isoTime } from "../../platform/clock.ts";
 import type { Transaction } from "../../store/store.ts";
 import { eachStream } from "../../store/streams.ts";

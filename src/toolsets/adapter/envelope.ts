@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { isObject, type JsonObject } from "../../platform/json.ts";
+import type { Reconciliation } from "../../domain/operations/reconciliation.ts";
+import type { Answer } from "../../domain/operations/replay.ts";
+import { isObject } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { identifier, proofText, sha256Hex } from "../../platform/schemas.ts";
 import type { ToolContext } from "../context.ts";
@@ -9,13 +11,21 @@ const RESULT_VERSION = "packr.agent-mcp.result.v1";
 
 /** Strict, so that no path, command or address can ride along. */
 export const callSchema = z.strictObject({
-  schema_version: z.literal(CALL_VERSION),
-  operation_ref: identifier,
-  expected_release_catalog_digest: sha256Hex,
-  workspace_id: identifier,
-  request: z.record(z.string(), z.unknown()),
-  client_session_id: proofText,
+  schema_version: z.literal(CALL_VERSION).describe("Constant"),
+  operation_ref: identifier.describe("New per call; reuse only to retry"),
+  expected_release_catalog_digest: sha256Hex.describe("From setup.status"),
+  workspace_id: identifier.describe("From setup.status"),
+  request: z.record(z.string(), z.unknown()).describe("The tool's own arguments"),
+  client_session_id: proofText.describe("From onboard"),
 });
+
+type EnvelopeShape = Omit<typeof callSchema.shape, "request"> & { request: z.ZodObject };
+
+/** The envelope around one tool's own arguments. */
+export function callSchemaWith(request: z.ZodObject): z.ZodObject<EnvelopeShape, z.core.$strict> {
+  const hasArguments = Object.keys(request.shape).length > 0;
+  return callSchema.extend({ request: request.describe(hasArguments ? "Arguments" : "Send {}") });
+}
 
 export type Call = z.output<typeof callSchema>;
 
@@ -23,8 +33,6 @@ const productResultSchema = z.object({
   reason: z.string(),
   payload: z.looseObject({ native_return: z.enum(["Ok", "Err"]) }),
 });
-
-export type ProductResult = z.output<typeof productResultSchema>;
 
 export const resultSchema = z.object({
   schema_version: z.literal(RESULT_VERSION),
@@ -40,20 +48,15 @@ export const resultSchema = z.object({
 });
 
 export type Result = z.output<typeof resultSchema>;
-export type Reconciliation = Result["reconciliation"];
 
-export function succeeded(payload: JsonObject): ProductResult {
-  return { reason: "OK", payload: { native_return: "Ok", ...payload } };
-}
-
-/** The operation ran and failed, which is a result like any other. */
-export function failed(refusal: Refusal): ProductResult {
-  const { code, ...details } = refusal.body();
-  return { reason: code, payload: { native_return: "Err", ...details } };
-}
-
-export function answered(ref: string | null, product_result: ProductResult, reconciliation: Reconciliation): Result {
-  return { schema_version: RESULT_VERSION, operation_ref: ref, transport_status: "OK", product_result, reconciliation };
+export function answered(ref: string | null, { result, reconciliation }: Answer): Result {
+  return {
+    schema_version: RESULT_VERSION,
+    operation_ref: ref,
+    transport_status: "OK",
+    product_result: result,
+    reconciliation,
+  };
 }
 
 export function refused(ref: string | null, refusal: Refusal, reconciliation: Reconciliation): Result {

@@ -7,7 +7,7 @@ import { defineOperation } from "./define_operation.ts";
 const validateSnapshot = defineOperation({
   name: "vibepackr.gape.validate_snapshot",
   description: "Check a registered architecture snapshot against its source tree: still current, or what drifted.",
-  request: z.strictObject({ input_id: identifier }),
+  request: z.strictObject({ input_id: identifier.describe("A registered snapshot") }),
   needs: { inputs: { input_id: "GAPE_SNAPSHOT_R1" }, sourceScope: true },
   work: async (_, { inputs, sourceScope }) =>
     (await import("../../adapters/gape/validation.ts")).validateSnapshot(inputs.input_id, sourceScope),
@@ -16,7 +16,10 @@ const validateSnapshot = defineOperation({
 const compare = defineOperation({
   name: "vibepackr.gape.compare",
   description: "Compare two registered snapshots: components, dependencies, edges, interfaces and new cycles.",
-  request: z.strictObject({ before_input_id: identifier, after_input_id: identifier }),
+  request: z.strictObject({
+    before_input_id: identifier.describe("The older snapshot"),
+    after_input_id: identifier.describe("The newer one"),
+  }),
   needs: { inputs: { before_input_id: "GAPE_SNAPSHOT_R1", after_input_id: "GAPE_SNAPSHOT_R1" } },
   work: async (_, { inputs }) =>
     (await import("../../adapters/gape/comparison.ts")).compareInputs(inputs.before_input_id, inputs.after_input_id),

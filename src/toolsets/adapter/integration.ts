@@ -18,7 +18,7 @@ export const integrationTools: Tool<ToolContext>[] = (Object.keys(DESCRIPTIONS) 
     defineOperation({
       name: step === "analyze" ? "vibepackr.sdk.analyze" : `vibepackr.integration_helper.${step}`,
       description: DESCRIPTIONS[step],
-      request: z.strictObject({ input_id: identifier }),
+      request: z.strictObject({ input_id: identifier.describe("A registered request") }),
       needs: { inputs: { input_id: "HELPER_REQUEST_V2" } },
       async work(_, { inputs, stateDirectory }) {
         const work = await import("../../adapters/integration/steps.ts");

@@ -1,9 +1,10 @@
 import * as z from "zod";
+import { succeeded } from "../../domain/operations/results.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { TARGET, VERSION } from "../../platform/program.ts";
 import { READS, TOOL_GROUPS, toolsFor } from "../../tools/tool.ts";
 import type { ToolContext } from "../context.ts";
-import { answered, callSchema, checkAddressee, referenceIn, refused, resultSchema, succeeded } from "./envelope.ts";
+import { answered, callSchemaWith, checkAddressee, referenceIn, refused, resultSchema } from "./envelope.ts";
 
 const NOT_JOURNALLED = { state: "NOT_JOURNALLED" };
 
@@ -28,11 +29,12 @@ export const setupStatus = toolsFor<ToolContext>()({
   description:
     "Call with no arguments. Reports the release_catalog_digest, workspace_id and input IDs that other vibepackr tools need. Give each of those calls a new operation_ref; resending one replays its result and never runs it again.",
   annotations: READS,
-  input: callSchema.extend({ request: z.strictObject({}) }).partial(),
+  input: callSchemaWith(z.strictObject({})).partial(),
   output: resultSchema,
   run(call, context) {
     checkAddressee(call, context);
-    return answered(call.operation_ref ?? null, succeeded(statusOf(context)), NOT_JOURNALLED);
+    const result = succeeded(statusOf(context));
+    return answered(call.operation_ref ?? null, { result, reconciliation: NOT_JOURNALLED });
   },
   refuse: (refusal, args) => Promise.resolve(refused(referenceIn(args), refusal, NOT_JOURNALLED)),
 });

@@ -1,39 +1,23 @@
 import * as z from "zod";
+import { archiveStaleNotes, previewCleanup } from "../../domain/knowledge/cleanup.ts";
+import { type Author, SEVERITIES, STATUSES } from "../../domain/knowledge/events.ts";
+import { MAX_PAGE_NOTES, noteDetails, pageOfNotes, searchResults } from "../../domain/knowledge/reading.ts";
+import { reviseNote, shareNote } from "../../domain/knowledge/writing.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { boundedText, identifier, prose } from "../../platform/schemas.ts";
-import { jsonBytes } from "../../platform/text.ts";
 import type { Transaction } from "../../store/store.ts";
-import { readEvents } from "../../store/streams.ts";
 import { requireArguments } from "../../tools/actions.ts";
-import { fitting, MAX_RESULT_BYTES, page, PAGE_QUERY_ROWS } from "../../tools/paging.ts";
 import { READS } from "../../tools/tool.ts";
 import { APPENDS, type Call, governanceTool, part } from "./define_tool.ts";
-import {
-  type Author,
-  type Content,
-  type Links,
-  loadNote,
-  noteStreams,
-  SEVERITIES,
-  staleNoteIds,
-  STATUSES,
-  storeNote,
-  updateNote,
-} from "../../domain/knowledge/notes.ts";
-import { type Filters, listNotes, searchNotes, similarNotes } from "../../domain/knowledge/search.ts";
-import { discoveryOf, mentionOf, previewOf, revisionOf } from "../../domain/knowledge/views.ts";
 
-const DEFAULT_LIMIT = 10;
-const CLEANUP_NOTES = 500;
-const SPARE_BYTES = 1000;
-
-const summary = prose(3000);
-const query = z.string().max(2000);
+const summary = prose(3000).describe("What you learned, in a sentence or two");
+const query = z.string().max(2000).describe("Plain words");
+const tags = z.array(prose(64)).max(20).optional();
 const filterShape = {
-  tags: z.array(prose(64)).max(20).optional(),
-  discovery_type: identifier.optional(),
-  status: z.enum(STATUSES).optional(),
-  limit: z.int().min(1).max(PAGE_QUERY_ROWS - 1).optional(),
+  tags: tags.describe("Labels; a search matches any"),
+  discovery_type: identifier.optional().describe("Such as note, bug or lesson"),
+  status: z.enum(STATUSES).optional().describe("Archived notes show only if asked for"),
+  limit: z.int().min(1).max(MAX_PAGE_NOTES).optional().describe("Most notes to return"),
 };
 const foundShape = { discoveries: z.array(part), count: z.int(), matched: z.string(), truncated: z.boolean() };
 
@@ -41,68 +25,14 @@ function asAuthor<Result>(call: Call, work: (tx: Transaction, author: Author) =>
   return call.asAgent("write", (tx, { id, state }) => work(tx, { uuid: id, name: state.name }));
 }
 
-function store(
-  call: Call,
-  content: Partial<Content> & Pick<Content, "summary">,
-  links: Links,
-): Promise<{ discovery_id: string; discovery: object; similar: object[] }> {
-  return asAuthor(call, async (tx, author) => {
-    const similar = (await similarNotes(tx, content.summary)).map(mentionOf);
-    const note = await storeNote(tx, author, { discovery_type: "note", tags: [], status: "open", ...content }, links);
-    return { discovery_id: note.id, discovery: previewOf(note), similar };
-  });
-}
-
-function search(
-  call: Call,
-  text: string,
-  filters: Filters,
-  limit = DEFAULT_LIMIT,
-): Promise<z.output<z.ZodObject<typeof foundShape>>> {
-  return call.anyone("read", async (tx) => {
-    const { notes, matched } = await searchNotes(tx, text, filters, limit);
-    const discoveries = fitting(notes.map(previewOf));
-    return { discoveries, count: discoveries.length, matched, truncated: discoveries.length < notes.length };
-  });
-}
-
-/** The note, and its history as far as that fits beside it. A cursor goes on with the history alone. */
-async function details(
-  tx: Transaction,
-  id: string,
-  cursor: string | undefined,
-): Promise<{ discovery?: object; versions: object[]; next_cursor?: string }> {
-  if (!/^\d{1,9}$/.test(cursor ?? "0")) {
-    throw new Refusal("INVALID_ARGUMENTS", "cursor: use the next_cursor of this action");
-  }
-  const discovery = discoveryOf(await loadNote(tx, id));
-  const events = await readEvents(tx, noteStreams, id, Number(cursor ?? 0), PAGE_QUERY_ROWS);
-  const { items: versions, next_cursor } = page(events.map(revisionOf), ({ position }) => String(position + 1));
-  if (cursor !== undefined) return { versions, next_cursor };
-  const fits = jsonBytes([discovery, versions]) < MAX_RESULT_BYTES - SPARE_BYTES;
-  return fits ? { discovery, versions, next_cursor } : { discovery, versions: [], next_cursor: "0" };
-}
-
-async function cleanup(
-  tx: Transaction,
-  author: Author | undefined,
-): Promise<{ archived: string[]; count: number; truncated: boolean }> {
-  const stale = await staleNoteIds(tx, CLEANUP_NOTES + 1);
-  const archived = stale.slice(0, CLEANUP_NOTES);
-  if (author) {
-    for (const id of archived) await updateNote(tx, author, id, { status: "archived" });
-  }
-  return { archived, count: archived.length, truncated: stale.length > archived.length };
-}
-
 const leaveNote = governanceTool({
   name: "leave_note",
   description: "Share something that you learned with every agent of this workspace. Search first.",
   annotations: APPENDS,
-  input: { summary, tags: filterShape.tags },
+  input: { summary, tags: tags.describe("Labels to find it by") },
   output: { note_id: z.string(), discovery_id: z.string(), similar: z.array(part) },
   async run(content, call) {
-    const { discovery_id, similar } = await store(call, content, {});
+    const { discovery_id, similar } = await asAuthor(call, (tx, by) => shareNote(tx, by, content));
     return { note_id: discovery_id, discovery_id, similar };
   },
 });
@@ -113,26 +43,27 @@ const searchKnowledgeGraph = governanceTool({
   annotations: READS,
   input: { query: query.default(""), ...filterShape },
   output: foundShape,
-  run: ({ query, limit, ...filters }, call) => search(call, query, filters, limit),
+  run: ({ query, limit, ...filters }, call) => call.anyone("read", (tx) => searchResults(tx, query, filters, limit)),
 });
 
 const knowledge = governanceTool({
   name: "knowledge",
-  description:
-    "Manage shared notes. store needs summary; update and details need discovery_id; search needs query. response_to and supersedes link a new note to a discovery_id. cleanup archives stale notes. Nothing is deleted.",
+  description: "Manage shared notes. cleanup archives superseded and long-resolved ones. Nothing is deleted.",
   annotations: APPENDS,
   input: {
-    action: z.enum(["store", "update", "details", "cleanup", "search", "list"]),
-    discovery_id: identifier.optional(),
+    action: z.enum(["store", "update", "details", "cleanup", "search", "list"]).describe(
+      "store needs summary; search needs query",
+    ),
+    discovery_id: identifier.optional().describe("The note to update, or to show details of"),
     summary: summary.optional(),
-    details: boundedText(10_000).optional(),
-    severity: z.enum(SEVERITIES).optional(),
-    response_to: identifier.optional(),
-    supersedes: identifier.optional(),
+    details: boundedText(10_000).optional().describe("The full text"),
+    severity: z.enum(SEVERITIES).optional().describe("How much it matters"),
+    response_to: identifier.optional().describe("store: the discovery_id that it answers"),
+    supersedes: identifier.optional().describe("store: the discovery_id that it replaces"),
     query: query.optional(),
     ...filterShape,
-    cursor: identifier.optional(),
-    dry_run: z.boolean().optional(),
+    cursor: identifier.optional().describe("The last next_cursor"),
+    dry_run: z.boolean().optional().describe("cleanup: change nothing"),
   },
   output: z.object({
     ...foundShape,
@@ -145,23 +76,14 @@ const knowledge = governanceTool({
     next_cursor: z.string(),
   }).partial().shape,
   run(args, call) {
-    const {
-      action,
-      discovery_id: _,
-      response_to,
-      supersedes,
-      query: _query,
-      limit,
-      cursor,
-      dry_run = false,
-      ...content
-    } = args;
+    // What is left in `content` is a note's own fields, which a search or a list takes as filters.
+    const { action, discovery_id: _id, query: _query, response_to, supersedes, limit, cursor, dry_run, ...content } =
+      args;
     switch (action) {
-      case "store":
-        return store(call, { ...content, summary: requireArguments(args, "summary").summary }, {
-          response_to,
-          supersedes,
-        });
+      case "store": {
+        const { summary } = requireArguments(args, "summary");
+        return asAuthor(call, (tx, by) => shareNote(tx, by, { ...content, summary }, { response_to, supersedes }));
+      }
       case "update": {
         const { discovery_id } = requireArguments(args, "discovery_id");
         if (response_to || supersedes || Object.keys(content).length === 0) {
@@ -170,28 +92,20 @@ const knowledge = governanceTool({
             "An update changes summary, details, discovery_type, severity, tags or status. Links are set by store",
           );
         }
-        return asAuthor(
-          call,
-          async (tx, by) => ({ discovery_id, discovery: discoveryOf(await updateNote(tx, by, discovery_id, content)) }),
-        );
+        return asAuthor(call, (tx, by) => reviseNote(tx, by, discovery_id, content));
       }
       case "details": {
         const { discovery_id } = requireArguments(args, "discovery_id");
-        return call.anyone("read", async (tx) => ({ discovery_id, ...await details(tx, discovery_id, cursor) }));
+        return call.anyone("read", (tx) => noteDetails(tx, discovery_id, cursor));
       }
       case "cleanup":
-        return (dry_run ? call.anyone("read", (tx) => cleanup(tx, undefined)) : asAuthor(call, cleanup))
-          .then((result) => ({ ...result, dry_run }));
-      case "search":
-        return search(call, requireArguments(args, "query").query, content, limit);
+        return dry_run ? call.anyone("read", previewCleanup) : asAuthor(call, archiveStaleNotes);
+      case "search": {
+        const { query } = requireArguments(args, "query");
+        return call.anyone("read", (tx) => searchResults(tx, query, content, limit));
+      }
       case "list":
-        return call.anyone("read", async (tx) => {
-          const wanted = limit ?? PAGE_QUERY_ROWS - 1;
-          const notes = await listNotes(tx, content, wanted + 1, cursor);
-          const discoveries = fitting(notes.slice(0, wanted).map(previewOf));
-          const next_cursor = discoveries.length < notes.length ? discoveries.at(-1)?.discovery_id : undefined;
-          return { discoveries, count: discoveries.length, next_cursor };
-        });
+        return call.anyone("read", (tx) => pageOfNotes(tx, content, cursor, limit));
     }
   },
 });

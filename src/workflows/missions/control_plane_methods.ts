@@ -1,20 +1,20 @@
 import type { Methods } from "../../adapters/headless/control_plane.ts";
 import { loadMission, type MissionStream, missionStreams, OPEN_BEGIN } from "../../domain/missions/journal.ts";
-import { summaryOf } from "../../domain/missions/listing.ts";
+import { missionSummary } from "../../domain/missions/listing.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { VERSION } from "../../platform/program.ts";
 import { readFormatVersion } from "../../store/migrations.ts";
+import type { Store } from "../../store/store.ts";
 import { countStreams, listStreams } from "../../store/streams.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 
 /** Picked field by field, so that no objective or evidence can leave the workspace. */
 function workOf(mission: MissionStream, now: number): JsonObject {
-  const { mission_id, stage, decision, revision, last_event_at, journal_digest } = summaryOf(mission, now);
+  const { mission_id, stage, decision, revision, last_event_at, journal_digest } = missionSummary(mission, now);
   return { work_reference: mission_id, stage, decision, revision, last_event_at, journal_digest };
 }
 
 /** The control plane's view of a workspace: each mission is a Work. */
-export function workMethods({ store }: Workspace): Methods {
+export function workMethods(store: Store): Methods {
   return {
     health: () =>
       store.read(async (tx) => ({ status: "ok", store_format: await readFormatVersion(tx.db), at: await tx.now() })),
@@ -26,7 +26,9 @@ export function workMethods({ store }: Workspace): Methods {
       })),
     work_list: ({ limit, cursor = "" }) =>
       store.read(async (tx) => {
-        const [missions, now] = [await listStreams(tx, missionStreams, cursor, limit + 1), await tx.now()];
+        // One more than the limit shows whether another page follows.
+        const missions = await listStreams(tx, missionStreams, cursor, limit + 1);
+        const now = await tx.now();
         const next_cursor = missions.length > limit ? missions[limit - 1]?.id : undefined;
         return { works: missions.slice(0, limit).map((mission) => workOf(mission, now)), next_cursor };
       }),

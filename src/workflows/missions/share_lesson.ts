@@ -1,18 +1,25 @@
 import { identityRequired } from "../../domain/agents/callers.ts";
 import { noteStreams, storeNote } from "../../domain/knowledge/notes.ts";
-import type { Case } from "../../domain/missions/lesson.ts";
+import { type Lesson, lessonOf } from "../../domain/missions/lesson.ts";
 import { digestOfJson } from "../../platform/digest.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import { clip, clipBytes } from "../../platform/text.ts";
-import type { Transaction } from "../../store/store.ts";
+import type { Store, Transaction } from "../../store/store.ts";
 import { loadStream } from "../../store/streams.ts";
 import { loadAgent } from "../agents/agent_stream.ts";
 import { actorOf, type Connection } from "../agents/connection.ts";
 
+export interface LessonRequest extends Proof {
+  mission_id: string;
+  context: string;
+  checks: string[];
+  share?: boolean;
+}
+
 /** Stores a lesson as a note, and returns the note's ID. */
-export async function shareLesson(
+async function shareLesson(
   tx: Transaction,
-  { mission_id, context, checks, verification, journal_digest }: Case,
+  { mission_id, context, checks, verification, journal_digest }: Lesson,
   proof: Proof,
   connection: Connection,
 ): Promise<string> {
@@ -32,4 +39,17 @@ export async function shareLesson(
     status: "open" as const,
   };
   return (await storeNote(tx, author, content, {}, id)).id;
+}
+
+/** A completed mission's lesson. With `share`, it is also stored as a note. */
+export function exportLesson(
+  store: Store,
+  { mission_id, context, checks, share, ...proof }: LessonRequest,
+  connection: Connection,
+): Promise<{ cases: Lesson[]; verification: Lesson["verification"]; discovery_id?: string }> {
+  return store[share ? "write" : "read"](async (tx) => {
+    const lesson = await lessonOf(tx, mission_id, context, checks);
+    const discovery_id = share ? await shareLesson(tx, lesson, proof, connection) : undefined;
+    return { cases: [lesson], verification: lesson.verification, discovery_id };
+  });
 }

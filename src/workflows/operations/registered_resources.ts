@@ -13,7 +13,8 @@ export interface Needs<Field extends string = string> {
   sourceScope?: true;
 }
 
-export interface Grants<Field extends string = string> {
+/** What an operation is given to work with, as its `Needs` ask. */
+export interface Resources<Field extends string = string> {
   inputs: Record<Field, Uint8Array>;
   /** Empty unless needed, as is the source scope. */
   socket: string;
@@ -21,25 +22,24 @@ export interface Grants<Field extends string = string> {
   stateDirectory: string;
 }
 
-function registered({ inputs }: Registration, id: unknown): RegisteredInput | undefined {
+function findInput({ inputs }: Registration, id: unknown): RegisteredInput | undefined {
   return Object.hasOwn(inputs, String(id)) ? inputs[String(id)] : undefined;
 }
 
 /** The catalog is left out, so that a reference replays after an upgrade. */
-export function identityOf(tool: string, request: JsonObject, needs: Needs, registration: Registration): string {
+export function operationIdentity(tool: string, request: JsonObject, needs: Needs, registration: Registration): string {
+  const inputFields = Object.keys(needs.inputs ?? {}).sort();
   return digestOfJson({
     tool,
     request,
-    inputs: Object.keys(needs.inputs ?? {}).sort().map((field) =>
-      registered(registration, request[field])?.sha256 ?? null
-    ),
+    inputs: inputFields.map((field) => findInput(registration, request[field])?.sha256 ?? null),
     socket: needs.socket && registration.control_plane_socket,
     source_scope: needs.sourceScope && [...new Set(registration.approved_gape_repositories)].sort(),
   });
 }
 
 function inputFor(registration: Registration, id: unknown, format: RegisteredInput["format"]): Uint8Array {
-  const input = registered(registration, id);
+  const input = findInput(registration, id);
   if (!input) throw new Refusal("INPUT_NOT_REGISTERED", `No input is registered as "${id}"`);
   if (input.format !== format) {
     throw new Refusal("INPUT_FORMAT_MISMATCH", `"${id}" is a ${input.format}, not a ${format}`);
@@ -47,16 +47,17 @@ function inputFor(registration: Registration, id: unknown, format: RegisteredInp
   return readInput(registration.workspace_root, input);
 }
 
-export function grant(request: JsonObject, needs: Needs, registration: Registration): Grants {
+export function loadResources(request: JsonObject, needs: Needs, registration: Registration): Resources {
   const socket = needs.socket ? registration.control_plane_socket : "";
   if (socket === null) {
     throw new Refusal("CONTROL_PLANE_NOT_CONFIGURED", "This registration names no control-plane socket");
   }
-  const inputs = Object.entries(needs.inputs ?? {}).map((
-    [field, format],
-  ) => [field, inputFor(registration, request[field], format)]);
+  const inputs: Resources["inputs"] = {};
+  for (const [field, format] of Object.entries(needs.inputs ?? {})) {
+    inputs[field] = inputFor(registration, request[field], format);
+  }
   return {
-    inputs: Object.fromEntries(inputs),
+    inputs,
     socket,
     sourceScope: needs.sourceScope ? registration.approved_gape_repositories : [],
     stateDirectory: stateDirectoryOf(registration.workspace_root),

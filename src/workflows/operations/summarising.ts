@@ -1,9 +1,9 @@
 import { join } from "node:path";
+import type { OperationResult } from "../../domain/operations/results.ts";
 import { sha256 } from "../../platform/digest.ts";
 import { isObject, type JsonObject, jsonPointer } from "../../platform/json.ts";
 import { writePrivateFileOnce } from "../../platform/private_files.ts";
 import { clip, jsonBytes, prettyJson } from "../../platform/text.ts";
-import type { ProductResult } from "../../toolsets/adapter/envelope.ts";
 
 /** Leaves room in a result for the envelope, and for an administrator's finding beside a late result. */
 const MAX_PAYLOAD_BYTES = 36_000;
@@ -13,7 +13,7 @@ interface Cut {
   maxDepth: number;
 }
 
-/** From the gentlest on. The last one fits whatever it is given. */
+/** Tried in order until the payload fits. The last keeps no entry, so it always does. */
 const CUTS: Cut[] = [
   ...[200, 100, 50, 25, 12, 6, 3].map((maxItems) => ({ maxItems, maxDepth: 8 })),
   { maxItems: 3, maxDepth: 3 },
@@ -23,22 +23,24 @@ const CUTS: Cut[] = [
 /** Objects keep more entries than lists do, because their keys are mostly field names. */
 const MIN_KEYS = 24;
 
+function entryLimit(container: object, { maxItems, maxDepth }: Cut, depth: number): number {
+  if (depth >= maxDepth) return 0;
+  return Array.isArray(container) ? maxItems : Math.max(maxItems, MIN_KEYS);
+}
+
+/** Notes in `omitted` how many entries it left out, by JSON pointer. */
 function shorten(value: unknown, cut: Cut, path: PropertyKey[], omitted: Record<string, number>): unknown {
   if (typeof value === "string") return clip(value, 500);
   if (!Array.isArray(value) && !isObject(value)) return value;
   const entries = Object.entries(value);
-  const limit = path.length >= cut.maxDepth
-    ? 0
-    : Array.isArray(value)
-    ? cut.maxItems
-    : Math.max(cut.maxItems, MIN_KEYS);
+  const limit = entryLimit(value, cut, path.length);
   if (entries.length > limit) omitted[jsonPointer(path)] = entries.length - limit;
   const kept = entries.slice(0, limit).map(([key, child]) => [key, shorten(child, cut, [...path, key], omitted)]);
   return Array.isArray(value) ? kept.map(([, child]) => child) : Object.fromEntries(kept);
 }
 
 /** A payload too large for a result keeps its shape and its first entries; the whole of it goes to a private file. */
-export function withinBudget(result: ProductResult, stateDirectory: string): ProductResult {
+export function summarisedIfLarge(result: OperationResult, stateDirectory: string): OperationResult {
   if (jsonBytes(result.payload) <= MAX_PAYLOAD_BYTES) return result;
   const report = prettyJson(result.payload);
   const full_report_sha256 = sha256(report);
@@ -52,6 +54,6 @@ export function withinBudget(result: ProductResult, stateDirectory: string): Pro
   });
   return {
     ...result,
-    payload: summaries.find((summary) => jsonBytes(summary) <= MAX_PAYLOAD_BYTES) as ProductResult["payload"],
+    payload: summaries.find((summary) => jsonBytes(summary) <= MAX_PAYLOAD_BYTES) as OperationResult["payload"],
   };
 }

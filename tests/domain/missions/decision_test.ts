@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
-import { authorised, begin, delivery, end, observe } from "../../support/missions.ts";
+import { authorised, begin, delivery, end, futile, observe } from "../../support/missions.ts";
 import { given, NOW } from "../../support/rules.ts";
 
 const THREE = { stages: ["draft", "reviewed", "published"], instructions: ["review", "publish"] };
 const delivered = () => [...authorised(), ...delivery("b")];
-const futile = (count, prefix = "try") =>
-  Array.from({ length: count }, (_, n) => [begin(prefix + n), end(prefix + n), observe("stage", "draft")]).flat();
 const old = { observed_at: NOW - 3601 };
 
 const rows = [

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { decide } from "../../../src/domain/missions/decision.ts";
 import { createMission, loadMission, missionStreams } from "../../../src/domain/missions/journal.ts";
-import { evolve } from "../../../src/domain/missions/state.ts";
+import { evolve } from "../../../src/domain/missions/fold.ts";
 import { Refusal } from "../../../src/platform/refusal.ts";
 import { openSqlite } from "../../../src/store/sqlite/store.ts";
 import { readEvents } from "../../../src/store/streams.ts";
 import { recordBatch } from "../../../src/workflows/missions/record_batch.ts";
-import { begin, end, NO_LINKS, observe } from "../../support/missions.ts";
+import { ANONYMOUS, begin, end, observe } from "../../support/missions.ts";
 import { scratch } from "../../support/program.ts";
 import { SEED } from "../../support/random.ts";
 import { missionWith } from "../../support/rules.ts";
@@ -86,7 +86,7 @@ Deno.test("random histories keep the journal's promises", async () => {
       for (const moves of batches) {
         const events = moves.map((move) => eventOf(move, at += move.wait, `e${ids++}`, stream.state.open_begin?.id));
         const outcome = await store.write((tx) =>
-          recordBatch(tx, { mission_id, revision: history.length, events }, NO_LINKS)
+          recordBatch(tx, { mission_id, revision: history.length, events }, ANONYMOUS)
         )
           .catch((error) => error instanceof Refusal ? error : Promise.reject(error));
         const before = stream;

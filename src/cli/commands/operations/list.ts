@@ -1,4 +1,4 @@
-import { type OperationSummary, summaryOf } from "../../../domain/operations/administration.ts";
+import { type OperationSummary, operationSummary } from "../../../domain/operations/administration.ts";
 import { operationStreams, UNCERTAIN } from "../../../domain/operations/journal.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import type { Transaction } from "../../../store/store.ts";
@@ -10,7 +10,7 @@ import { columns, JSON_OPTION, print, printJson } from "../../output.ts";
 async function summaries(tx: Transaction, onlyUncertain: boolean): Promise<OperationSummary[]> {
   const found: OperationSummary[] = [];
   for await (const operation of eachStream(tx, operationStreams, onlyUncertain ? UNCERTAIN : undefined)) {
-    found.push(summaryOf(operation));
+    found.push(operationSummary(operation));
   }
   return found;
 }

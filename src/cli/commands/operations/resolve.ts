@@ -1,5 +1,5 @@
-import { resolveOperation, summaryOf } from "../../../domain/operations/administration.ts";
-import { FINDINGS } from "../../../domain/operations/journal.ts";
+import { operationSummary, resolveOperation } from "../../../domain/operations/administration.ts";
+import { FINDINGS } from "../../../domain/operations/events.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand, oneOf, statement } from "../../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
@@ -21,7 +21,7 @@ export const command = defineCommand({
       locationOf(values),
       ({ store }) => store.write((tx) => resolveOperation(tx, ref as string, finding)),
     );
-    if (values.json) printJson(summaryOf(operation));
+    if (values.json) printJson(operationSummary(operation));
     else print(`Resolved "${ref}" as ${finding.outcome}. Any new attempt needs a new reference.`);
   },
 });

@@ -1,4 +1,4 @@
-import { detailsOf } from "../../../domain/operations/administration.ts";
+import { operationDetails } from "../../../domain/operations/administration.ts";
 import { loadOperation } from "../../../domain/operations/journal.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
@@ -10,7 +10,7 @@ export const command = defineCommand({
   options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
   example: "sdk:analysis-001 --workspace /srv/packr/lab",
   async run(values, [ref]) {
-    const details = detailsOf(
+    const details = operationDetails(
       await withWorkspace(locationOf(values), ({ store }) => store.read((tx) => loadOperation(tx, ref as string))),
     );
     if (values.json) return printJson(details);

@@ -1,0 +1,6 @@
+export const MAX_STAGES = 100;
+export const MAX_PROSE_CHARS = 4000;
+export const MAX_MISSION_BYTES = 40_000;
+
+/** Far above any real duration, weight or budget, and low enough that their products stay finite. */
+export const MAX_QUANTITY = 1e12;

@@ -1,0 +1,24 @@
+import { isoTime } from "../../platform/clock.ts";
+import type { OperationState } from "./fold.ts";
+
+/** Where a reference stands, so that a caller can tell whether its operation ran. */
+export interface Reconciliation {
+  state: string;
+  reserved_at?: string;
+  recorded_at?: string;
+}
+
+function stateName({ recorded, resolved }: OperationState): string {
+  if (resolved) return "OPERATION_RESOLVED_BY_ADMINISTRATOR";
+  if (recorded) return "RECORDED";
+  return "RECONCILIATION_REQUIRED_NO_REINVOKE";
+}
+
+export function reconciliationOf(state: OperationState | undefined): Reconciliation {
+  if (!state) return { state: "NOT_RESERVED" };
+  return {
+    state: stateName(state),
+    reserved_at: isoTime(state.reserved.at),
+    recorded_at: state.recorded && isoTime(state.recorded.at),
+  };
+}

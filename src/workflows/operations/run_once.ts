@@ -1,0 +1,129 @@
+import type { Registration } from "../../config/registration.ts";
+import type { Reservation, RunEnding } from "../../domain/operations/events.ts";
+import {
+  appendOperationEvent,
+  findOperation,
+  loadOperation,
+  type Operation,
+  reserve,
+} from "../../domain/operations/journal.ts";
+import { type Reconciliation, reconciliationOf } from "../../domain/operations/reconciliation.ts";
+import { type Answer, replayOperation, ReservedRefusal, uncertainRefusal } from "../../domain/operations/replay.ts";
+import { failed, succeeded } from "../../domain/operations/results.ts";
+import type { JsonObject } from "../../platform/json.ts";
+import { requirePrivateDirectory } from "../../platform/private_files.ts";
+import { asRefusal, messageOf, type Refusal, Unanswered } from "../../platform/refusal.ts";
+import type { Proof } from "../../platform/schemas.ts";
+import type { Store } from "../../store/store.ts";
+import { actorOf, type Connection } from "../agents/connection.ts";
+import { permitWork } from "../recovery/permit_work.ts";
+import { loadResources, type Needs, operationIdentity, type Resources } from "./registered_resources.ts";
+import { summarisedIfLarge } from "./summarising.ts";
+
+/** Work that must never run twice under one reference. */
+export interface Runnable<Request = JsonObject, Field extends string = string> {
+  name: string;
+  needs: Needs<Field>;
+  /** Returns the payload. A thrown Refusal is recorded as a failed result; `Unanswered` leaves it uncertain. */
+  work(request: Request, resources: Resources<Field>): JsonObject | Promise<JsonObject>;
+}
+
+export interface OperationCall {
+  ref: string;
+  request: JsonObject;
+  proof: Proof;
+}
+
+function replayIfReserved(store: Store, ref: string, reservation: Reservation): Promise<Answer | undefined> {
+  return store.read(async (tx) => {
+    const operation = await findOperation(tx, ref);
+    return operation && replayOperation(operation, reservation, await tx.now());
+  });
+}
+
+/** Looks the reference up under the write lock, so that of several racing callers one reserves and the rest replay. */
+function reserveOrReplay(
+  store: Store,
+  { ref, proof }: OperationCall,
+  reservation: Reservation,
+  connection: Connection,
+): Promise<{ reserved: Operation } | { replayed: Answer }> {
+  return store.write(async (tx) => {
+    const taken = await findOperation(tx, ref);
+    if (taken) return { replayed: replayOperation(taken, reservation, await tx.now()) };
+    const actor = await actorOf(tx, proof, connection);
+    await permitWork(tx, actor?.uuid, "operation", connection);
+    return { reserved: await reserve(tx, ref, { ...reservation, by: actor?.uuid }) };
+  });
+}
+
+async function run(runnable: Runnable, request: JsonObject, resources: Resources): Promise<RunEnding> {
+  try {
+    return { kind: "recorded", result: succeeded(await runnable.work(request, resources)) };
+  } catch (error) {
+    if (error instanceof Unanswered) return { kind: "unanswered", cause: error.message };
+    return { kind: "recorded", result: failed(asRefusal(error)) };
+  }
+}
+
+/** The work has run by now, so a failure to store its ending leaves the operation uncertain. */
+async function recordEnding(
+  store: Store,
+  reserved: Operation,
+  ending: RunEnding,
+  stateDirectory: string,
+): Promise<Operation> {
+  try {
+    const event = ending.kind === "recorded"
+      ? { ...ending, result: summarisedIfLarge(ending.result, stateDirectory) }
+      : ending;
+    // Loaded again, because a person may have added a finding while the work ran.
+    return await store.write(async (tx) => appendOperationEvent(tx, await loadOperation(tx, reserved.id), event));
+  } catch (error) {
+    throw uncertainRefusal(reserved, `recording it failed (${messageOf(error)})`);
+  }
+}
+
+/** Reserve and record are two commits on purpose: a crash between them leaves proof that the work may have run. */
+export async function runOnce(
+  store: Store,
+  runnable: Runnable,
+  call: OperationCall,
+  connection: Connection,
+): Promise<Answer> {
+  const { name: tool, needs } = runnable;
+  const { ref, request } = call;
+  // Operations are offered only under a registration.
+  const registration = connection.setup.registration as Registration;
+  const reservation = { tool, request, identity: operationIdentity(tool, request, needs, registration) };
+
+  // Before the inputs are read, so that a result replays even after its input has gone.
+  const earlier = await replayIfReserved(store, ref, reservation);
+  if (earlier) return earlier;
+
+  requirePrivateDirectory(connection.setup.root);
+  const resources = loadResources(request, needs, registration);
+  const race = await reserveOrReplay(store, call, reservation, connection);
+  if ("replayed" in race) return race.replayed;
+
+  const ending = await run(runnable, request, resources);
+  const operation = await recordEnding(store, race.reserved, ending, resources.stateDirectory);
+  const { recorded, unanswered } = operation.state;
+  if (!recorded) throw uncertainRefusal(operation, unanswered?.cause as string);
+  return { result: recorded.result, reconciliation: reconciliationOf(operation.state) };
+}
+
+/** Where a reference stands after a call was refused. The reference is null if the call held no valid one. */
+export async function reconciliationAfter(store: Store, ref: string | null, refusal: Refusal): Promise<Reconciliation> {
+  if (refusal instanceof ReservedRefusal) return refusal.reconciliation;
+  if (ref === null) return reconciliationOf(undefined);
+  // A store that cannot be read cannot vouch that the reference is free.
+  const unknown = { state: "UNKNOWN" };
+  if (refusal.code.startsWith("STORE_")) return unknown;
+  try {
+    const operation = await store.read((tx) => findOperation(tx, ref));
+    return reconciliationOf(operation?.state);
+  } catch {
+    return unknown;
+  }
+}
