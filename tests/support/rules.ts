@@ -7,7 +7,11 @@ import { TEMPLATE } from "./missions.ts";
 
 export const NOW = 1_800_000_000;
 
-export const missionWith = (changes = {}) => missionFrom(templateSchema.parse({ ...TEMPLATE, ...changes }));
+/** The template's mission. Given `actions` replace the ones that it drafts. */
+export function missionWith({ actions, ...changes } = {}) {
+  const mission = missionFrom(templateSchema.parse({ ...TEMPLATE, ...changes }));
+  return { ...mission, actions: actions ?? mission.actions };
+}
 
 /** The mission rules with no store: given these events, then ask. An event's `actor` stands for its caller. */
 export function given(events, changes = {}) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { authorised, begin, delivery, end, futile, observe } from "../../support/missions.ts";
-import { given, NOW } from "../../support/rules.ts";
+import { given, missionWith, NOW } from "../../support/rules.ts";
 
 const THREE = { stages: ["draft", "reviewed", "published"], instructions: ["review", "publish"] };
 const delivered = () => [...authorised(), ...delivery("b")];
@@ -160,4 +160,18 @@ Deno.test("verification says who vouched for the work", () => {
     [{ uuid: "o", ancestors: [] }, worker, { uuid: "c", ancestors: ["w"] }, undefined].map(verification),
     ["independent", "self_reported", "self_reported", "unattributed"],
   );
+});
+
+Deno.test("an observation is fresh for exactly freshness_seconds", () => {
+  const mission = given(authorised());
+  assert.deepEqual([mission.next(NOW + 3600), mission.next(NOW + 3600.5)], ["act", "observe requested"]);
+});
+
+Deno.test("a begin may name another action, if its weighted estimate fits the budget", () => {
+  const [usual] = missionWith().actions;
+  const actions = [usual, { ...usual, id: "costly", estimate_seconds: 10, weight: 4 }];
+  const beginCostly = (budget) =>
+    given([...authorised(), observe("budget", budget), begin("b", { action: "costly" })], { actions });
+  assert.equal(beginCostly(40).snapshot().open_begin.action, "costly");
+  assert.throws(() => beginCostly(39), { code: "BEGIN_NOT_PERMITTED" });
 });
