@@ -4,10 +4,10 @@ import { readInput } from "../config/inputs.ts";
 import { readDescriptor } from "../config/registration_file.ts";
 import { readSecret, secretFiles } from "../config/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../config/setup.ts";
-import { verifySetup } from "./verification.ts";
+import { type Release, verifySetup } from "./verification.ts";
+import type { VerifiedWorkspace } from "./verified_workspace.ts";
 import { proveWritable, readFormatVersion } from "../store/migrations.ts";
-import { connectToSelf } from "../mcp/self_connection.ts";
-import { createToolbox, type VerifiedWorkspace } from "../toolsets/toolbox.ts";
+import type { Store } from "../store/store.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 
 export interface Check {
@@ -17,74 +17,85 @@ export interface Check {
   error?: ErrorBody;
 }
 
+/** Talks to a server on this workspace, and says in one line what worked. Throws when something does not. */
+export type ProtocolCheck = (workspace: VerifiedWorkspace) => Promise<string>;
+
+class Checklist {
+  readonly checks: Check[] = [];
+
+  /** Records how a check went. Returns its result, or undefined when it failed. */
+  async run<Result>(
+    name: string,
+    attempt: () => Result | Promise<Result>,
+    describe: (result: Result) => string,
+  ): Promise<Result | undefined> {
+    try {
+      const result = await attempt();
+      this.checks.push({ name, ok: true, detail: describe(result) });
+      return result;
+    } catch (thrown) {
+      const error = asRefusal(thrown).body();
+      this.checks.push({ name, ok: false, detail: `${error.code}: ${error.message}`, error });
+      return undefined;
+    }
+  }
+}
+
 function requirePresent(path: string, code: Refusal["code"]): void {
   if (!statIfPresent(path)) throw new Refusal(code, `${path} does not exist`);
 }
 
-async function converse(workspace: VerifiedWorkspace): Promise<string> {
-  const ask = await connectToSelf(createToolbox(workspace));
-  const { tools } = await ask("tools/list") as { tools: { name: string }[] };
-  // The first of these that the enabled groups offer.
-  const name = ["vibepackr.setup.status", "missions", "identity"].find((one) =>
-    tools.some((tool) => tool.name === one)
-  );
-  const { isError, content } = await ask("tools/call", { name }) as { isError: boolean; content: [{ text: string }] };
-  if (!isError) return `handshake, ${tools.length} tools listed, ${name} answered`;
-  const { code, message } = (JSON.parse(content[0].text) as { error: ErrorBody }).error;
-  throw new Refusal(code, message);
+async function loadExistingSetup(location: Location): Promise<Setup> {
+  const setup = await loadSetup(location);
+  requirePresent(setup.root, "WORKSPACE_NOT_FOUND");
+  return setup;
+}
+
+function describeProgram({ release }: { release: Release | undefined }): string {
+  if (!release) return "unverified: no catalog lies beside it";
+  const { version, target, test_build } = release.catalog;
+  return `${version} for ${target} matches its catalog${test_build ? "; a test build, not for production" : ""}`;
+}
+
+/** Checks each file and folder that a setup names. */
+async function checkFiles(list: Checklist, { registrationPath, registration, root, settings }: Setup): Promise<void> {
+  if (registrationPath) {
+    const findProgram = (): void => requirePresent(readDescriptor(registrationPath).command, "FILE_UNAVAILABLE");
+    await list.run("descriptor", findProgram, () => "matches its receipt");
+  }
+  for (const [id, input] of Object.entries(registration?.inputs ?? {})) {
+    await list.run(`input ${id}`, () => readInput(root, input), ({ length }) => `${length} bytes match their digest`);
+  }
+  for (const path of registration?.approved_gape_repositories ?? []) {
+    await list.run("repository", () => requirePresent(path, "SOURCE_UNAVAILABLE"), () => path);
+  }
+  for (const path of secretFiles(settings)) {
+    await list.run("secret", () => readSecret(path), () => `${path} is private`);
+  }
+}
+
+/** Returns the store's format. */
+function tryWriting(store: Store): Promise<number> {
+  return store.write(async ({ db }) => {
+    await proveWritable(db);
+    return await readFormatVersion(db);
+  });
 }
 
 /** Goes on past a failure wherever the next check does not depend on it, so that one run shows every problem. */
-export async function diagnose(location: Location): Promise<Check[]> {
-  const checks: Check[] = [];
-  async function check<Result>(
-    name: string,
-    run: () => Result | Promise<Result>,
-    describe: (result: Result) => string,
-  ): Promise<Result | undefined> {
-    try {
-      const result = await run();
-      checks.push({ name, ok: true, detail: describe(result) });
-      return result;
-    } catch (thrown) {
-      const error = asRefusal(thrown).body();
-      checks.push({ name, ok: false, detail: `${error.code}: ${error.message}`, error });
-    }
-  }
-
-  const existing = (setup: Setup): Setup => (requirePresent(setup.root, "WORKSPACE_NOT_FOUND"), setup);
-  const setup = await check("setup", () => loadSetup(location).then(existing), ({ root }) => root);
-  if (!setup) return checks;
-  const verified = await check("program", () => ({ release: verifySetup(setup) }), ({ release }) => {
-    if (!release) return "unverified: no catalog lies beside it";
-    const { version, target, test_build } = release.catalog;
-    return `${version} for ${target} matches its catalog${test_build ? "; a test build, not for production" : ""}`;
-  });
-  const { registrationPath, registration, root, settings } = setup;
-  if (registrationPath) {
-    await check(
-      "descriptor",
-      () => requirePresent(readDescriptor(registrationPath).command, "FILE_UNAVAILABLE"),
-      () => "matches its receipt",
-    );
-  }
-  for (const [id, input] of Object.entries(registration?.inputs ?? {})) {
-    await check(`input ${id}`, () => readInput(root, input), ({ length }) => `${length} bytes match their digest`);
-  }
-  for (const path of registration?.approved_gape_repositories ?? []) {
-    await check("repository", () => requirePresent(path, "SOURCE_UNAVAILABLE"), () => path);
-  }
-  for (const path of secretFiles(settings)) await check("secret", () => readSecret(path), () => `${path} is private`);
+export async function diagnose(location: Location, checkProtocol: ProtocolCheck): Promise<Check[]> {
+  const list = new Checklist();
+  const setup = await list.run("setup", () => loadExistingSetup(location), ({ root }) => root);
+  if (!setup) return list.checks;
+  const program = await list.run("program", () => ({ release: verifySetup(setup) }), describeProgram);
+  await checkFiles(list, setup);
 
   // A program that is not the reviewed one leaves the workspace alone.
-  const workspace = verified && await check("state", () => openWorkspace(setup), () => "private");
-  if (!workspace) return checks;
-  await check(
-    "store",
-    () => workspace.store.write(({ db }) => proveWritable(db).then(() => readFormatVersion(db))),
-    (format) => `format ${format}, writable`,
-  );
-  await check("protocol", () => converse({ ...workspace, ...verified }), String);
+  if (!program) return list.checks;
+  const workspace = await list.run("state", () => openWorkspace(setup), () => "private");
+  if (!workspace) return list.checks;
+  await list.run("store", () => tryWriting(workspace.store), (format) => `format ${format}, writable`);
+  await list.run("protocol", () => checkProtocol({ ...workspace, release: program.release }), (summary) => summary);
   await workspace.store.close();
-  return checks;
+  return list.checks;
 }

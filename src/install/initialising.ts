@@ -1,8 +1,9 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { sha256 } from "../platform/digest.ts";
-import { readBounded, statIfPresent } from "../platform/files.ts";
-import type { JsonObject } from "../platform/json.ts";
-import { parseJsonc } from "../platform/jsonc.ts";
+import { type Registration, type SetupRequest, setupRequestSchema } from "../config/registration.ts";
+import { REGISTRATION_FILE } from "../config/registration_file.ts";
+import { readSettings, type Settings } from "../config/settings.ts";
+import { loadSetup, type Setup } from "../config/setup.ts";
+import { statIfPresent } from "../platform/files.ts";
 import {
   ensureDirectory,
   requirePrivateDirectory,
@@ -13,27 +14,25 @@ import { TARGET } from "../platform/program.ts";
 import { Refusal, refuseProblems } from "../platform/refusal.ts";
 import { problemsOf } from "../platform/schemas.ts";
 import { prettyJson } from "../platform/text.ts";
+import { backUpForUpgrade } from "../workspace/backup.ts";
 import { CATALOG_FILE } from "./catalog.ts";
+import { type InputFile, readInputFile } from "./input_files.ts";
 import { installPackage, verifyPackage } from "./installation.ts";
 import { register, type SetupReceipt } from "./register.ts";
-import { MAX_INPUT_BYTES, type RegisteredInput, setupRequestSchema } from "../config/registration.ts";
-import { REGISTRATION_FILE } from "../config/registration_file.ts";
-import { readSettings } from "../config/settings.ts";
-import { loadSetup } from "../config/setup.ts";
-import { backUpForUpgrade } from "../workspace/backup.ts";
+import type { Release } from "./verification.ts";
 
-export interface Choices {
+export interface InitOptions {
+  /** The path of an earlier registration to upgrade. What the other options leave out is taken from it. */
   from?: string;
   workspace?: string;
   workspaceId?: string;
-  /** Files by input ID. */
-  inputs: [string, string][];
+  inputs: [id: string, path: string][];
   repositories: string[];
   socket?: string;
   settings?: string;
 }
 
-export interface Initialised extends SetupReceipt {
+export interface InitResult extends SetupReceipt {
   registration_path: string;
   workspace_root: string;
   backup_path?: string;
@@ -41,106 +40,111 @@ export interface Initialised extends SetupReceipt {
   warnings: string[];
 }
 
-/** By the schema that a document declares. Undefined for one that no tool can read. */
-function formatOf(bytes: Uint8Array): RegisteredInput["format"] | undefined {
-  try {
-    const version = String((parseJsonc(bytes) as JsonObject).schema_version);
-    return version.startsWith("packr.integration.")
-      ? "HELPER_REQUEST_V2"
-      : /gape/i.test(version)
-      ? "GAPE_SNAPSHOT_R1"
-      : undefined;
-  } catch {
-    return undefined;
-  }
+/** What has been read and installed by the time that the setup request is written. */
+interface Installation {
+  /** The real path of the folder given to `init`. */
+  home: string;
+  setupName: string;
+  program: string;
+  release: Release;
+  earlier: Registration | undefined;
+  inputs: InputFile[];
+  settings: Settings | undefined;
 }
 
-/** Named by its digest, so that a changed input never replaces one that an earlier setup pins. */
-function inputFrom(file: string, warnings: string[]): { input: RegisteredInput; bytes: Uint8Array } {
-  const bytes = readBounded(resolve(file), MAX_INPUT_BYTES, "FILE_UNAVAILABLE", "INPUT_TOO_LARGE");
-  const [digest, known] = [sha256(bytes), formatOf(bytes)];
-  if (!known) {
-    warnings.push(
-      `${file} is neither an integration request nor a snapshot. Wrap an API description with request from-openapi.`,
-    );
-  }
-  const relative_path = `.packr/inputs/${digest}.json`;
-  return {
-    bytes,
-    input: { relative_path, sha256: digest, maximum_bytes: MAX_INPUT_BYTES, format: known ?? "HELPER_REQUEST_V2" },
-  };
+async function loadEarlierSetup(from: string | undefined): Promise<Setup | undefined> {
+  if (from === undefined) return undefined;
+  return await loadSetup({ registration: from, digest: undefined });
 }
 
-function nextSetup(home: string, from: string | undefined, warnings: string[]): string {
-  let number = 1;
-  while (statIfPresent(join(home, `setup-${number}`))) number++;
-  const latest = join(home, `setup-${number - 1}`, REGISTRATION_FILE);
-  if (number > 1 && from === undefined) {
+function prepareHome(folder: string): string {
+  ensureDirectory(resolve(folder));
+  const home = Deno.realPathSync(folder);
+  requirePrivateDirectory(home);
+  return home;
+}
+
+/** Setups are numbered from 1. Any but the first must say which registration it follows. */
+function chooseSetupName(home: string, from: string | undefined): { name: string; warning?: string } {
+  let count = 0;
+  while (statIfPresent(join(home, `setup-${count + 1}`))) count++;
+  const name = `setup-${count + 1}`;
+  if (count === 0) return { name };
+
+  const latest = join(home, `setup-${count}`, REGISTRATION_FILE);
+  if (from === undefined) {
     throw new Refusal("OUTPUT_DIRECTORY_NOT_FRESH", `${home} is set up already`, {
       next_action: `To upgrade or change it, add --from "${latest}".`,
     });
   }
-  if (number > 1 && from && Deno.realPathSync(from) !== latest) {
-    warnings.push(`${latest} is newer than --from, and was not carried over.`);
-  }
-  return `setup-${number}`;
+  if (Deno.realPathSync(from) === latest) return { name };
+  return { name, warning: `${latest} is newer than --from, and was not carried over.` };
 }
 
-/** Everything between an extracted package and a descriptor. No earlier setup, input or release is touched. */
-export async function initialise(folder: string, choices: Choices): Promise<Initialised> {
-  const release = verifyPackage();
-  const earlier = choices.from === undefined
-    ? undefined
-    : await loadSetup({ registration: choices.from, digest: undefined });
-  const carried = earlier?.registration;
-  const warnings = TARGET === "portable"
-    ? [`The portable package runs on ${Deno.execPath()}; keep that file in place.`]
-    : [];
-  const inputs = choices.inputs.map(([id, file]) => ({ id, ...inputFrom(file, warnings) }));
-  const settings = choices.settings ? readSettings(resolve(choices.settings)) : carried?.settings;
+function buildSetupRequest(installation: Installation, options: InitOptions): SetupRequest {
+  const { home, setupName, program, release, earlier, inputs, settings } = installation;
+  const addedInputs = Object.fromEntries(inputs.map(({ id, entry }) => [id, entry]));
+  const repositories = new Set(earlier?.approved_gape_repositories);
+  for (const root of options.repositories) repositories.add(resolve(root));
 
-  ensureDirectory(resolve(folder));
-  const home = Deno.realPathSync(folder);
-  requirePrivateDirectory(home);
-  const name = nextSetup(home, choices.from, warnings);
-  const program = installPackage(home, release);
-  const workspace_root = carried?.workspace_root ?? resolve(choices.workspace ?? join(home, "workspace"));
   const parsed = setupRequestSchema.safeParse({
     schema_version: "packr.agent-mcp.setup-request.v1",
-    output_directory: join(home, name),
+    output_directory: join(home, setupName),
     runtime_profile: "GENERIC_STDIO_DESCRIPTOR",
     registration: {
       schema_version: "packr.agent-mcp.registration.v1",
       catalog_path: join(dirname(program), CATALOG_FILE),
       expected_release_catalog_digest: release.catalogDigest,
-      workspace_id: choices.workspaceId ?? carried?.workspace_id ?? basename(home),
-      workspace_root,
-      inputs: { ...carried?.inputs, ...Object.fromEntries(inputs.map(({ id, input }) => [id, input])) },
-      control_plane_socket: choices.socket ? resolve(choices.socket) : carried?.control_plane_socket,
-      approved_gape_repositories: [
-        ...new Set([
-          ...carried?.approved_gape_repositories ?? [],
-          ...choices.repositories.map((root) => resolve(root)),
-        ]),
-      ],
+      workspace_id: options.workspaceId ?? earlier?.workspace_id ?? basename(home),
+      workspace_root: earlier?.workspace_root ?? resolve(options.workspace ?? join(home, "workspace")),
+      inputs: { ...earlier?.inputs, ...addedInputs },
+      control_plane_socket: options.socket ? resolve(options.socket) : earlier?.control_plane_socket,
+      approved_gape_repositories: [...repositories],
       settings,
     },
   });
   if (!parsed.success) throw refuseProblems("SETUP_REQUEST_INVALID", problemsOf(parsed.error));
+  return parsed.data;
+}
 
-  ensureDirectory(workspace_root);
-  requirePrivateDirectory(workspace_root);
-  for (const { input, bytes } of inputs) writePrivateFileOnce(join(workspace_root, input.relative_path), bytes);
-  const backup_path = earlier &&
-    await backUpForUpgrade(earlier, join(home, "backups", `before-${name}-${Date.now()}.db`));
-  const receipt = register(parsed.data, program);
-  writeFreshFile(join(home, name, "setup-request.json"), prettyJson(parsed.data));
+function prepareWorkspace(root: string, inputs: InputFile[]): void {
+  ensureDirectory(root);
+  requirePrivateDirectory(root);
+  for (const { entry, bytes } of inputs) writePrivateFileOnce(join(root, entry.relative_path), bytes);
+}
+
+function runtimeWarning(): string | undefined {
+  if (TARGET !== "portable") return undefined;
+  return `The portable package runs on ${Deno.execPath()}; keep that file in place.`;
+}
+
+/** Installs this package in a folder and registers a workspace. No earlier setup, input or release is touched. */
+export async function initialise(folder: string, options: InitOptions): Promise<InitResult> {
+  // The given files are read before anything is written, so that a mistyped name leaves nothing behind.
+  const release = verifyPackage();
+  const earlierSetup = await loadEarlierSetup(options.from);
+  const earlier = earlierSetup?.registration;
+  const inputs = options.inputs.map(([id, path]) => readInputFile(id, path));
+  const settings = options.settings ? readSettings(resolve(options.settings)) : earlier?.settings;
+
+  const home = prepareHome(folder);
+  const { name: setupName, warning: setupWarning } = chooseSetupName(home, options.from);
+  const program = installPackage(home, release);
+  const request = buildSetupRequest({ home, setupName, program, release, earlier, inputs, settings }, options);
+  prepareWorkspace(request.registration.workspace_root, inputs);
+
+  const backupFile = join(home, "backups", `before-${setupName}-${Date.now()}.db`);
+  const backup_path = earlierSetup && await backUpForUpgrade(earlierSetup, backupFile);
+  const receipt = register(request, program);
+  writeFreshFile(join(home, setupName, "setup-request.json"), prettyJson(request));
+
+  const warnings = [runtimeWarning(), ...inputs.map(({ warning }) => warning), setupWarning];
   return {
     ...receipt,
-    registration_path: join(home, name, REGISTRATION_FILE),
-    workspace_root,
+    registration_path: join(home, setupName, REGISTRATION_FILE),
+    workspace_root: request.registration.workspace_root,
     backup_path,
-    input_ids: Object.keys(parsed.data.registration.inputs),
-    warnings,
+    input_ids: Object.keys(request.registration.inputs),
+    warnings: warnings.filter((warning) => warning !== undefined),
   };
 }

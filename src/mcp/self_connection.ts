@@ -2,10 +2,21 @@ import { serve } from "./server.ts";
 import { LATEST_PROTOCOL_VERSION } from "./versions.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { chunksOf, type Reader, readLines, type Writer, writeText } from "../platform/lines.ts";
+import { type ErrorBody, Refusal } from "../platform/refusal.ts";
 import { decodeText } from "../platform/text.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 
-/** What is written can be read, in order. */
+/** One tool from each group that can be called without arguments. The first that is offered is tried. */
+const PROBE_TOOLS = ["vibepackr.setup.status", "missions", "identity"];
+
+interface Reply {
+  result: JsonObject;
+  error?: { message: string };
+}
+
+type Ask = (method: string, params?: JsonObject) => Promise<JsonObject>;
+
+/** A pipe in memory: what is written to it can be read from it, in order. */
 function pipe(): Reader & Writer {
   const queued: Uint8Array[] = [];
   let arrival = Promise.withResolvers<void>();
@@ -16,7 +27,10 @@ function pipe(): Reader & Writer {
       return Promise.resolve(bytes.length);
     },
     async read(buffer) {
-      while (queued.length === 0) await (arrival = Promise.withResolvers()).promise;
+      while (queued.length === 0) {
+        arrival = Promise.withResolvers();
+        await arrival.promise;
+      }
       const next = queued.shift() as Uint8Array;
       buffer.set(next.subarray(0, buffer.length));
       if (next.length > buffer.length) queued.unshift(next.subarray(buffer.length));
@@ -25,21 +39,18 @@ function pipe(): Reader & Writer {
   };
 }
 
-export type Ask = (method: string, params?: JsonObject) => Promise<JsonObject>;
-
 /** Shakes hands with a server in this process, over the real framing. An error reply throws. */
-export async function connectToSelf(toolbox: Toolbox): Promise<Ask> {
-  const [requests, replies] = [pipe(), pipe()];
+async function connectToSelf(toolbox: Toolbox): Promise<Ask> {
+  const requests = pipe();
+  const replies = pipe();
   await serve(toolbox, "dotted", requests, replies);
   const lines = readLines(chunksOf(replies));
   const send = (message: JsonObject): Promise<void> =>
     writeText(requests, JSON.stringify({ jsonrpc: "2.0", ...message }) + "\n");
   const ask: Ask = async (method, params) => {
     await send({ id: method, method, params });
-    const { result, error } = JSON.parse(decodeText((await lines.next()).value)) as {
-      result: JsonObject;
-      error?: Error;
-    };
+    const line = await lines.next();
+    const { result, error } = JSON.parse(decodeText(line.value)) as Reply;
     if (error) throw new Error(`${method}: ${error.message}`);
     return result;
   };
@@ -50,4 +61,15 @@ export async function connectToSelf(toolbox: Toolbox): Promise<Ask> {
   });
   await send({ method: "notifications/initialized" });
   return ask;
+}
+
+/** Does what a host would: shakes hands, lists the tools and calls one. Returns a line that says so, or throws. */
+export async function checkProtocol(toolbox: Toolbox): Promise<string> {
+  const ask = await connectToSelf(toolbox);
+  const { tools } = await ask("tools/list") as { tools: { name: string }[] };
+  const name = PROBE_TOOLS.find((probe) => tools.some((tool) => tool.name === probe));
+  const { isError, content } = await ask("tools/call", { name }) as { isError: boolean; content: [{ text: string }] };
+  if (!isError) return `handshake, ${tools.length} tools listed, ${name} answered`;
+  const { error } = JSON.parse(content[0].text) as { error: ErrorBody };
+  throw new Refusal(error.code, error.message);
 }

@@ -13,6 +13,8 @@ export function createRunner(workspace: Omit<ToolContext, "host" | "identities">
   const tools = new Map(Object.values(GROUPS).flat().map((tool) => [tool.name, tool]));
   const identities: ConnectionIdentities = new Map();
   const connection = { ...workspace, identities };
-  return (listed, args, host) =>
-    dispatch(tools.get(listed.name) as Tool<ToolContext>, listed.inputSchema, args, { ...connection, host });
+  return (listed, args, host) => {
+    const tool = tools.get(listed.name) as Tool<ToolContext>;
+    return dispatch(tool, listed.inputSchema, args, { ...connection, host });
+  };
 }

@@ -1,28 +1,30 @@
 import { Refusal } from "../platform/refusal.ts";
 import { clip } from "../platform/text.ts";
 import { enabledGroups, type Setup } from "../config/setup.ts";
-import { type Release, verifySetup } from "../install/verification.ts";
+import type { VerifiedWorkspace } from "../install/verified_workspace.ts";
 import { LISTED_TOOLS } from "../tools/listed_tools.ts";
 import { type ListedTool, underscored } from "../tools/listing.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import type { Runner } from "./runner.ts";
-import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 
-export interface VerifiedWorkspace extends Workspace {
-  release: Release | undefined;
-}
+const MAX_QUOTED_NAME_CHARS = 100;
 
-/** The program is verified before the workspace is touched. */
-export function openVerified(setup: Setup, programDigest?: string): VerifiedWorkspace {
-  const release = verifySetup(setup, programDigest);
-  return { ...openWorkspace(setup), release };
+/** Without a registration the adapter offers only its status tool, which says what is missing. */
+function needsRegistration({ name, group }: ListedTool): boolean {
+  return group === "adapter" && name !== "vibepackr.setup.status";
 }
 
 function offeredTools(setup: Setup): ListedTool[] {
   const groups = enabledGroups(setup);
-  return LISTED_TOOLS.filter(({ name, group }) =>
-    groups.includes(group) && (setup.registration || group !== "adapter" || name === "vibepackr.setup.status")
-  );
+  const enabled = LISTED_TOOLS.filter(({ group }) => groups.includes(group));
+  return setup.registration ? enabled : enabled.filter((tool) => !needsRegistration(tool));
+}
+
+function unknownTool(name: string, { registration }: Setup): Refusal {
+  const message = `This workspace offers no tool named "${clip(name, MAX_QUOTED_NAME_CHARS)}"`;
+  if (registration || !name.startsWith("vibepackr")) return new Refusal("UNKNOWN_TOOL", message);
+  const next_action = "The adapter's tools need --registration instead of --workspace.";
+  return new Refusal("UNKNOWN_TOOL", message, { next_action });
 }
 
 export function createToolbox(workspace: VerifiedWorkspace): Toolbox {
@@ -34,16 +36,13 @@ export function createToolbox(workspace: VerifiedWorkspace): Toolbox {
     offered,
     find(name) {
       const tool = byName.get(name);
-      if (tool) return tool;
-      const unregistered = name.startsWith("vibepackr") && !workspace.setup.registration;
-      const advice = unregistered
-        ? { next_action: "The adapter's tools need --registration instead of --workspace." }
-        : {};
-      throw new Refusal("UNKNOWN_TOOL", `This workspace offers no tool named "${clip(name, 100)}"`, advice);
+      if (!tool) throw unknownTool(name, workspace.setup);
+      return tool;
     },
     async call(tool, args, host = {}) {
       runner ??= import("./runner.ts").then(({ createRunner }) => createRunner({ ...workspace, offered }));
-      return (await runner)(tool, args, host);
+      const run = await runner;
+      return run(tool, args, host);
     },
   };
 }

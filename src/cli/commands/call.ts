@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
 import * as z from "zod";
 import { CALL_VERSION } from "../../toolsets/adapter/envelope.ts";
-import { createToolbox, openVerified } from "../../toolsets/toolbox.ts";
+import { openVerified } from "../../install/verified_workspace.ts";
+import { createToolbox } from "../../toolsets/toolbox.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { MAX_LINE_BYTES } from "../../platform/lines.ts";
 import type { ErrorBody } from "../../platform/refusal.ts";
@@ -18,15 +19,17 @@ async function readArguments(operand: string): Promise<JsonObject> {
   return parseDocument("arguments", bytes, z.record(z.string(), z.unknown()), "INVALID_ARGUMENTS");
 }
 
-/** The operand may be the whole envelope, or only its request. */
-function enveloped(args: JsonObject, operation_ref: string | undefined, registration: Registration): JsonObject {
-  return {
+/** Completes an adapter call. The person may have given the whole envelope, or only its request. */
+function withEnvelope(args: JsonObject, reference: string | undefined, registration: Registration): JsonObject {
+  const given = "request" in args ? args : { request: args };
+  const envelope: JsonObject = {
     schema_version: CALL_VERSION,
     expected_release_catalog_digest: registration.expected_release_catalog_digest,
     workspace_id: registration.workspace_id,
-    ...("request" in args ? args : { request: args }),
-    ...(operation_ref && { operation_ref }),
+    ...given,
   };
+  if (reference) envelope.operation_ref = reference;
+  return envelope;
 }
 
 export const command = defineCommand({
@@ -44,14 +47,17 @@ export const command = defineCommand({
   async run(values, [name, operand = "{}"]) {
     const workspace = openVerified(await loadSetup(locationOf(values)));
     const toolbox = createToolbox(workspace);
-    const [tool, args] = [toolbox.find(name as string), await readArguments(operand)];
-    const registration = tool.group === "adapter" && workspace.setup.registration;
-    const sent = registration ? enveloped(args, values["operation-ref"], registration) : args;
+    const tool = toolbox.find(name as string);
+    const args = await readArguments(operand);
+    const { registration } = workspace.setup;
+    const needsEnvelope = tool.group === "adapter" && registration !== undefined;
+    const sent = needsEnvelope ? withEnvelope(args, values["operation-ref"], registration) : args;
     const { isError, body } = await toolbox.call(tool, sent);
     await workspace.store.close();
     printJson(body);
-    if (isError) warnOfRefusal(body.error as ErrorBody);
-    if (isError && registration && !sent.operation_ref) warn("Name the operation with --operation-ref REF.");
-    return isError ? 1 : 0;
+    if (!isError) return 0;
+    warnOfRefusal(body.error as ErrorBody);
+    if (needsEnvelope && !sent.operation_ref) warn("Name the operation with --operation-ref REF.");
+    return 1;
   },
 });

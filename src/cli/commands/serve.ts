@@ -12,19 +12,21 @@ export const command = defineCommand({
   details: "An MCP host starts this command. It ends when its input closes.",
   example: "--workspace /srv/project",
   async run(values) {
-    const names = oneOf("--tool-names", values["tool-names"] ?? "dotted", ["dotted", "underscore"]);
+    const nameStyle = oneOf("--tool-names", values["tool-names"] ?? "dotted", ["dotted", "underscore"]);
     if (values.registration && !values["registration-sha256"]) {
       throw new UsageError("--registration needs --registration-sha256; mcp-server.json holds the whole command");
     }
     const location = locationOf(values);
-    const [digest, setup, { createToolbox, openVerified }, { serve }] = await Promise.all([
+    // Hashing the program takes longest, so the rest is loaded meanwhile.
+    const [digest, setup, { openVerified }, { createToolbox }, { serve }] = await Promise.all([
       sha256InBackground(programPath()),
       import("../../config/setup.ts").then(({ loadSetup }) => loadSetup(location)),
+      import("../../install/verified_workspace.ts"),
       import("../../toolsets/toolbox.ts"),
       import("../../mcp/server.ts"),
     ]);
     const workspace = openVerified(setup, digest);
-    const connection = await serve(createToolbox(workspace), names, Deno.stdin, Deno.stdout);
+    const connection = await serve(createToolbox(workspace), nameStyle, Deno.stdin, Deno.stdout);
     onTermination(() => connection.stop());
     await connection.finished();
     await workspace.store.close();

@@ -1,4 +1,3 @@
-import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { IS_WINDOWS, type Launch, SERVER_NAME } from "../../platform/program.ts";
 import { commandLine } from "../../platform/shell.ts";
@@ -10,79 +9,84 @@ export interface HostFile {
   content: string;
 }
 
+/** How a host is to run our hook. */
+interface HookEntry {
+  launch: Launch;
+  /** The events to subscribe to, by the host's names. */
+  events: string[];
+}
+
 interface HostEntry {
   /** The host drops or refuses a tool whose name has a dot. */
   rejectsDots?: true;
-  files(server: Launch, hook: Launch | undefined): HostFile[];
+  files(server: Launch, hook: HookEntry | undefined): HostFile[];
 }
 
 const HOOK_TIMEOUT_SECONDS = 10;
 
-function hooksOf(host: HookHost, handler: JsonObject): JsonObject {
-  const events = Object.keys(TRANSLATORS[host].moments);
-  return { hooks: Object.fromEntries(events.map((event) => [event, [{ hooks: [{ type: "command", ...handler }] }]])) };
+/** The setting that runs one handler for each of these events. */
+function hooksSetting(events: string[], handler: JsonObject): JsonObject {
+  const handlers = [{ hooks: [{ type: "command", ...handler }] }];
+  return { hooks: Object.fromEntries(events.map((event) => [event, handlers])) };
 }
 
-function json(path: string, content: JsonObject): HostFile {
+function jsonFile(path: string, content: JsonObject): HostFile {
   return { path, content: prettyJson(content) };
+}
+
+function stdioServers(server: Launch): JsonObject {
+  return { [SERVER_NAME]: { type: "stdio", ...server } };
 }
 
 export const HOSTS = {
   "claude-code": {
     files(server, hook) {
-      const entry = json(".mcp.json in the project", { mcpServers: { [SERVER_NAME]: { type: "stdio", ...server } } });
-      if (!hook) return [entry];
+      const serverFile = jsonFile(".mcp.json in the project", { mcpServers: stdioServers(server) });
+      if (!hook) return [serverFile];
       // On Windows its shell may be either bash or PowerShell, and an argument list needs neither.
-      const handler = IS_WINDOWS ? hook : { command: commandLine(hook) };
-      return [
-        entry,
-        json(
-          ".claude/settings.local.json in the project",
-          hooksOf("claude-code", { ...handler, timeout: HOOK_TIMEOUT_SECONDS }),
-        ),
-      ];
+      const command = IS_WINDOWS ? hook.launch : { command: commandLine(hook.launch) };
+      const hooks = hooksSetting(hook.events, { ...command, timeout: HOOK_TIMEOUT_SECONDS });
+      return [serverFile, jsonFile(".claude/settings.local.json in the project", hooks)];
     },
   },
   "claude-desktop": {
     rejectsDots: true,
-    files: (server) => [
-      json("claude_desktop_config.json, as opened by Settings > Developer > Edit Config", {
-        mcpServers: { [SERVER_NAME]: server },
-      }),
-    ],
+    files(server) {
+      const path = "claude_desktop_config.json, as opened by Settings > Developer > Edit Config";
+      return [jsonFile(path, { mcpServers: { [SERVER_NAME]: server } })];
+    },
   },
   "codex": {
     files({ command, args }, hook) {
       // JSON's strings and arrays are TOML's too.
-      const content = `[mcp_servers.${SERVER_NAME}]\ncommand = ${JSON.stringify(command)}\nargs = ${
-        JSON.stringify(args)
-      }\n`;
-      const entry = { path: "~/.codex/config.toml", content };
-      if (!hook) return [entry];
-      return [
-        entry,
-        json("~/.codex/hooks.json", hooksOf("codex", { command: commandLine(hook), timeout: HOOK_TIMEOUT_SECONDS })),
+      const lines = [
+        `[mcp_servers.${SERVER_NAME}]`,
+        `command = ${JSON.stringify(command)}`,
+        `args = ${JSON.stringify(args)}`,
       ];
+      const serverFile = { path: "~/.codex/config.toml", content: lines.join("\n") + "\n" };
+      if (!hook) return [serverFile];
+      const hooks = hooksSetting(hook.events, { command: commandLine(hook.launch), timeout: HOOK_TIMEOUT_SECONDS });
+      return [serverFile, jsonFile("~/.codex/hooks.json", hooks)];
     },
   },
   "cursor": {
     rejectsDots: true,
-    files: (server) => [json("~/.cursor/mcp.json", { mcpServers: { [SERVER_NAME]: { type: "stdio", ...server } } })],
+    files: (server) => [jsonFile("~/.cursor/mcp.json", { mcpServers: stdioServers(server) })],
   },
   "gemini": {
-    files: (server, hook) => [
-      json("~/.gemini/settings.json", {
-        mcpServers: { [SERVER_NAME]: server },
-        ...hook &&
-          hooksOf("gemini", { name: SERVER_NAME, command: commandLine(hook), timeout: HOOK_TIMEOUT_SECONDS * 1000 }),
-      }),
-    ],
+    files(server, hook) {
+      const path = "~/.gemini/settings.json";
+      const mcpServers = { [SERVER_NAME]: server };
+      if (!hook) return [jsonFile(path, { mcpServers })];
+      // This host counts its timeout in milliseconds.
+      const handler = { name: SERVER_NAME, command: commandLine(hook.launch), timeout: HOOK_TIMEOUT_SECONDS * 1000 };
+      return [jsonFile(path, { mcpServers, ...hooksSetting(hook.events, handler) })];
+    },
   },
   "vscode": {
     rejectsDots: true,
-    files: (
-      server,
-    ) => [json(".vscode/mcp.json in the project", { servers: { [SERVER_NAME]: { type: "stdio", ...server } } })],
+    files: (server) => [jsonFile(".vscode/mcp.json in the project", { servers: stdioServers(server) })],
   },
 } satisfies Record<string, HostEntry>;
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { createToolbox, openVerified } from "../../../src/toolsets/toolbox.ts";
+import { openVerified } from "../../../src/install/verified_workspace.ts";
+import { createToolbox } from "../../../src/toolsets/toolbox.ts";
 import { loadAgent } from "../../../src/workflows/agents/agent_stream.ts";
 import { operatorResume } from "../../../src/workflows/recovery/operator.ts";
 import { phaseOf } from "../../../src/domain/governance/review.ts";

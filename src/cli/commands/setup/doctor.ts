@@ -1,4 +1,6 @@
 import { diagnose } from "../../../install/diagnosis.ts";
+import { checkProtocol } from "../../../mcp/self_connection.ts";
+import { createToolbox } from "../../../toolsets/toolbox.ts";
 import { defineCommand } from "../../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
 import { columns, JSON_OPTION, print, printJson, warnOfRefusal } from "../../output.ts";
@@ -8,7 +10,7 @@ export const command = defineCommand({
   details: "It checks this program, so run the copy that the host runs.",
   example: "--registration /srv/packr/setup-1/registration.json",
   async run(values) {
-    const checks = await diagnose(locationOf(values));
+    const checks = await diagnose(locationOf(values), (workspace) => checkProtocol(createToolbox(workspace)));
     const ok = checks.every((check) => check.ok);
     const rows = checks.map(({ ok, name, detail, error }) => [ok ? "ok" : "FAILED", name, error?.code ?? detail]);
     if (values.json) printJson({ ok, checks });

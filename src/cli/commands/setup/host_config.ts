@@ -1,7 +1,6 @@
-import { hostConfiguration } from "../../../install/hosts/configuration.ts";
 import { loadSetup } from "../../../config/setup.ts";
 import { defineCommand, oneOf } from "../../command.ts";
-import { ENFORCE_OPTION, HOST_NAMES, printConfiguration } from "./host_options.ts";
+import { configurationFor, ENFORCE_OPTION, HOST_NAMES, printConfiguration } from "./host_options.ts";
 import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
 import { JSON_OPTION, printJson } from "../../output.ts";
 
@@ -12,7 +11,8 @@ export const command = defineCommand({
   example: "claude-code --workspace /srv/project",
   async run(values, [name]) {
     const host = oneOf("HOST", name, HOST_NAMES);
-    const configuration = hostConfiguration(host, await loadSetup(locationOf(values)), values.enforce ?? false);
+    const setup = await loadSetup(locationOf(values));
+    const configuration = configurationFor(host, setup, values.enforce);
     if (values.json) printJson(configuration);
     else printConfiguration(configuration);
   },

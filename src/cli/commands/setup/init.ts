@@ -1,13 +1,33 @@
 import { dirname, join } from "node:path";
-import { hostConfiguration } from "../../../install/hosts/configuration.ts";
-import { initialise } from "../../../install/initialising.ts";
+import { initialise, type InitResult } from "../../../install/initialising.ts";
 import { launchOf } from "../../../platform/program.ts";
 import { commandLine } from "../../../platform/shell.ts";
 import { DESCRIPTOR_FILE } from "../../../config/registration_file.ts";
 import { loadSetup } from "../../../config/setup.ts";
 import { assignment, defineCommand, oneOf, UsageError } from "../../command.ts";
-import { ENFORCE_OPTION, HOST_NAMES, printConfiguration } from "./host_options.ts";
+import { configurationFor, ENFORCE_OPTION, HOST_NAMES, printConfiguration } from "./host_options.ts";
 import { columns, JSON_OPTION, print, printJson, warn } from "../../output.ts";
+
+function parseInputs(texts: string[] = []): [id: string, path: string][] {
+  const inputs = texts.map((text) => assignment("--input", text));
+  const ids = new Set(inputs.map(([id]) => id));
+  if (ids.size < inputs.length) throw new UsageError("--input names one ID twice");
+  return inputs;
+}
+
+function printSummary(result: InitResult, descriptorPath: string): void {
+  print(`Registered "${result.workspace_id}" with release ${result.version} (${result.target}).`);
+  if (result.test_build) print("This is a test build: do not use it in production.");
+  const rows = [
+    ["", "program", result.program_path],
+    ["", "workspace", result.workspace_root],
+    ["", "registration", result.registration_path],
+    ["", "descriptor", descriptorPath],
+  ];
+  if (result.backup_path) rows.push(["", "backup", result.backup_path]);
+  if (result.input_ids.length > 0) rows.push(["", "inputs", result.input_ids.join(", ")]);
+  print(columns(rows));
+}
 
 export const command = defineCommand({
   operands: ["DIR"],
@@ -29,37 +49,25 @@ export const command = defineCommand({
   async run(values, [folder]) {
     const host = values.host === undefined ? undefined : oneOf("--host", values.host, HOST_NAMES);
     if (values.from && values.workspace) throw new UsageError("--from keeps its own workspace; leave out --workspace");
-    const inputs = (values.input ?? []).map((text) => assignment("--input", text));
-    if (new Map(inputs).size < inputs.length) throw new UsageError("--input names one ID twice");
-    const { from, workspace, "workspace-id": workspaceId, repository: repositories = [], socket, settings } = values;
-    const done = await initialise(folder as string, {
-      from,
-      workspace,
-      workspaceId,
-      inputs,
-      repositories,
-      socket,
-      settings,
+    const result = await initialise(folder as string, {
+      from: values.from,
+      workspace: values.workspace,
+      workspaceId: values["workspace-id"],
+      inputs: parseInputs(values.input),
+      repositories: values.repository ?? [],
+      socket: values.socket,
+      settings: values.settings,
     });
-    const { registration_path: registration, program_path, workspace_root, backup_path } = done;
+    const registration = result.registration_path;
     const descriptor_path = join(dirname(registration), DESCRIPTOR_FILE);
     const host_config = host &&
-      hostConfiguration(host, await loadSetup({ registration, digest: undefined }), values.enforce ?? false);
-    for (const warning of done.warnings) warn(`Warning: ${warning}`);
-    if (values.json) return printJson({ ...done, descriptor_path, host_config });
+      configurationFor(host, await loadSetup({ registration, digest: undefined }), values.enforce);
 
-    print(`Registered "${done.workspace_id}" with release ${done.version} (${done.target}).`);
-    if (done.test_build) print("This is a test build: do not use it in production.");
-    const paths = {
-      program: program_path,
-      workspace: workspace_root,
-      registration,
-      descriptor: descriptor_path,
-      backup: backup_path,
-      inputs: done.input_ids.join(", "),
-    };
-    print(columns(Object.entries(paths).flatMap(([name, path]) => path ? [["", name, path]] : [])));
+    for (const warning of result.warnings) warn(`Warning: ${warning}`);
+    if (values.json) return printJson({ ...result, descriptor_path, host_config });
+    printSummary(result, descriptor_path);
     if (host_config) return printConfiguration(host_config);
-    print(`Next: ${commandLine(launchOf(program_path, ["host-config", "HOST", "--registration", registration]))}`);
+    const next = launchOf(result.program_path, ["host-config", "HOST", "--registration", registration]);
+    print(`Next: ${commandLine(next)}`);
   },
 });
