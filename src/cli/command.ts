@@ -1,4 +1,4 @@
-import { parseArgs } from "node:util";
+import { parseArgs, type ParseArgsOptionsConfig } from "node:util";
 import { storableText } from "../platform/json.ts";
 import { messageOf } from "../platform/refusal.ts";
 
@@ -32,28 +32,31 @@ export function defineCommand<const Options extends Record<string, Option>>(comm
   return command as Command;
 }
 
-export function parseCommandLine(command: Command, args: string[]): Parameters<Command["run"]> {
-  const options = Object.fromEntries(
-    Object.entries(command.options).map(([name, { value, multiple }]) => [
-      name,
-      { type: value ? "string" as const : "boolean" as const, multiple: multiple ?? false },
-    ]),
-  );
-  let parsed: ReturnType<typeof parseArgs>;
+function parseOptions(command: Command, args: string[]): ReturnType<typeof parseArgs> {
+  const options: ParseArgsOptionsConfig = {};
+  for (const [name, { value, multiple = false }] of Object.entries(command.options)) {
+    options[name] = { type: value ? "string" : "boolean", multiple };
+  }
   try {
-    parsed = parseArgs({ args, options, allowPositionals: true });
+    return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
+    // Node's advice on positional arguments would mislead someone who only mistyped an option.
     throw new UsageError(messageOf(error).replace(/\. To specify a positional.*/s, ""));
   }
-  const { values, positionals } = parsed;
-  const operands = command.operands ?? [];
-  const missing = operands[positionals.length];
-  if (missing && !missing.startsWith("[")) throw new UsageError(`${missing} is missing`);
-  if (positionals.length > operands.length) {
-    throw new UsageError(`Unexpected argument "${positionals[operands.length]}"`);
+}
+
+function checkOperands({ operands: expected = [] }: Command, given: string[]): void {
+  const next = expected[given.length];
+  if (next && !next.startsWith("[")) throw new UsageError(`${next} is missing`);
+  if (given.length > expected.length) throw new UsageError(`Unexpected argument "${given[expected.length]}"`);
+}
+
+export function parseCommandLine(command: Command, args: string[]): Parameters<Command["run"]> {
+  const { values, positionals } = parseOptions(command, args);
+  checkOperands(command, positionals);
+  for (const [name, value] of Object.entries(values)) {
+    if (value === "") throw new UsageError(`--${name} is empty`);
   }
-  const [empty] = Object.entries(values).find(([, value]) => value === "") ?? [];
-  if (empty) throw new UsageError(`--${empty} is empty`);
   return [values as Values<Record<string, Option>>, positionals];
 }
 
@@ -71,7 +74,7 @@ export function assignment(option: string, text: string): [string, string] {
 
 const MAX_STATEMENT_CHARS = 800;
 
-/** Words that go on the record, and that agents will be shown. */
+/** Checks a person's free text, which will be stored in the record and shown to agents. */
 export function statement(name: string, value: string | undefined): string {
   const text = storableText(required(name, value)).trim();
   if (text && text.length <= MAX_STATEMENT_CHARS) return text;

@@ -3,9 +3,9 @@ import type { Command } from "./command.ts";
 import { COMMANDS } from "./commands/table.ts";
 import { columns } from "./output.ts";
 
-/** Lists every command, or those that start with one word. */
-export function overview(word?: string): string {
-  const entries = Object.entries(COMMANDS).filter(([name]) => !word || name.startsWith(`${word} `));
+/** Lists every command, or those of one family, such as "journal". */
+export function overview(family?: string): string {
+  const entries = Object.entries(COMMANDS).filter(([name]) => !family || name.startsWith(`${family} `));
   return [
     DESCRIPTION,
     `Usage: ${PROGRAM_NAME} COMMAND [OPTIONS]`,

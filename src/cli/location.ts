@@ -10,9 +10,8 @@ export const LOCATION_OPTIONS = {
 
 export type LocationValues = Partial<Record<keyof typeof LOCATION_OPTIONS, string>>;
 
-export function locationOf(
-  { workspace, settings, registration, "registration-sha256": digest }: LocationValues,
-): Location {
+export function locationOf(values: LocationValues): Location {
+  const { workspace, settings, registration, "registration-sha256": digest } = values;
   if (workspace && !registration && !digest) return { workspace, settings };
   if (registration && !workspace && !settings) return { registration, digest };
   throw new UsageError(

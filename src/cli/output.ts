@@ -1,4 +1,4 @@
-import type { Refusal } from "../platform/refusal.ts";
+import type { ErrorBody } from "../platform/refusal.ts";
 import { printable } from "../platform/text.ts";
 
 export const JSON_OPTION = { json: { help: "Print the result as JSON" } } as const;
@@ -18,13 +18,19 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2));
 }
 
-export function warnOfRefusal({ code, message, next_action }: ReturnType<Refusal["body"]>): void {
-  warn(`${code}: ${message.includes("\n") ? `\n${message}`.replaceAll("\n", "\n  ") : message}\nNext: ${next_action}`);
+export function warnOfRefusal({ code, message, next_action }: ErrorBody): void {
+  // A message of several lines starts on a line of its own, indented below its code.
+  const shown = message.includes("\n") ? `\n${message}`.replaceAll("\n", "\n  ") : message;
+  warn(`${code}: ${shown}\nNext: ${next_action}`);
 }
 
 /** Aligns rows. Each cell is kept to one line, so that its text cannot pass for another row. */
 export function columns(rows: string[][]): string {
   const cells = rows.map((row) => row.map((cell) => printable(cell.replace(/\s+/g, " "))));
-  const widths = cells.reduce<number[]>((most, row) => row.map((cell, i) => Math.max(most[i] ?? 0, cell.length)), []);
-  return cells.map((row) => row.map((cell, i) => cell.padEnd(widths[i] ?? 0)).join("  ").trimEnd()).join("\n");
+  const widths: number[] = [];
+  for (const row of cells) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  }
+  const padded = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)));
+  return padded.map((row) => row.join("  ").trimEnd()).join("\n");
 }

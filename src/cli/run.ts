@@ -1,7 +1,7 @@
 import { isSupportedDeno, MINIMUM_DENO, PROGRAM_NAME, TARGET, VERSION } from "../platform/program.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
 import { parseCommandLine, UsageError } from "./command.ts";
-import { COMMANDS } from "./commands/table.ts";
+import { type CommandEntry, COMMANDS } from "./commands/table.ts";
 import { commandHelp, overview } from "./help.ts";
 import { print, warn, warnOfRefusal } from "./output.ts";
 
@@ -9,16 +9,20 @@ function asksForHelp(args: string[]): boolean {
   return args.includes("--help") || args.includes("-h");
 }
 
+/** Only the portable package runs on a Deno that it did not bring with it. */
+function requireSupportedRuntime(): void {
+  if (TARGET !== "portable" || isSupportedDeno(Deno.version.deno)) return;
+  throw new Refusal("RUNTIME_TOO_OLD", `This is Deno ${Deno.version.deno}; ${MINIMUM_DENO} is the least`);
+}
+
 async function runCommand(name: string, args: string[]): Promise<number> {
-  const { command } = await (COMMANDS[name] as typeof COMMANDS[string]).load();
+  const { command } = await (COMMANDS[name] as CommandEntry).load();
   if (asksForHelp(args)) {
     print(commandHelp(name, command));
     return 0;
   }
   try {
-    if (TARGET === "portable" && !isSupportedDeno(Deno.version.deno)) {
-      throw new Refusal("RUNTIME_TOO_OLD", `This is Deno ${Deno.version.deno}; ${MINIMUM_DENO} is the least`);
-    }
+    requireSupportedRuntime();
     return await command.run(...parseCommandLine(command, args)) ?? 0;
   } catch (error) {
     if (error instanceof UsageError) {
@@ -28,6 +32,20 @@ async function runCommand(name: string, args: string[]): Promise<number> {
     warnOfRefusal(asRefusal(error).body());
     return 1;
   }
+}
+
+/** For a line that names no command: lists the commands, either as help that was asked for or as a usage error. */
+function showOverview(args: string[]): number {
+  const [first = ""] = args;
+  const isFamily = Object.keys(COMMANDS).some((name) => name.startsWith(`${first} `));
+  const listing = overview(isFamily ? first : undefined);
+  if (first === "help" || (asksForHelp(args) && (isFamily || first.startsWith("-")))) {
+    print(listing);
+    return 0;
+  }
+  const unknown = args.slice(0, isFamily ? 2 : 1).join(" ");
+  warn(first ? `Unknown command "${unknown}".\n\n${listing}` : listing);
+  return 2;
 }
 
 /** Turns a command line into one command's exit code. */
@@ -40,12 +58,5 @@ export async function run(args: string[]): Promise<number> {
   if (Object.hasOwn(COMMANDS, `${first} ${second}`)) return await runCommand(`${first} ${second}`, args.slice(2));
   if (Object.hasOwn(COMMANDS, first)) return await runCommand(first, args.slice(1));
   if (first.startsWith("-") && !asksForHelp(args)) return await runCommand("serve", args);
-
-  const family = Object.keys(COMMANDS).some((name) => name.startsWith(`${first} `)) ? first : undefined;
-  if (first === "help" || (asksForHelp(args) && (family || first.startsWith("-")))) {
-    print(overview(family));
-    return 0;
-  }
-  warn((first ? `Unknown command "${args.slice(0, family ? 2 : 1).join(" ")}".\n\n` : "") + overview(family));
-  return 2;
+  return showOverview(args);
 }

@@ -7,13 +7,16 @@ import { IS_WINDOWS } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { RegisteredInput } from "./registration.ts";
 
-function realPathInside(root: string, relativePath: string): string {
+function staysBelowItsRoot(relativePath: string): boolean {
   // Windows' rule for absolute paths covers Unix's too.
-  // There a colon names a drive, or a hidden stream of a file.
-  if (
-    win32.isAbsolute(relativePath) || (IS_WINDOWS && relativePath.includes(":")) ||
-    relativePath.split(/[\\/]/).includes("..")
-  ) {
+  if (win32.isAbsolute(relativePath)) return false;
+  // On Windows a colon names a drive, or a hidden stream of a file.
+  if (IS_WINDOWS && relativePath.includes(":")) return false;
+  return !relativePath.split(/[\\/]/).includes("..");
+}
+
+function realPathInside(root: string, relativePath: string): string {
+  if (!staysBelowItsRoot(relativePath)) {
     throw new Refusal("INPUT_PATH_DENY", `${relativePath} is not a path below the workspace`);
   }
   const path = join(root, relativePath);
@@ -28,7 +31,8 @@ export function readInput(root: string, input: RegisteredInput): Uint8Array {
   const path = realPathInside(root, input.relative_path);
   const bytes = readBounded(path, input.maximum_bytes, "INPUT_DIGEST_DRIFT", "INPUT_TOO_LARGE");
   requirePrivateFile(path);
-  const [expected, actual] = [input.sha256, sha256(bytes)];
+  const expected = input.sha256;
+  const actual = sha256(bytes);
   if (expected === actual) return bytes;
   const message = `SHA-256 of ${input.relative_path}: expected ${expected}, actual ${actual}`;
   throw new Refusal("INPUT_DIGEST_DRIFT", message, { expected, actual });

@@ -19,7 +19,7 @@ export function readPrivate(path: string, code: Refusal["code"]): Uint8Array {
   return bytes;
 }
 
-function receiptedDigest(folder: string, field: string): string {
+function digestInReceipt(folder: string, field: string): string {
   const path = join(folder, RECEIPT_FILE);
   const receipt = parseJson(decodeText(readPrivate(path, DRIFT)));
   const digest = isObject(receipt) && receipt[field];
@@ -27,24 +27,25 @@ function receiptedDigest(folder: string, field: string): string {
   throw new Refusal(DRIFT, `${path} is not a receipt that register wrote`);
 }
 
-function receiptedBytes(path: string, field: string, pinnedDigest?: string): Uint8Array {
+/** Reads a file that must match the pinned digest, or else the one in this field of the receipt beside it. */
+function readVerified(path: string, field: string, pinnedDigest?: string): Uint8Array {
   const bytes = readPrivate(path, DRIFT);
-  const [expected, actual] = [pinnedDigest?.toLowerCase() ?? receiptedDigest(dirname(path), field), sha256(bytes)];
+  const expected = pinnedDigest?.toLowerCase() ?? digestInReceipt(dirname(path), field);
+  const actual = sha256(bytes);
   if (expected === actual) return bytes;
   throw new Refusal(DRIFT, `SHA-256 of ${path}: expected ${expected}, actual ${actual}`, { expected, actual });
 }
 
 /** The bytes that `register` wrote. Without a pinned digest, the receipt beside the file supplies it. */
-export function registeredBytes(path: string, pinnedDigest: string | undefined): Uint8Array {
+export function readRegistrationBytes(path: string, pinnedDigest: string | undefined): Uint8Array {
   if (!statIfPresent(path)?.isFile || [DESCRIPTOR_FILE, RECEIPT_FILE].includes(basename(path))) {
     const next_action = `Check the path: give the ${REGISTRATION_FILE} that init or register wrote.`;
     throw new Refusal(DRIFT, `There is no registration at ${path}`, { next_action });
   }
-  return receiptedBytes(path, "registration_sha256", pinnedDigest);
+  return readVerified(path, "registration_sha256", pinnedDigest);
 }
 
 export function readDescriptor(registrationPath: string): Launch {
-  return JSON.parse(
-    decodeText(receiptedBytes(join(dirname(registrationPath), DESCRIPTOR_FILE), "descriptor_sha256")),
-  ) as Launch;
+  const bytes = readVerified(join(dirname(registrationPath), DESCRIPTOR_FILE), "descriptor_sha256");
+  return JSON.parse(decodeText(bytes)) as Launch;
 }

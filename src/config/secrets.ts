@@ -18,7 +18,8 @@ export function readSecret(path: string): string {
 
 /** The paths of all the secrets that these settings name. */
 export function secretFiles({ model, store }: Settings = {}): string[] {
-  return [model?.api_key_file, store?.kind === "postgres" ? store.url_file : undefined].filter((path) =>
-    path !== undefined
-  );
+  const paths: string[] = [];
+  if (model?.api_key_file !== undefined) paths.push(model.api_key_file);
+  if (store?.kind === "postgres") paths.push(store.url_file);
+  return paths;
 }

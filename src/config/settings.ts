@@ -14,18 +14,24 @@ const policySchema = z.strictObject({
 }).superRefine((chosen, context) => {
   const policy = policyOf(chosen);
   for (const signal of ["overclaim", "loop"] as const) {
-    const [guide, pause] = [policy[`${signal}_guide`], policy[`${signal}_pause`]];
+    const guide = policy[`${signal}_guide`];
+    const pause = policy[`${signal}_pause`];
     if (guide < pause) continue;
     const message = `must be above ${signal}_guide, but ${pause} is not above ${guide}`;
     context.addIssue({ code: "custom", path: [`${signal}_pause`], message });
   }
 });
 
+function isHttpUrlWithoutLogin(text: string): boolean {
+  const url = URL.parse(text);
+  return url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password;
+}
+
 const modelSchema = z.strictObject({
-  base_url: z.string().max(2000).refine((text) => {
-    const url = URL.parse(text);
-    return url && /^https?:$/.test(url.protocol) && !url.username && !url.password;
-  }, "must be an http or https URL with no password in it, such as http://127.0.0.1:11434/v1"),
+  base_url: z.string().max(2000).refine(
+    isHttpUrlWithoutLogin,
+    "must be an http or https URL with no password in it, such as http://127.0.0.1:11434/v1",
+  ),
   name: identifier,
   api_key_file: absolutePath.optional(),
   timeout_seconds: z.number().positive().max(600).optional(),

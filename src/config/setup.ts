@@ -7,7 +7,7 @@ import { commandLine } from "../platform/shell.ts";
 import { decodeText } from "../platform/text.ts";
 import { TOOL_GROUPS, type ToolGroup } from "../tools/tool.ts";
 import type { Registration } from "./registration.ts";
-import { registeredBytes, REGISTRATION_FILE } from "./registration_file.ts";
+import { readRegistrationBytes, REGISTRATION_FILE } from "./registration_file.ts";
 import type { Settings } from "./settings.ts";
 import { stateDirectoryOf } from "./state_directory.ts";
 
@@ -29,39 +29,47 @@ export interface Setup {
 /** The folder given to `init` is easily taken for its workspace, and would read as an empty record. */
 function refuseInstallation(root: string): void {
   const registration = join(root, "setup-1", REGISTRATION_FILE);
-  if (!statIfPresent(join(root, "releases")) || !statIfPresent(registration) || statIfPresent(stateDirectoryOf(root))) {
-    return;
-  }
+  const madeByInit = statIfPresent(join(root, "releases")) && statIfPresent(registration);
+  if (!madeByInit || statIfPresent(stateDirectoryOf(root))) return;
   throw new Refusal("WORKSPACE_NOT_FOUND", `${root} is the folder that init made, not its workspace`, {
     next_action: `Use --registration "${registration}", or that of a later setup.`,
   });
 }
 
+async function loadFromFolder(folder: string, settingsFile: string | undefined): Promise<Setup> {
+  const root = resolve(folder);
+  refuseInstallation(root);
+  if (!settingsFile) return { root, settings: {}, locationArgs: ["--workspace", root] };
+  const path = resolve(settingsFile);
+  const { readSettings } = await import("./settings.ts");
+  return { root, settings: readSettings(path), locationArgs: ["--workspace", root, "--settings", path] };
+}
+
+async function decodeRegistration(path: string, bytes: Uint8Array, skipSchema: boolean): Promise<Registration> {
+  if (skipSchema) return JSON.parse(decodeText(bytes)) as Registration;
+  const { parseRegistration } = await import("./registration.ts");
+  return parseRegistration(path, bytes);
+}
+
 /**
- * Schemas are loaded only to check a file. `trusting` takes a registration that matches its digest as `register`
- * checked it, for the hook, which runs on every tool call.
+ * Schemas are slow to load, so each is imported only when there is a file to check. The hook runs on every tool call,
+ * and skips the registration's schema: bytes that match their digest were checked against it by `register`.
  */
-export async function loadSetup(location: Location, trusting = false): Promise<Setup> {
-  if ("workspace" in location) {
-    const [root, file] = [resolve(location.workspace), location.settings && resolve(location.settings)];
-    refuseInstallation(root);
-    const locationArgs = ["--workspace", root, ...(file ? ["--settings", file] : [])];
-    return { root, settings: file ? (await import("./settings.ts")).readSettings(file) : {}, locationArgs };
-  }
+export async function loadSetup(location: Location, { skipRegistrationSchema = false } = {}): Promise<Setup> {
+  if ("workspace" in location) return await loadFromFolder(location.workspace, location.settings);
   const path = resolve(location.registration);
-  const bytes = registeredBytes(path, location.digest);
-  const registration = trusting
-    ? JSON.parse(decodeText(bytes)) as Registration
-    : (await import("./registration.ts")).parseRegistration(path, bytes);
+  const bytes = readRegistrationBytes(path, location.digest);
+  const registration = await decodeRegistration(path, bytes, skipRegistrationSchema);
   const { workspace_root: root, settings = {} } = registration;
   requirePrivateDirectory(root);
   return { root, settings, registration, registrationPath: path, locationArgs: ["--registration", path] };
 }
 
-/** One of this program's commands on this workspace, whole, for a person to paste. */
+/** The whole command line that runs one of this program's commands on this workspace, for a person to paste. */
 export function commandFor({ locationArgs }: Setup, ...args: string[]): string {
-  const end = args.includes("--") ? args.indexOf("--") : args.length;
-  return commandLine(launchOf(programPath(), args.toSpliced(end, 0, ...locationArgs)));
+  // Whatever follows "--" is an operand, so the options go before it.
+  const optionsEnd = args.includes("--") ? args.indexOf("--") : args.length;
+  return commandLine(launchOf(programPath(), args.toSpliced(optionsEnd, 0, ...locationArgs)));
 }
 
 export function enabledGroups({ settings }: Setup): readonly ToolGroup[] {

@@ -23,7 +23,8 @@ function idPathOf(root: string): string {
 
 /** The ID that the folder was first registered with. */
 export function storedIdOf(root: string): string | undefined {
-  return statIfPresent(idPathOf(root)) && Deno.readTextFileSync(idPathOf(root));
+  const path = idPathOf(root);
+  return statIfPresent(path) ? Deno.readTextFileSync(path) : undefined;
 }
 
 /** Checks whatever state there is, and writes nothing. */
@@ -48,7 +49,8 @@ export function prepareState(root: string, workspaceId: string | undefined): voi
 
 /** The path of the local store. One that has gone missing is not replaced: its operations could then run again. */
 export function claimDatabase(root: string): string {
-  const [path, marker] = [databasePathOf(root), join(stateDirectoryOf(root), "has_journal")];
+  const path = databasePathOf(root);
+  const marker = join(stateDirectoryOf(root), "has_journal");
   if (statIfPresent(marker) && !statIfPresent(path)) {
     throw new Refusal("STORE_DAMAGED", `${path} is missing`, {
       next_action: `Put it back, or restore a backup there. To start an empty record instead, remove ${marker}.`,

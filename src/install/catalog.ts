@@ -7,9 +7,8 @@ export const CHECKSUMS_FILE = "SHA256SUMS";
 
 /** Digests by file name, from the format of `sha256sum`. */
 export function parseChecksums(text: string): Map<string, string> {
-  return new Map(
-    [...text.matchAll(/^(\w{64}) {2}(.+)$/gm)].map(([, digest, name]) => [name as string, digest as string]),
-  );
+  const lines = [...text.matchAll(/^(\w{64}) {2}(.+)$/gm)];
+  return new Map(lines.map(([, digest, name]) => [name as string, digest as string]));
 }
 
 export const catalogSchema = z.object({

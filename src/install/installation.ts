@@ -20,16 +20,18 @@ export function verifyPackage(): Release {
   throw new Refusal(DENY, `${CATALOG_FILE} and its digest must lie beside ${programPath()}`);
 }
 
-/** Only what the checksums list, because a package may have been extracted among other files. */
+/** Reads only the files that the checksums list, because a package may have been extracted among other files. */
 function packagedFiles(folder: string): Record<string, Uint8Array> {
   const checksums = readBounded(join(folder, CHECKSUMS_FILE), MAX_DOCUMENT_BYTES, DENY);
-  const files = { [CHECKSUMS_FILE]: checksums } as Record<string, Uint8Array>;
+  const files: Record<string, Uint8Array> = { [CHECKSUMS_FILE]: checksums };
   for (const [name, expected] of parseChecksums(decodeText(checksums))) {
     if (!isInside(folder, join(folder, name))) {
       throw new Refusal(DENY, `${CHECKSUMS_FILE} lists ${name}, outside the package`);
     }
-    const actual = sha256(files[name] = readBounded(join(folder, name), MAX_PACKAGED_FILE_BYTES, DENY));
+    const bytes = readBounded(join(folder, name), MAX_PACKAGED_FILE_BYTES, DENY);
+    const actual = sha256(bytes);
     if (actual !== expected) throw new Refusal(DENY, `SHA-256 of ${name}: expected ${expected}, actual ${actual}`);
+    files[name] = bytes;
   }
   return files;
 }

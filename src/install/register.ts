@@ -27,6 +27,16 @@ export interface SetupReceipt {
   descriptor_sha256: string;
 }
 
+function requireAbsent(folder: string): void {
+  if (statIfPresent(folder)) throw new Refusal("OUTPUT_DIRECTORY_NOT_FRESH", `${folder} exists`);
+}
+
+function requireFolder(path: string): void {
+  if (!statIfPresent(path)?.isDirectory) {
+    throw new Refusal("SETUP_REQUEST_INVALID", `${path} is not an existing folder`);
+  }
+}
+
 /** Runs every check, so that the administrator hears of all problems at once. The first one gives the code. */
 function checkRequest({ output_directory, registration }: SetupRequest, program: string): Release {
   const problems: Required<Problem>[] = [];
@@ -43,21 +53,15 @@ function checkRequest({ output_directory, registration }: SetupRequest, program:
     "registration.catalog_path",
     () => verifyProgram(catalog_path, expected_release_catalog_digest, program),
   );
-  check("output_directory", () => {
-    if (statIfPresent(output_directory)) throw new Refusal("OUTPUT_DIRECTORY_NOT_FRESH", `${output_directory} exists`);
-  });
+  check("output_directory", () => requireAbsent(output_directory));
   check("registration.workspace_root", () => requirePrivateDirectory(workspace_root));
   check("registration.workspace_id", () => checkState(workspace_root, workspace_id));
   for (const [id, input] of Object.entries(registration.inputs)) {
     check(`registration.inputs.${id}`, () => readInput(workspace_root, input));
   }
-  registration.approved_gape_repositories.forEach((root, index) =>
-    check(`registration.approved_gape_repositories[${index}]`, () => {
-      if (!statIfPresent(root)?.isDirectory) {
-        throw new Refusal("SETUP_REQUEST_INVALID", `${root} is not an existing folder`);
-      }
-    })
-  );
+  for (const [index, root] of registration.approved_gape_repositories.entries()) {
+    check(`registration.approved_gape_repositories[${index}]`, () => requireFolder(root));
+  }
   for (const path of secretFiles(registration.settings)) check("registration.settings", () => readSecret(path));
   if (problems[0]) throw refuseProblems(problems[0].code, problems);
   return release as Release;
@@ -70,13 +74,9 @@ export function register(request: SetupRequest, program: string = programPath())
 
   const registrationText = prettyJson(registration);
   const registration_sha256 = sha256(registrationText);
-  const pin = [
-    "--registration",
-    join(output_directory, REGISTRATION_FILE),
-    "--registration-sha256",
-    registration_sha256,
-  ];
-  const descriptorText = prettyJson({ ...launchOf(program, ["serve", ...pin]), env: {} });
+  const registrationPath = join(output_directory, REGISTRATION_FILE);
+  const serveArgs = ["serve", "--registration", registrationPath, "--registration-sha256", registration_sha256];
+  const descriptorText = prettyJson({ ...launchOf(program, serveArgs), env: {} });
   const receipt: SetupReceipt = {
     schema_version: "packr.agent-mcp.setup-receipt.v1",
     registered_at: isoTime(unixSeconds()),

@@ -17,6 +17,7 @@ import { parseDocument } from "../config/documents.ts";
 import type { Setup } from "../config/setup.ts";
 
 const DENY = "CATALOG_IDENTITY_OR_ALLOWLIST_DENY";
+const SHA256_HEX_CHARS = 64;
 
 /** A catalog that this running program has been checked against. */
 export interface Release {
@@ -30,12 +31,17 @@ function requireSame(what: string, expected: string | number, actual: string | n
   }
 }
 
+function describeTools(tools: Catalog["tools"]): Set<string> {
+  return new Set(tools.map(({ id, group, schema_digest }) => `${id} (${group}, ${schema_digest})`));
+}
+
 function requireSameTools(catalog: Catalog): void {
-  const lines = (tools: Catalog["tools"]): Set<string> =>
-    new Set(tools.map(({ id, group, schema_digest }) => `${id} (${group}, ${schema_digest})`));
-  const [expected, actual] = [lines(catalog.tools), lines(catalogEntries(LISTED_TOOLS))];
-  const firstOnlyIn = (a: Set<string>, b: Set<string>): string => [...a.difference(b)][0] ?? "no such tool";
-  requireSame("A tool differs from the catalog's", firstOnlyIn(expected, actual), firstOnlyIn(actual, expected));
+  const expected = describeTools(catalog.tools);
+  const actual = describeTools(catalogEntries(LISTED_TOOLS));
+  // When neither side has a tool of its own, both take the default and are equal.
+  const [onlyInCatalog = "no such tool"] = expected.difference(actual);
+  const [onlyInProgram = "no such tool"] = actual.difference(expected);
+  requireSame("A tool differs from the catalog's", onlyInCatalog, onlyInProgram);
 }
 
 /** Checks the catalog against its digest, then this program against the catalog. Never cached, never skipped. */
@@ -62,10 +68,12 @@ export function verifyProgram(
 /** The catalog that lies beside the program, with the digest supplied for it. */
 export function packagedCatalog(): { path: string; digest: string | undefined } | undefined {
   const folder = dirname(programPath());
-  const [path, digestPath] = [join(folder, CATALOG_FILE), join(folder, CATALOG_DIGEST_FILE)];
+  const path = join(folder, CATALOG_FILE);
   if (!statIfPresent(path)) return undefined;
-  const line = statIfPresent(digestPath) && decodeText(readBounded(digestPath, MAX_DOCUMENT_BYTES, DENY));
-  return { path, digest: line?.trim().slice(0, 64).toLowerCase() };
+  const digestPath = join(folder, CATALOG_DIGEST_FILE);
+  if (!statIfPresent(digestPath)) return { path, digest: undefined };
+  const line = decodeText(readBounded(digestPath, MAX_DOCUMENT_BYTES, DENY));
+  return { path, digest: line.trim().slice(0, SHA256_HEX_CHARS).toLowerCase() };
 }
 
 /** Undefined means unverified: there is no registration, and no catalog beside the program. */

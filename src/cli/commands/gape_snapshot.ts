@@ -8,12 +8,13 @@ import { defineCommand, required } from "../command.ts";
 import { columns, JSON_OPTION, print, printJson } from "../output.ts";
 
 const FILES_PER_UPDATE = 500;
+const ERASE_LINE = "\r\x1b[K";
 
+/** Rewrites one line of the terminal, and erases it at the end. */
 function showProgress(done: number, total: number): void {
-  if (done === total) Deno.stderr.writeSync(new TextEncoder().encode("\r\x1b[K"));
-  else if (done % FILES_PER_UPDATE === 0) {
-    Deno.stderr.writeSync(new TextEncoder().encode(`\rRead ${done} of ${total} files`));
-  }
+  if (done !== total && done % FILES_PER_UPDATE !== 0) return;
+  const text = done === total ? ERASE_LINE : `\rRead ${done} of ${total} files`;
+  Deno.stderr.writeSync(new TextEncoder().encode(text));
 }
 
 export const command = defineCommand({
@@ -23,11 +24,8 @@ export const command = defineCommand({
   example: "/srv/source/shop --out /srv/packr/lab/shop.json",
   async run(values, [root]) {
     const path = resolve(required("--out", values.out));
-    const snapshot = await scan(
-      realRoot(root as string),
-      new ScanTimer(),
-      Deno.stderr.isTerminal() ? showProgress : undefined,
-    );
+    const onProgress = Deno.stderr.isTerminal() ? showProgress : undefined;
+    const snapshot = await scan(realRoot(root as string), new ScanTimer(), onProgress);
     const text = snapshotText(snapshot);
     writeFreshFile(path, text);
     const result = {

@@ -37,7 +37,7 @@ export const command = defineCommand({
     const input = parseJson(decodeText(await readStdin(MAX_EVENT_BYTES)));
     const event = readEvent(input, TRANSLATORS[host]);
     if (!event) return print("{}");
-    const workspace = openWorkspace(await loadSetup(location, true));
+    const workspace = openWorkspace(await loadSetup(location, { skipRegistrationSchema: true }));
     const context = { ...workspace, host, enforce: values.enforce ?? false };
     const answer = await Promise.race([handle(event, context), giveUp()]);
     print(JSON.stringify(writeAnswer(answer, (input as JsonObject).hook_event_name, TRANSLATORS[host])));

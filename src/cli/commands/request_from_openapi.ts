@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
-import { isError } from "../../adapters/integration/document/findings.ts";
+import { type Finding, isError } from "../../adapters/integration/document/findings.ts";
 import { MAX_DESCRIPTION_BYTES, wrapDescription } from "../../adapters/integration/from_openapi.ts";
 import { readIntegration } from "../../adapters/integration/integration.ts";
 import { sha256 } from "../../platform/digest.ts";
@@ -10,6 +10,31 @@ import { assignment, defineCommand, required } from "../command.ts";
 import { JSON_OPTION, print, printJson, warn } from "../output.ts";
 
 const MAX_PRINTED_FINDINGS = 10;
+
+interface Credential {
+  scheme: string;
+  reference: string;
+}
+
+function parseCredential(text: string): Credential {
+  const [scheme, reference] = assignment("--credential", text);
+  return { scheme, reference };
+}
+
+function warnOfUnusedCredentials(credentials: Credential[], schemes: string[]): void {
+  for (const { scheme } of credentials) {
+    if (schemes.includes(scheme)) continue;
+    warn(`Warning: no kept operation uses the scheme "${scheme}". The schemes are: ${schemes.join(", ") || "none"}.`);
+  }
+}
+
+function printFindings(label: string, findings: Finding[]): void {
+  for (const { code, pointer, message } of findings.slice(0, MAX_PRINTED_FINDINGS)) {
+    print(`${label}: ${code} at ${pointer}: ${message}`);
+  }
+  const unprinted = findings.length - MAX_PRINTED_FINDINGS;
+  if (unprinted > 0) print(`${label}: ${unprinted} more; --json lists all`);
+}
 
 export const command = defineCommand({
   operands: ["FILE"],
@@ -23,18 +48,15 @@ export const command = defineCommand({
   details: "FILE is a Swagger 2.0 or OpenAPI 3.0 or 3.1 description, in JSON or YAML.",
   example: "billing.yaml --id billing --allow listInvoices --out billing.json",
   run(values, [file]) {
-    const [id, out] = [required("--id", values.id), resolve(required("--out", values.out))];
-    const credentials = (values.credential ?? []).map((text) => assignment("--credential", text))
-      .map(([scheme, reference]) => ({ scheme, reference }));
+    const id = required("--id", values.id);
+    const out = resolve(required("--out", values.out));
+    const credentials = (values.credential ?? []).map(parseCredential);
     const bytes = readBounded(file as string, MAX_DESCRIPTION_BYTES, "FILE_UNAVAILABLE", "INPUT_TOO_LARGE");
     const wrapped = wrapDescription(bytes, id, values.allow, credentials);
     const { operations, findings, authSchemes } = readIntegration(Buffer.from(wrapped.text));
     writeFreshFile(out, wrapped.text);
 
-    const known = authSchemes.map(({ name }) => name);
-    for (const { scheme } of credentials.filter(({ scheme }) => !known.includes(scheme))) {
-      warn(`Warning: no kept operation uses the scheme "${scheme}". The schemes are: ${known.join(", ") || "none"}.`);
-    }
+    warnOfUnusedCredentials(credentials, authSchemes.map(({ name }) => name));
     const errors = findings.filter(isError);
     const summary = {
       path: out,
@@ -47,17 +69,10 @@ export const command = defineCommand({
       errors,
     };
     if (values.json) return printJson(summary);
-    print(
-      `Wrote ${out}: ${summary.operations} of ${summary.operations_in_source} operations, ${summary.bytes} bytes.\nSHA-256 ${summary.sha256}`,
-    );
+    print(`Wrote ${out}: ${summary.operations} of ${summary.operations_in_source} operations, ${summary.bytes} bytes.`);
+    print(`SHA-256 ${summary.sha256}`);
     if (wrapped.dropped) print(`To fit, ${wrapped.dropped} were left out.`);
-    for (const [label, listed] of [["Left out", wrapped.findings], ["Error", errors]] as const) {
-      for (const { code, pointer, message } of listed.slice(0, MAX_PRINTED_FINDINGS)) {
-        print(`${label}: ${code} at ${pointer}: ${message}`);
-      }
-      if (listed.length > MAX_PRINTED_FINDINGS) {
-        print(`${label}: ${listed.length - MAX_PRINTED_FINDINGS} more; --json lists all`);
-      }
-    }
+    printFindings("Left out", wrapped.findings);
+    printFindings("Error", errors);
   },
 });

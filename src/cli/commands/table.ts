@@ -1,12 +1,12 @@
 import type { Command } from "../command.ts";
 
-export interface Entry {
+export interface CommandEntry {
   summary: string;
   /** Lazy, so that a command evaluates only what it uses. */
   load(): Promise<{ command: Command }>;
 }
 
-export const COMMANDS: Record<string, Entry> = {
+export const COMMANDS: Record<string, CommandEntry> = {
   "serve": { summary: "Serve the tools over stdio (the default command)", load: () => import("./serve.ts") },
   "init": { summary: "Install this package and register a workspace", load: () => import("./setup/init.ts") },
   "host-config": { summary: "Print the entry and hooks for an MCP host", load: () => import("./setup/host_config.ts") },

@@ -10,9 +10,11 @@ export const command = defineCommand({
   options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
   example: "sdk:analysis-001 --workspace /srv/packr/lab",
   async run(values, [ref]) {
-    const details = operationDetails(
-      await withWorkspace(locationOf(values), ({ store }) => store.read((tx) => loadOperation(tx, ref as string))),
+    const operation = await withWorkspace(
+      locationOf(values),
+      ({ store }) => store.read((tx) => loadOperation(tx, ref as string)),
     );
+    const details = operationDetails(operation);
     if (values.json) return printJson(details);
     const { product_result, ...fields } = details;
     const rows = Object.entries(fields).filter(([, value]) => value !== undefined);
