@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { Ajv } from "ajv";
 import * as fc from "fast-check";
 import { runToEnd } from "../../scripts/driver/command.ts";
 import { completeMission } from "../../scripts/driver/missions.ts";
 import { writePrivate } from "../../scripts/driver/site.ts";
+import { statIfPresent } from "../../src/platform/files.ts";
 import { LISTED_TOOLS } from "../../src/tools/listed_tools.ts";
-import { altered, fitting, mangled, samples } from "../support/fuzzing.ts";
+import { tolerate } from "../../src/tools/tolerance.ts";
+import { altered, bytesOf, fitting, jsonIn, linesIn, mangled, NOT_JSON, samples } from "../support/fuzzing.ts";
 import { agentOn } from "../support/governance.ts";
 import { createMission, TEMPLATE } from "../support/missions.ts";
 import { peer } from "../support/peer.ts";
@@ -16,27 +19,48 @@ const FAULT = /INTERNAL_ERROR|RESULT_TOO_LARGE|\n\s+at |Uncaught/;
 const shown = (input) =>
   JSON.stringify(input instanceof Uint8Array ? new TextDecoder().decode(input) : input).slice(0, 1500);
 
-function assertCoded({ code, stderr }, input) {
-  assert(!FAULT.test(stderr) && (code === 0 || (code === 1 && /^[A-Z_]+:/.test(stderr))), `${stderr}\n${shown(input)}`);
+const PARSE_ERROR = -32700;
+
+function assertRefused({ code, stdout, stderr }, input) {
+  const context = `exit ${code}: ${stderr}\n${shown(input)}`;
+  assert.deepEqual({ code, stdout }, { code: 1, stdout: "" }, context);
+  assert.match(stderr, /^[A-Z_]+:/, context);
+  assert.doesNotMatch(stderr, FAULT, context);
 }
 
-Deno.test("after any line, the next is served", async () => {
+function assertAccepted({ code, stderr }, input) {
+  assert.deepEqual({ code, stderr }, { code: 0, stderr: "" }, `exit ${code}: ${stderr}\n${shown(input)}`);
+}
+
+function isUnreadable(line) {
+  const isBlank = new TextDecoder().decode(line).trim() === "";
+  return !isBlank && jsonIn(line, { strictUtf8: true }) === NOT_JSON;
+}
+
+Deno.test("a line gets a parse error exactly when it is not JSON, and after any line the next is served", async () => {
   await using server = wire(launch("--workspace", scratch()));
   await server.handshake("2025-03-26");
   const call = JSON.parse(toolCall(1, "template", TEMPLATE));
-  for (const line of await samples(fc.oneof(mangled(call), mangled([call, call])), 300)) {
-    server.write(line);
+  for (const bytes of await samples(fc.oneof(mangled(call), mangled([call, call])), 300)) {
+    server.write(bytes);
     server.write(`\n${request("alive", "ping")}\n`);
     let reply;
+    let parseErrors = 0;
     while (reply?.id !== "alive") {
       reply = await server.next();
-      assert(reply && !/INTERNAL_ERROR|-32603/.test(JSON.stringify(reply)), `${JSON.stringify(reply)}\n${shown(line)}`);
+      assert(
+        reply && !/INTERNAL_ERROR|-32603/.test(JSON.stringify(reply)),
+        `${JSON.stringify(reply)}\n${shown(bytes)}`,
+      );
+      if (reply.error?.code === PARSE_ERROR) parseErrors++;
     }
+    assert.deepEqual(reply.result, {}, shown(bytes));
+    assert.equal(parseErrors, linesIn(bytes).filter(isUnreadable).length, shown(bytes));
   }
   assert.equal(server.stderr(), "");
 });
 
-Deno.test("any arguments give a result that fits its schema, or a coded refusal, and the record verifies", async () => {
+Deno.test("arguments that break their schema are refused, no others cause a fault, and the record verifies", async () => {
   const site = newSite();
   site.addInput("request", "{}");
   const descriptor = await site.register();
@@ -65,8 +89,14 @@ Deno.test("any arguments give a result that fits its schema, or a coded refusal,
   };
   const mission = await session.call("template", TEMPLATE);
   const seeds = { template: altered(TEMPLATE), create: altered({ mission_id: "new", mission }) };
+  for (const [name, args] of [["template", TEMPLATE], ["create", { mission_id: "sound", mission }]]) {
+    assert.equal((await session.send(name, args)).isError, false, name);
+  }
+  const ajv = new Ajv({ strict: false, validateFormats: false });
   let accepted = 0;
+  let invalid = 0;
   for (const { name, inputSchema } of LISTED_TOOLS) {
+    const fitsSchema = ajv.compile(inputSchema);
     const generated = fitting(inputSchema, known);
     for (const args of await samples(fc.oneof(generated, seeds[name] ?? generated), 30)) {
       const { isError, body } = await session.send(name, args);
@@ -74,25 +104,39 @@ Deno.test("any arguments give a result that fits its schema, or a coded refusal,
         !FAULT.test(body.error?.code ?? body.product_result?.reason),
         `${name}: ${JSON.stringify(body)}\n${shown(args)}`,
       );
-      accepted += Number(!isError);
+      if (!isError) accepted++;
+      // The schema applies after what hosts do to arguments has been undone.
+      if (fitsSchema(tolerate(args, inputSchema))) continue;
+      invalid++;
+      assert(isError, `${name} accepted what its schema forbids: ${ajv.errorsText(fitsSchema.errors)}\n${shown(args)}`);
     }
   }
   assert(accepted > 200, `only ${accepted} calls got past validation`);
+  assert(invalid > 100, `only ${invalid} calls broke their schema`);
   assert.deepEqual((await cliJson("journal", "verify", "--registration", descriptor.registration)).faults, []);
 });
 
-Deno.test("any setup request is refused with a code", async () => {
+Deno.test("a mangled setup request is refused with a code and writes nothing, and a sound one is accepted", async () => {
   const site = newSite();
   site.addInput("request", "{}");
-  const valid = site.request({ settings: { policy: { preset: "strict", loop_pause: 4 }, tool_groups: ["missions"] } });
-  // A digest that cannot match, so that nothing is written to an altered path.
-  valid.registration.expected_release_catalog_digest = "0".repeat(64);
-  for (const bytes of await samples(mangled(valid), 20)) {
-    assertCoded(await runToEnd(launch("register", writePrivate(join(site.folder, "request.json"), bytes))), bytes);
+  const register = (bytes) => runToEnd(launch("register", writePrivate(join(site.folder, "request.json"), bytes)));
+  const sound = site.request({ settings: { policy: { preset: "strict", loop_pause: 4 }, tool_groups: ["missions"] } });
+  // With a digest that cannot match, every variant must be refused, and nothing is written to an altered path.
+  const mispaired = structuredClone(sound);
+  mispaired.registration.expected_release_catalog_digest = "0".repeat(64);
+  for (const bytes of await samples(mangled(mispaired), 20)) {
+    assertRefused(await register(bytes), bytes);
+    assert.equal(statIfPresent(sound.output_directory), undefined, shown(bytes));
   }
+  assertAccepted(await register(bytesOf(sound)), sound);
 });
 
-Deno.test("any hook input is answered or refused with a code that does not block", async () => {
+function isHookEvent(bytes) {
+  const { session_id, hook_event_name } = jsonIn(bytes, { strictUtf8: false }) ?? {};
+  return typeof session_id === "string" && session_id !== "" && typeof hook_event_name === "string";
+}
+
+Deno.test("a hook answers any event, and refuses any other input with a code that does not block", async () => {
   const workspace = scratch();
   const fields = {
     session_id: "s",
@@ -113,13 +157,30 @@ Deno.test("any hook input is answered or refused with a code that does not block
   const deep = `{"session_id":"s","hook_event_name":"PostToolUse","tool_input":${"[".repeat(50_000)}${
     "]".repeat(50_000)
   }}`;
-  for (const [host, bytes] of [["codex", deep], ...await samples(events, 20)]) {
-    assertCoded(await runToEnd(launch("hook", "--host", host, "--workspace", workspace), bytes), bytes);
+  const sessionless = bytesOf({ ...fields, hook_event_name: "PostToolUse", session_id: "" });
+  const fixed = [["codex", new TextEncoder().encode(deep)], ["codex", sessionless]];
+  for (const [host, bytes] of [...fixed, ...await samples(events, 20)]) {
+    const finished = await runToEnd(launch("hook", "--host", host, "--workspace", workspace), bytes);
+    if (isHookEvent(bytes)) {
+      assertAccepted(finished, bytes);
+      assert.match(finished.stdout, /^\{.*\}\n$/, shown(bytes));
+    } else {
+      assertRefused(finished, bytes);
+    }
   }
   assert.deepEqual((await cliJson("journal", "verify", "--workspace", workspace)).faults, []);
 });
 
-Deno.test("any reply of the control plane becomes a recorded result", async () => {
+/** How JSON-RPC reads the first line of a reply to request 1. */
+function reasonFor(bytes) {
+  const { jsonrpc, id, result, error } = jsonIn(linesIn(bytes)[0], { strictUtf8: true }) ?? {};
+  if (jsonrpc !== "2.0") return "CONTROL_PLANE_REPLY_INVALID";
+  const isError = typeof error === "object" && error !== null && !Array.isArray(error);
+  if (isError && (id === 1 || id === null)) return "CONTROL_PLANE_ERROR";
+  return id === 1 && result !== undefined ? "OK" : "CONTROL_PLANE_REPLY_INVALID";
+}
+
+Deno.test("any reply of the control plane is recorded, and as a success only when it is one", async () => {
   await using plane = await peer();
   const site = newSite();
   await using session = await open(await site.register({ control_plane_socket: plane.path }));
@@ -129,9 +190,9 @@ Deno.test("any reply of the control plane becomes a recorded result", async () =
   ) {
     plane.behave = (socket) => socket.end(bytes);
     const { body } = await session.send("vibepackr.headless.health", site.envelope(crypto.randomUUID()));
-    assert.match(
-      `${body.reconciliation.state} ${body.product_result?.reason}`,
-      /^RECORDED (OK|CONTROL_PLANE_(ERROR|REPLY_INVALID))$/,
+    assert.deepEqual(
+      [body.reconciliation.state, body.product_result?.reason],
+      ["RECORDED", reasonFor(bytes)],
       shown(bytes),
     );
   }

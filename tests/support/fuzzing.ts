@@ -35,8 +35,8 @@ export function altered(document) {
 
 /** The bytes of a document that is altered, spliced with noise, or only noise. */
 export function mangled(document) {
-  const bytes = Buffer.from(JSON.stringify(document));
-  const text = altered(document).map((value) => Buffer.from(JSON.stringify(value)));
+  const bytes = bytesOf(document);
+  const text = altered(document).map(bytesOf);
   const spliced = fc.tuple(fc.nat(bytes.length), fc.nat(8), fc.uint8Array({ maxLength: 4 }))
     .map(([at, cut, noise]) => Buffer.concat([bytes.subarray(0, at), noise, bytes.subarray(at + cut)]));
   const nested = fc.constantFrom("[", '{"a":').map((open) => Buffer.from(open.repeat(50_000)));
@@ -63,3 +63,21 @@ export function fitting(schema, known, name = "") {
   }[schema.type]?.();
   return typed && !name ? typed : fc.oneof({ arbitrary: typed ?? anything, weight: 15 }, anything);
 }
+
+export const NOT_JSON = Symbol("not JSON");
+
+/** What the platform's own parser reads in these bytes, so that the program is not its own judge. */
+export function jsonIn(bytes, { strictUtf8 }) {
+  try {
+    return JSON.parse(new TextDecoder("utf-8", { fatal: strictUtf8 }).decode(bytes));
+  } catch {
+    return NOT_JSON;
+  }
+}
+
+/** The lines of some bytes, as bytes: noise may hold a line feed. */
+export function linesIn(bytes) {
+  return Buffer.from(bytes).toString("latin1").split("\n").map((line) => Buffer.from(line, "latin1"));
+}
+
+export const bytesOf = (document) => Buffer.from(JSON.stringify(document));
