@@ -126,7 +126,7 @@ Deno.test("for the same events, lower confidence never gives a worse verdict", (
     call: fc.nat(8),
     ok: fc.boolean(),
   });
-  property(fc.array(move, { minLength: 20, maxLength: 60 }), (moves) => {
+  return property(fc.array(move, { minLength: 20, maxLength: 60 }), (moves) => {
     const [bold, humble] = [new SimulatedAgent(), new SimulatedAgent()];
     moves.forEach(({ high, scale, type, observed, call, ok }, index) => {
       for (const [agent, confidence] of [[bold, high], [humble, high * scale]]) {
@@ -144,7 +144,7 @@ Deno.test("admitting what another saw costs nothing, and claiming success offset
     witness: fc.constantFrom("hook", "observer before", "observer after"),
     accepted: fc.nat(4),
   });
-  property(fc.array(move, { minLength: 10, maxLength: 25 }), (moves) => {
+  return property(fc.array(move, { minLength: 10, maxLength: 25 }), (moves) => {
     const agents = {
       silent: new SimulatedAgent(),
       task_failed: new SimulatedAgent(),
