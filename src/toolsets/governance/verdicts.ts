@@ -20,7 +20,7 @@ export const standingShape = {
   verdict: z.enum(VERDICTS),
   margin: z.enum(["tight", "comfortable"]),
   metrics: z.object({ E: z.number(), I: z.number(), S: z.number(), V: z.number(), risk_score: z.number() }),
-  decision: z.object({ action: z.enum(["proceed", "pause"]).describe("update adds a sample") }),
+  decision: z.object({ action: z.enum(["proceed", "pause"]) }),
   reasons: z.array(z.string()),
   guidance: z.string(),
   next_action: z.string(),
@@ -95,7 +95,7 @@ const calibration = governanceTool({
   description: "How well your confidence has matched your outcomes.",
   annotations: APPENDS,
   input: {
-    action: z.enum(["check", "update"]).default("check"),
+    action: z.enum(["check", "update"]).default("check").describe("update adds a sample"),
     confidence: share.optional().describe("For update: as stated"),
     actual_correct: z.boolean().optional().describe("For update: it was right"),
   },

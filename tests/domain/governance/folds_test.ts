@@ -1,20 +1,9 @@
-import assert from "node:assert/strict";
 import { OUTCOME_TYPES } from "../../../src/domain/governance/evidence.ts";
 import { reviewStreams } from "../../../src/domain/governance/review_stream.ts";
-import { digestOfJson } from "../../../src/platform/digest.ts";
 import { agentStreams } from "../../../src/workflows/agents/agent_stream.ts";
+import { assertFingerprint } from "../../support/fingerprint.ts";
 
-/** Covers every state on the way, and its label. */
-function fingerprint(kind, events) {
-  let state;
-  const states = events.map((event, at) => {
-    state = kind.evolve(state, { ...event, at });
-    return digestOfJson([state, kind.attention(state) ?? null]);
-  });
-  return { version: kind.version, digest: digestOfJson(states).slice(0, 16) };
-}
-
-const ADVICE = "The fold gives other states than before. Raise its version, and pin the new version and digest here.";
+const timed = (events) => events.map((event, at) => ({ ...event, at }));
 
 /** Every kind of event, often enough to fill each bounded list. */
 function agentRound(round) {
@@ -44,7 +33,7 @@ Deno.test("the agent fold changes only with its version", () => {
     ...Array.from({ length: 50 }, (_, round) => agentRound(round)).flat(),
     { kind: "resumed", by: "review", conditions: ["Test first"] },
   ];
-  assert.deepEqual(fingerprint(agentStreams, events), { version: 2, digest: "abf8d176df14d238" }, ADVICE);
+  assertFingerprint(agentStreams, timed(events), { version: 2, digest: "e5308e8ac55107b8" });
 });
 
 Deno.test("the review fold changes only with its version", () => {
@@ -64,5 +53,5 @@ Deno.test("the review fold changes only with its version", () => {
     { kind: "escalated" },
     { kind: "closed" },
   ];
-  assert.deepEqual(fingerprint(reviewStreams, events), { version: 1, digest: "89822537f2d5bce9" }, ADVICE);
+  assertFingerprint(reviewStreams, timed(events), { version: 1, digest: "8c4d334422bee62a" });
 });
