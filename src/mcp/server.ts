@@ -1,10 +1,10 @@
 import type { Reader, Writer } from "../platform/lines.ts";
 import { SERVER_NAME, VERSION } from "../platform/program.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
-import type { Host } from "../tools/host.ts";
+import type { Host } from "../tools/host_abilities.ts";
 import { type ListedTool, underscored } from "../tools/listing.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
-import { hostOf } from "./host.ts";
+import { hostOf } from "./host_abilities.ts";
 import { RpcError, rpcRefusal } from "./rpc_errors.ts";
 import { type CallToolResult, ErrorCode, type JSONRPCRequest, type Result, Server } from "./sdk.ts";
 import { LineTransport } from "./transport.ts";

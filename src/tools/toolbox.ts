@@ -1,4 +1,4 @@
-import type { Host } from "./host.ts";
+import type { Host } from "./host_abilities.ts";
 import type { ListedTool } from "./listing.ts";
 import type { ToolResult } from "./tool.ts";
 

@@ -1,6 +1,6 @@
 import type { Release } from "../install/verification.ts";
 import type { Store } from "../store/store.ts";
-import type { Host } from "../tools/host.ts";
+import type { Host } from "../tools/host_abilities.ts";
 import type { ListedTool } from "../tools/listing.ts";
 import type { Connection } from "../workflows/agents/connection.ts";
 

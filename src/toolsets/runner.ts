@@ -1,6 +1,6 @@
 import type { ConnectionIdentities } from "../domain/agents/callers.ts";
 import { dispatch } from "../tools/dispatch.ts";
-import type { Host } from "../tools/host.ts";
+import type { Host } from "../tools/host_abilities.ts";
 import type { ListedTool } from "../tools/listing.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
 import type { ToolContext } from "./context.ts";

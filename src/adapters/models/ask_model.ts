@@ -1,6 +1,6 @@
 import { Refusal } from "../../platform/refusal.ts";
 import { clip, clipBytes } from "../../platform/text.ts";
-import type { Completion, Host, Prompt } from "../../tools/host.ts";
+import type { Completion, Host, Prompt } from "../../tools/host_abilities.ts";
 import { askEndpoint, type Endpoint } from "./chat_completions.ts";
 
 /** Under the minute after which hosts commonly stop waiting. */

@@ -7,7 +7,7 @@ import { collect } from "../../platform/lines.ts";
 import { withoutKnownSecrets } from "../../platform/redaction.ts";
 import { messageOf, Refusal } from "../../platform/refusal.ts";
 import { clip, decodeText } from "../../platform/text.ts";
-import type { Completion, Prompt } from "../../tools/host.ts";
+import type { Completion, Prompt } from "../../tools/host_abilities.ts";
 
 const MAX_REPLY_BYTES = 4 * 1_048_576;
 const MAX_CAUSE_CHARS = 500;

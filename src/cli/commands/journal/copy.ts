@@ -1,4 +1,4 @@
-import { copyToPostgres } from "../../../workspace/moving.ts";
+import { copyToPostgres } from "../../../workspace/copy_to_postgres.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../../location.ts";

@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from "../platform/refusal.ts";
-import type { Completion, Host, Prompt } from "../tools/host.ts";
+import type { Completion, Host, Prompt } from "../tools/host_abilities.ts";
 import { ErrorCode, type Server } from "./sdk.ts";
 
 const CONFIRM_TIMEOUT_MS = 300_000;
