@@ -3,7 +3,10 @@ import { invalidRequest, RpcError, rpcRefusal } from "./rpc_errors.ts";
 import { BATCHING_VERSION, LATEST_PROTOCOL_VERSION, PROTOCOL_VERSIONS } from "./versions.ts";
 import { ErrorCode, InitializeRequestSchema, type JSONRPCRequest } from "./sdk.ts";
 
-/** Gates requests in the order of their arrival. The SDK runs handlers later, and would let any of them through. */
+/**
+ * Refuses tool requests until the handshake is complete. It sees messages in the order of their arrival, whereas the
+ * SDK runs its handlers later and checks nothing.
+ */
 export class Handshake {
   #version: string | undefined;
   #complete = false;

@@ -1,46 +1,63 @@
 import { messageOf, Refusal } from "../platform/refusal.ts";
-import type { Completion, Host, Prompt } from "../tools/host_abilities.ts";
+import type { Completion, HostAbilities, Prompt } from "../tools/host_abilities.ts";
 import { ErrorCode, type Server } from "./sdk.ts";
+import type { LineTransport } from "./transport.ts";
 
 const CONFIRM_TIMEOUT_MS = 300_000;
 
-/** The SDK never removes its abort listener, so each request gets a signal of its own. */
-function limits(timeout: number, ending: AbortSignal): { timeout: number; signal: AbortSignal } {
-  return { timeout, signal: AbortSignal.any([ending]) };
+/** A required field, because a host may accept an empty form without asking anyone. */
+const APPROVAL_FORM = {
+  type: "object" as const,
+  properties: { approve: { type: "boolean" as const, title: "Approve" } },
+  required: ["approve"],
+};
+
+/** Every question to the host goes through here, so that the transport reads on until the answer comes. */
+function ask<Answer>(
+  transport: LineTransport,
+  timeoutMs: number,
+  send: (options: { timeout: number; signal: AbortSignal }) => Promise<Answer>,
+): Promise<Answer> {
+  // The SDK never removes its abort listener, so each request gets a signal of its own.
+  return transport.askHost(() => send({ timeout: timeoutMs, signal: AbortSignal.any([transport.ending]) }));
 }
 
-async function confirm(server: Server, ending: AbortSignal, message: string): Promise<boolean> {
-  // A required field, because a host may accept an empty form without asking anyone.
-  const answer = await server.elicitInput({
-    message,
-    requestedSchema: {
-      type: "object",
-      properties: { approve: { type: "boolean", title: "Approve" } },
-      required: ["approve"],
-    },
-  }, limits(CONFIRM_TIMEOUT_MS, ending)).catch(() => undefined);
-  return answer?.action === "accept" && answer.content?.approve === true;
-}
-
-async function complete(server: Server, ending: AbortSignal, prompt: Prompt, timeoutMs: number): Promise<Completion> {
+async function confirm(server: Server, transport: LineTransport, message: string): Promise<boolean> {
+  const request = { message, requestedSchema: APPROVAL_FORM };
   try {
-    const { content, model } = await server.createMessage({
-      messages: [{ role: "user", content: { type: "text", text: prompt.prompt } }],
-      maxTokens: prompt.max_tokens,
-      temperature: prompt.temperature,
-    }, limits(timeoutMs, ending));
-    if (content.type !== "text") throw new Error(`it answered with ${content.type}, not text`);
-    return { response: content.text, model_used: model };
-  } catch (error) {
-    const late = error instanceof Error && "code" in error && error.code === ErrorCode.RequestTimeout;
-    throw new Refusal(late ? "MODEL_TIMEOUT" : "MODEL_UNAVAILABLE", `The host's model: ${messageOf(error)}`);
+    const answer = await ask(transport, CONFIRM_TIMEOUT_MS, (options) => server.elicitInput(request, options));
+    return answer.action === "accept" && answer.content?.approve === true;
+  } catch {
+    return false;
   }
 }
 
-export function hostOf(server: Server, ending: AbortSignal): Host {
-  const { elicitation, sampling } = server.getClientCapabilities() ?? {};
-  return {
-    confirm: elicitation?.form && ((question) => confirm(server, ending, question)),
-    complete: sampling && ((prompt, timeoutMs) => complete(server, ending, prompt, timeoutMs)),
+async function complete(
+  server: Server,
+  transport: LineTransport,
+  prompt: Prompt,
+  timeoutMs: number,
+): Promise<Completion> {
+  const request = {
+    messages: [{ role: "user" as const, content: { type: "text" as const, text: prompt.prompt } }],
+    maxTokens: prompt.max_tokens,
+    temperature: prompt.temperature,
   };
+  try {
+    const { content, model } = await ask(transport, timeoutMs, (options) => server.createMessage(request, options));
+    if (content.type !== "text") throw new Error(`it answered with ${content.type}, not text`);
+    return { response: content.text, model_used: model };
+  } catch (error) {
+    const timedOut = error instanceof Error && "code" in error && error.code === ErrorCode.RequestTimeout;
+    throw new Refusal(timedOut ? "MODEL_TIMEOUT" : "MODEL_UNAVAILABLE", `The host's model: ${messageOf(error)}`);
+  }
+}
+
+/** What the host said, in the handshake, that it can be asked. */
+export function abilitiesOf(server: Server, transport: LineTransport): HostAbilities {
+  const { elicitation, sampling } = server.getClientCapabilities() ?? {};
+  const abilities: HostAbilities = {};
+  if (elicitation?.form) abilities.confirm = (question) => confirm(server, transport, question);
+  if (sampling) abilities.complete = (prompt, timeoutMs) => complete(server, transport, prompt, timeoutMs);
+  return abilities;
 }

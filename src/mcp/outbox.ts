@@ -22,11 +22,13 @@ export class Outbox {
   async #flush(): Promise<void> {
     while (this.#queued) {
       const text = this.#queued;
-      [this.#queued, this.#writingChars] = ["", text.length];
+      this.#queued = "";
+      this.#writingChars = text.length;
       try {
         await writeText(this.writer, text);
       } catch {
-        [this.#queued, this.broken] = ["", true];
+        this.#queued = "";
+        this.broken = true;
       }
       this.#writingChars = 0;
     }

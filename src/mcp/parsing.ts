@@ -25,9 +25,12 @@ export function parseLine(line: Uint8Array | typeof TOO_LONG): unknown {
   }
 }
 
+/** The ID that a reply can carry, or null when the message has no valid one. */
 export function idOf(value: unknown): RequestId | null {
   const id = isObject(value) ? value.id : undefined;
-  return Number.isSafeInteger(id) || (typeof id === "string" && id.length <= MAX_ID_CHARS) ? id as RequestId : null;
+  if (typeof id === "number" && Number.isSafeInteger(id)) return id;
+  if (typeof id === "string" && id.length <= MAX_ID_CHARS) return id;
+  return null;
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { Refusal } from "../platform/refusal.ts";
-import { ErrorCode } from "./sdk.ts";
+import { ErrorCode, type RequestId } from "./sdk.ts";
 
 /** Thrown from a handler, the SDK sends it as it is. */
 export class RpcError extends Error {
@@ -10,6 +10,17 @@ export class RpcError extends Error {
   toJSON(): { code: number; message: string; data: unknown } {
     return { code: this.code, message: this.message, data: this.data };
   }
+}
+
+export interface Reply {
+  jsonrpc: "2.0";
+  id: RequestId | null;
+}
+
+/** Any other error is a fault in the program, and is thrown on. */
+export function errorReply(id: RequestId | null, error: unknown): Reply & { error: RpcError } {
+  if (error instanceof RpcError) return { jsonrpc: "2.0", id, error };
+  throw error;
 }
 
 export function invalidRequest(message: string): RpcError {

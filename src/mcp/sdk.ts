@@ -6,6 +6,7 @@ export {
   ErrorCode,
   InitializeRequestSchema,
   type JSONRPCMessage,
+  type JSONRPCNotification,
   JSONRPCNotificationSchema,
   type JSONRPCRequest,
   JSONRPCRequestSchema,

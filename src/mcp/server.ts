@@ -1,10 +1,11 @@
+import { reportedRefusal } from "../platform/internal_errors.ts";
 import type { Reader, Writer } from "../platform/lines.ts";
 import { SERVER_NAME, VERSION } from "../platform/program.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
-import type { Host } from "../tools/host_abilities.ts";
+import type { HostAbilities } from "../tools/host_abilities.ts";
 import { type ListedTool, underscored } from "../tools/listing.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
-import { hostOf } from "./host_abilities.ts";
+import { abilitiesOf } from "./host_abilities.ts";
 import { RpcError, rpcRefusal } from "./rpc_errors.ts";
 import { type CallToolResult, ErrorCode, type JSONRPCRequest, type Result, Server } from "./sdk.ts";
 import { LineTransport } from "./transport.ts";
@@ -12,14 +13,14 @@ import { LineTransport } from "./transport.ts";
 export type ToolNames = "dotted" | "underscore";
 type Params = JSONRPCRequest["params"];
 
-/** The SDK's default builds a schema compiler at every start, for one boolean that `hostOf` checks itself. */
+/** The SDK's default builds a schema compiler at every start, for one boolean that `abilitiesOf` checks itself. */
 const CHECKED_BY_CALLER = {
   getValidator: () => (data: unknown) => ({ valid: true as const, data: data as never, errorMessage: undefined }),
 };
 
 function listTools({ offered }: Toolbox, names: ToolNames, params: Params): Result {
-  const [unexpected] = Object.entries(params ?? {}).find(([key, value]) => key !== "_meta" && value !== null) ?? [];
-  if (unexpected !== undefined) {
+  const hasParameters = Object.entries(params ?? {}).some(([key, value]) => key !== "_meta" && value !== null);
+  if (hasParameters) {
     const refusal = new Refusal("TOOLS_LIST_STATE_OR_PARAMS_DENY", "tools/list has one page and takes no parameters");
     throw rpcRefusal(ErrorCode.InvalidParams, refusal);
   }
@@ -41,8 +42,12 @@ function findTool(toolbox: Toolbox, name: unknown): ListedTool {
   }
 }
 
-async function callTool(toolbox: Toolbox, params: Params, host: Host): Promise<CallToolResult> {
-  const { isError, body, structured } = await toolbox.call(findTool(toolbox, params?.name), params?.arguments, host);
+async function callTool(toolbox: Toolbox, params: Params, host: HostAbilities): Promise<CallToolResult> {
+  const tool = findTool(toolbox, params?.name);
+  // The dispatcher turns a tool's own failures into results, so this catches only a fault around it.
+  const { isError, body, structured } = await toolbox.call(tool, params?.arguments, host).catch((error: unknown) => {
+    throw rpcRefusal(ErrorCode.InternalError, reportedRefusal(error, `tool ${tool.name}`));
+  });
   return {
     content: [{ type: "text", text: JSON.stringify(body) }],
     structuredContent: structured ? body : undefined,
@@ -68,7 +73,7 @@ export async function serve(
   const transport = new LineTransport(reader, writer);
   // The SDK's typed handlers refuse arguments sent as null or as JSON text, which the dispatcher accepts.
   server.fallbackRequestHandler = async ({ method, params }) => {
-    if (method === "tools/call") return await callTool(toolbox, params, hostOf(server, transport.ending));
+    if (method === "tools/call") return await callTool(toolbox, params, abilitiesOf(server, transport));
     if (method === "tools/list") return listTools(toolbox, names, params);
     throw new RpcError(ErrorCode.MethodNotFound, "Method not found");
   };

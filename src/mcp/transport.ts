@@ -1,47 +1,26 @@
-import { Buffer } from "node:buffer";
-import { chunksOf, MAX_LINE_BYTES, type Reader, readLines, type TOO_LONG, type Writer } from "../platform/lines.ts";
+import { chunksOf, type Reader, readLines, type TOO_LONG, type Writer } from "../platform/lines.ts";
+import { batchLine } from "./batch.ts";
 import { Handshake } from "./handshake.ts";
 import { Outbox } from "./outbox.ts";
 import { idOf, parseLine, parseMessage } from "./parsing.ts";
-import { invalidRequest, RpcError } from "./rpc_errors.ts";
-import { ErrorCode, type JSONRPCMessage, type JSONRPCRequest, type RequestId, type Transport } from "./sdk.ts";
+import { errorReply, invalidRequest, type Reply } from "./rpc_errors.ts";
+import type { JSONRPCMessage, JSONRPCNotification, JSONRPCRequest, RequestId, Transport } from "./sdk.ts";
 
 /** Past either bound no more input is read, so a client that floods or never reads waits instead of filling memory. */
-const MAX_IN_FLIGHT = 64;
+const MAX_WORKING_CALLS = 64;
 const MAX_BACKLOG_CHARS = 1_048_576;
 const MAX_BATCH_MESSAGES = 100;
 
+/** Calls that wait on the host cannot be bounded by pausing the input, because their answers come by it. */
+const MAX_CALLS_WAITING_ON_HOST = 256;
+
 /** Longer than any wait that a call can be in, so that a call in flight gets its result recorded. */
 const FINISH_DEADLINE_MS = 30_000;
-
-interface Reply {
-  jsonrpc: "2.0";
-  id: RequestId | null;
-}
 
 interface InFlight {
   id: RequestId;
   cancelled: boolean;
   settle(reply: Reply | undefined): void;
-}
-
-function failure(id: RequestId | null, error: unknown): Reply & { error: RpcError } {
-  if (error instanceof RpcError) return { jsonrpc: "2.0", id, error };
-  throw error;
-}
-
-/** Replies that would take the line past its limit become errors. Half the line is kept for those. */
-function batchLine(replies: Reply[]): string {
-  let used = 0;
-  const tooLarge = new RpcError(
-    ErrorCode.InternalError,
-    "This request ran, but its reply does not fit the batch's line",
-  );
-  const parts = replies.map((reply) => {
-    const text = JSON.stringify(reply);
-    return (used += Buffer.byteLength(text)) <= MAX_LINE_BYTES / 2 ? text : JSON.stringify(failure(reply.id, tooLarge));
-  });
-  return `[${parts.join(",")}]`;
 }
 
 /** JSON-RPC over lines. Every line gets the answer that it is owed, whatever it holds, and the next one is served. */
@@ -55,7 +34,8 @@ export class LineTransport implements Transport {
   readonly #inFlight = new Map<RequestId | undefined, InFlight>();
   readonly #ending = new AbortController();
   #lastKey = 0;
-  #unanswered = 0;
+  #unansweredLines = 0;
+  #callsWaitingOnHost = 0;
   #progress = Promise.withResolvers<void>();
 
   constructor(private readonly reader: Reader, writer: Writer) {
@@ -88,7 +68,7 @@ export class LineTransport implements Transport {
       late = true;
       this.#progressed();
     }, FINISH_DEADLINE_MS);
-    await this.#until(() => late || (this.#unanswered === 0 && this.#outbox.backlogChars === 0));
+    await this.#until(() => late || (this.#unansweredLines === 0 && this.#outbox.backlogChars === 0));
     clearTimeout(timer);
   }
 
@@ -105,10 +85,34 @@ export class LineTransport implements Transport {
       const request = this.#inFlight.get(message.id);
       this.#inFlight.delete(message.id);
       request?.settle(request.cancelled ? undefined : { ...message, id: request.id });
+      // A batch's line may stay unanswered, but there is room for another call now.
+      this.#progressed();
     }
     return Promise.resolve();
   }
 
+  /** Runs a call's question to the host, and goes on reading meanwhile. Throws when too many are open already. */
+  async askHost<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
+    if (this.#callsWaitingOnHost >= MAX_CALLS_WAITING_ON_HOST) {
+      throw new Error(`${MAX_CALLS_WAITING_ON_HOST} calls are waiting on the host already; send this one again later`);
+    }
+    this.#callsWaitingOnHost++;
+    this.#progressed();
+    try {
+      return await ask();
+    } finally {
+      this.#callsWaitingOnHost--;
+    }
+  }
+
+  /** Only what ends without further input may pause the reading, or the connection would wait on itself. */
+  #hasRoom(): boolean {
+    // A batch is one line of many requests, and a malformed line is no request, so both are counted.
+    const working = Math.max(this.#unansweredLines, this.#inFlight.size) - this.#callsWaitingOnHost;
+    return working < MAX_WORKING_CALLS && this.#outbox.backlogChars < MAX_BACKLOG_CHARS;
+  }
+
+  /** Wakes whatever waits in `#until`, to test its condition again. */
   #progressed(): void {
     this.#progress.resolve();
     this.#progress = Promise.withResolvers();
@@ -122,17 +126,15 @@ export class LineTransport implements Transport {
     for await (const line of readLines(chunksOf(this.reader))) {
       if (this.ending.aborted) return;
       void this.#serve(line);
-      await this.#until(() =>
-        Math.max(this.#unanswered, this.#inFlight.size) < MAX_IN_FLIGHT && this.#outbox.backlogChars < MAX_BACKLOG_CHARS
-      );
+      await this.#until(() => this.#hasRoom());
     }
   }
 
   async #serve(line: Uint8Array | typeof TOO_LONG): Promise<void> {
-    this.#unanswered++;
-    const answer = await this.#answerLine(line).catch((error: unknown) => JSON.stringify(failure(null, error)));
+    this.#unansweredLines++;
+    const answer = await this.#answerLine(line).catch((error: unknown) => JSON.stringify(errorReply(null, error)));
     if (answer) this.#outbox.post(answer);
-    this.#unanswered--;
+    this.#unansweredLines--;
     this.#progressed();
   }
 
@@ -149,32 +151,39 @@ export class LineTransport implements Transport {
     if (value.length === 0 || value.length > MAX_BATCH_MESSAGES) {
       throw invalidRequest(`A batch holds 1 to ${MAX_BATCH_MESSAGES} messages`);
     }
-    const replies = (await Promise.all(value.map((item) => this.#answer(item)))).filter((reply) => reply !== undefined);
-    return replies.length > 0 ? batchLine(replies) : undefined;
+    return await batchLine(value, (message) => this.#answer(message));
   }
 
   async #answer(value: unknown): Promise<Reply | undefined> {
     try {
       const message = parseMessage(value);
       if (!message) return undefined;
-      if (!("method" in message)) this.onmessage?.(message);
-      else if ("id" in message) return await this.#forward(this.#handshake.admit(message));
-      else if (message.method === "notifications/cancelled") this.#cancel(message.params?.requestId);
-      else this.#handshake.notified(message.method);
+      if ("method" in message && "id" in message) return await this.#forward(this.#handshake.admit(message));
+      if ("method" in message) this.#takeNotification(message);
+      else this.onmessage?.(message);
     } catch (error) {
-      return failure(idOf(value), error);
+      return errorReply(idOf(value), error);
     }
   }
 
+  #takeNotification({ method, params }: JSONRPCNotification): void {
+    if (method === "notifications/cancelled") this.#cancel(params?.requestId);
+    else this.#handshake.notified(method);
+  }
+
+  /** Hands a request to the SDK, which replies through `send`. */
   #forward(request: JSONRPCRequest): Promise<Reply | undefined> {
     return new Promise((settle) => {
-      this.#inFlight.set(++this.#lastKey, { id: request.id, cancelled: false, settle });
-      this.onmessage?.({ ...request, id: this.#lastKey });
+      const key = ++this.#lastKey;
+      this.#inFlight.set(key, { id: request.id, cancelled: false, settle });
+      this.onmessage?.({ ...request, id: key });
     });
   }
 
   /** Cancelling withholds the reply and stops nothing, so that what a call did is still recorded. */
   #cancel(id: unknown): void {
-    for (const request of this.#inFlight.values()) request.cancelled ||= request.id === id;
+    for (const request of this.#inFlight.values()) {
+      if (request.id === id) request.cancelled = true;
+    }
   }
 }

@@ -10,7 +10,7 @@ export interface Completion {
 }
 
 /** What a tool may ask of the host. A method is absent when the host does not offer it. */
-export interface Host {
+export interface HostAbilities {
   /** Puts a question to the person. Anything but an explicit yes is false. */
   confirm?(question: string): Promise<boolean>;
   complete?(prompt: Prompt, timeoutMs: number): Promise<Completion>;

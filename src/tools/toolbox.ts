@@ -1,4 +1,4 @@
-import type { Host } from "./host_abilities.ts";
+import type { HostAbilities } from "./host_abilities.ts";
 import type { ListedTool } from "./listing.ts";
 import type { ToolResult } from "./tool.ts";
 
@@ -7,5 +7,5 @@ export interface Toolbox {
   offered: readonly ListedTool[];
   /** Takes either spelling of a name. Throws UNKNOWN_TOOL. */
   find(name: string): ListedTool;
-  call(tool: ListedTool, args: unknown, host?: Host): Promise<ToolResult>;
+  call(tool: ListedTool, args: unknown, host?: HostAbilities): Promise<ToolResult>;
 }

@@ -1,6 +1,6 @@
 import type { Release } from "../install/verification.ts";
 import type { Store } from "../store/store.ts";
-import type { Host } from "../tools/host_abilities.ts";
+import type { HostAbilities } from "../tools/host_abilities.ts";
 import type { ListedTool } from "../tools/listing.ts";
 import type { Connection } from "../workflows/agents/connection.ts";
 
@@ -10,5 +10,5 @@ export interface ToolContext extends Connection {
   /** Undefined when the program's bytes were not verified. */
   release: Release | undefined;
   offered: readonly ListedTool[];
-  host: Host;
+  host: HostAbilities;
 }

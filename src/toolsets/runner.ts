@@ -1,12 +1,12 @@
 import type { ConnectionIdentities } from "../domain/agents/callers.ts";
 import { dispatch } from "../tools/dispatch.ts";
-import type { Host } from "../tools/host_abilities.ts";
+import type { HostAbilities } from "../tools/host_abilities.ts";
 import type { ListedTool } from "../tools/listing.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
 import type { ToolContext } from "./context.ts";
 import { GROUPS } from "./groups.ts";
 
-export type Runner = (listed: ListedTool, args: unknown, host: Host) => Promise<ToolResult>;
+export type Runner = (listed: ListedTool, args: unknown, host: HostAbilities) => Promise<ToolResult>;
 
 /** Runs tools for one connection. */
 export function createRunner(workspace: Omit<ToolContext, "host" | "identities">): Runner {

@@ -5,6 +5,7 @@ import { CreateMessageRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { writePrivate } from "../../scripts/driver/site.ts";
 import { settingsFile } from "../support/governance.ts";
 import { launch, open, openWorkspace, refusal, scratch } from "../support/program.ts";
+import { request, toolCall, wire } from "../support/wire.ts";
 
 Deno.test("call_model uses the administrator's endpoint, and codes each way in which it fails", async () => {
   const late = Promise.withResolvers();
@@ -65,4 +66,42 @@ Deno.test("with no endpoint, call_model samples from a host that offers it", asy
   const { response, model_used, routed_via } = await session.call("call_model", { prompt: "hello", max_tokens: 7 });
   assert.deepEqual([response, model_used, routed_via], ["7 tokens", "hosted", "sampling"]);
   await refusal(session, "call_model", { prompt: "other" }, "MODEL_UNAVAILABLE");
+});
+
+const SAMPLED = { role: "assistant", model: "hosted", content: { type: "text", text: "answered" } };
+const modelCalls = (count) => Array.from({ length: count }, (_, id) => toolCall(id, "call_model", { prompt: "hello" }));
+
+/** Sends every line before it answers any of the server's questions. Returns the count of each outcome. */
+async function outcomesOfCallsThatWait(lines, calls) {
+  await using peer = wire(launch("--workspace", scratch()));
+  // A stalled server is stopped, so that the test fails instead of hanging.
+  const watchdog = setTimeout(() => peer.child.kill("SIGKILL"), 30_000);
+  const next = async () => await peer.next() ?? assert.fail("the server stopped reading");
+  await peer.handshake("2025-03-26", { sampling: {} });
+  peer.write([...lines, request("last", "ping")].join("\n") + "\n");
+  const questions = [];
+  const replies = [];
+  while (questions.length + replies.length <= calls) {
+    const message = await next();
+    (message.method ? questions : replies).push(message);
+  }
+  for (const { id } of questions) peer.write(JSON.stringify({ jsonrpc: "2.0", id, result: SAMPLED }) + "\n");
+  while (replies.length <= calls) replies.push(...[await next()].flat());
+  clearTimeout(watchdog);
+  const outcomes = {};
+  for (const { result } of replies.filter(({ id }) => id !== "last")) {
+    const body = JSON.parse(result.content[0].text);
+    const outcome = body.response ?? body.error.code;
+    outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+  }
+  return outcomes;
+}
+
+Deno.test("calls that wait on the host do not keep its answers from being read, up to a limit", async () => {
+  assert.deepEqual(await outcomesOfCallsThatWait(modelCalls(300), 300), { answered: 256, MODEL_UNAVAILABLE: 44 });
+});
+
+Deno.test("nor do batches of them", async () => {
+  const batch = `[${modelCalls(100)}]`;
+  assert.deepEqual(await outcomesOfCallsThatWait([batch, batch], 200), { answered: 200 });
 });

@@ -5,8 +5,8 @@ import { createInterface } from "node:readline";
 export const request = (id, method, params = undefined) => JSON.stringify({ jsonrpc: "2.0", id, method, params });
 export const toolCall = (id, name, args) => request(id, "tools/call", { name, arguments: args });
 export const INITIALIZED = JSON.stringify({ jsonrpc: "2.0", method: "notifications/initialized" });
-export const initialize = (protocolVersion = "2025-11-25") =>
-  request("init", "initialize", { protocolVersion, capabilities: {}, clientInfo: { name: "wire", version: "1" } });
+export const initialize = (protocolVersion = "2025-11-25", capabilities = {}) =>
+  request("init", "initialize", { protocolVersion, capabilities, clientInfo: { name: "wire", version: "1" } });
 
 /** A server driven byte by byte, for what the official client would never send. */
 export function wire({ command, args }) {
@@ -31,8 +31,8 @@ export function wire({ command, args }) {
       self.write("\n");
       return self.next();
     },
-    async handshake(version = undefined) {
-      const reply = await self.ask(initialize(version));
+    async handshake(version = undefined, capabilities = undefined) {
+      const reply = await self.ask(initialize(version, capabilities));
       self.write(INITIALIZED + "\n");
       return reply;
     },

@@ -1,6 +1,6 @@
 import { Refusal } from "../../platform/refusal.ts";
 import { clip, clipBytes } from "../../platform/text.ts";
-import type { Completion, Host, Prompt } from "../../tools/host_abilities.ts";
+import type { Completion, HostAbilities, Prompt } from "../../tools/host_abilities.ts";
 import { askEndpoint, type Endpoint } from "./chat_completions.ts";
 
 /** Under the minute after which hosts commonly stop waiting. */
@@ -24,7 +24,11 @@ function boundedAnswer(completion: Completion, route: ModelAnswer["routed_via"])
 }
 
 /** Asks the endpoint that the administrator set. Without one, asks the host's own model through sampling. */
-export async function askModel(prompt: Prompt, endpoint: Endpoint | undefined, host: Host): Promise<ModelAnswer> {
+export async function askModel(
+  prompt: Prompt,
+  endpoint: Endpoint | undefined,
+  host: HostAbilities,
+): Promise<ModelAnswer> {
   if (endpoint) {
     const completion = await askEndpoint(endpoint, prompt, endpoint.timeout_seconds ?? TIMEOUT_SECONDS);
     return boundedAnswer(completion, "endpoint");
