@@ -3,6 +3,7 @@ import { defineCommand, oneOf, UsageError } from "../src/cli/command.ts";
 import { statIfPresent } from "../src/platform/files.ts";
 import { prettyJson } from "../src/platform/text.ts";
 import type { Build } from "./release/package.ts";
+import { buildSourceMaps, SOURCE_MAPS_FILE } from "./release/source_maps.ts";
 import { compileStage, packageStage } from "./release/stages.ts";
 import { TARGETS } from "./release/targets.ts";
 import { runTask } from "./task.ts";
@@ -42,7 +43,10 @@ await runTask(
       const { builds, failures } = stage === "package"
         ? { builds: readBuilds(buildsPath, chosen), failures: {} }
         : await compileStage(out, chosen ?? TARGETS, values["test-build"] ?? false);
-      if (stage !== "package") Deno.writeTextFileSync(buildsPath, prettyJson(builds));
+      if (stage !== "package") {
+        Deno.writeTextFileSync(buildsPath, prettyJson(builds));
+        Deno.writeTextFileSync(join(out, SOURCE_MAPS_FILE), JSON.stringify(await buildSourceMaps()));
+      }
       if (stage !== "compile") await packageStage(out, builds);
 
       for (const target of Object.keys(builds)) {

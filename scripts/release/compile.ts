@@ -28,9 +28,14 @@ function deferRequire(code: string): string {
  * Writes the program, minified, and returns its entry file. The portable package is one script. An executable holds
  * the same code in chunks, because even code that is never run is parsed when its file is loaded.
  */
-export async function bundle(folder: string, form: "script" | "chunks", entry = "main.ts"): Promise<string> {
+export async function bundle(
+  folder: string,
+  form: "script" | "chunks",
+  entry = "main.ts",
+  moreFlags: string[] = [],
+): Promise<string> {
   const split = form === "chunks" ? ["--code-splitting"] : [];
-  await runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...split, "--outdir", folder, entry]);
+  await runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...split, ...moreFlags, "--outdir", folder, entry]);
   for (const path of filesBelow(folder).map((name) => join(folder, name))) {
     Deno.writeTextFileSync(path, deferRequire(Deno.readTextFileSync(path)));
     // The compiler embeds modification times; without this no two builds would be equal.

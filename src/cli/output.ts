@@ -19,8 +19,10 @@ export function printJson(value: unknown): void {
 }
 
 export function warnOfRefusal({ code, message, next_action }: ErrorBody): void {
+  // An unexpected error's message may quote a user's text, and standard error ends up in logs.
+  const text = code === "INTERNAL_ERROR" ? "The program failed unexpectedly" : message;
   // A message of several lines starts on a line of its own, indented below its code.
-  const shown = message.includes("\n") ? `\n${message}`.replaceAll("\n", "\n  ") : message;
+  const shown = text.includes("\n") ? `\n${text}`.replaceAll("\n", "\n  ") : text;
   warn(`${code}: ${shown}\nNext: ${next_action}`);
 }
 

@@ -1,5 +1,6 @@
+import { reportedRefusal } from "../platform/internal_errors.ts";
 import { isSupportedDeno, MINIMUM_DENO, PROGRAM_NAME, TARGET, VERSION } from "../platform/program.ts";
-import { asRefusal, Refusal } from "../platform/refusal.ts";
+import { Refusal } from "../platform/refusal.ts";
 import { parseCommandLine, UsageError } from "./command.ts";
 import { type CommandEntry, COMMANDS } from "./commands/table.ts";
 import { commandHelp, overview } from "./help.ts";
@@ -29,7 +30,7 @@ async function runCommand(name: string, args: string[]): Promise<number> {
       warn(`${error.message}\nRun "${PROGRAM_NAME} ${name} --help" for usage.`);
       return command.usageExitCode ?? 2;
     }
-    warnOfRefusal(asRefusal(error).body());
+    warnOfRefusal(reportedRefusal(error, `command ${name}`).body());
     return 1;
   }
 }

@@ -1,14 +1,15 @@
-import { statIfPresent } from "../platform/files.ts";
-import { asRefusal, type ErrorBody, Refusal } from "../platform/refusal.ts";
 import { readInput } from "../config/inputs.ts";
 import { readDescriptor } from "../config/registration_file.ts";
 import { readSecret, secretFiles } from "../config/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../config/setup.ts";
-import { type Release, verifySetup } from "./verification.ts";
-import type { VerifiedWorkspace } from "./verified_workspace.ts";
+import { statIfPresent } from "../platform/files.ts";
+import { reportedRefusal } from "../platform/internal_errors.ts";
+import { type ErrorBody, Refusal } from "../platform/refusal.ts";
 import { proveWritable, readFormatVersion } from "../store/migrations.ts";
 import type { Store } from "../store/store.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
+import { type Release, verifySetup } from "./verification.ts";
+import type { VerifiedWorkspace } from "./verified_workspace.ts";
 
 export interface Check {
   name: string;
@@ -34,7 +35,7 @@ class Checklist {
       this.checks.push({ name, ok: true, detail: describe(result) });
       return result;
     } catch (thrown) {
-      const error = asRefusal(thrown).body();
+      const error = reportedRefusal(thrown, `doctor check ${name}`).body();
       this.checks.push({ name, ok: false, detail: `${error.code}: ${error.message}`, error });
       return undefined;
     }

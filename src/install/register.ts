@@ -1,16 +1,17 @@
 import { join } from "node:path";
-import { isoTime, unixSeconds } from "../platform/clock.ts";
-import { sha256 } from "../platform/digest.ts";
-import { statIfPresent } from "../platform/files.ts";
-import { requirePrivateDirectory, writePrivateDirectory } from "../platform/private_files.ts";
-import { launchOf, programPath } from "../platform/program.ts";
-import { asRefusal, type Problem, Refusal, refuseProblems } from "../platform/refusal.ts";
-import { prettyJson } from "../platform/text.ts";
 import { readInput } from "../config/inputs.ts";
 import type { SetupRequest } from "../config/registration.ts";
 import { DESCRIPTOR_FILE, RECEIPT_FILE, REGISTRATION_FILE } from "../config/registration_file.ts";
 import { readSecret, secretFiles } from "../config/secrets.ts";
 import { checkState, prepareState } from "../config/state_directory.ts";
+import { isoTime, unixSeconds } from "../platform/clock.ts";
+import { sha256 } from "../platform/digest.ts";
+import { statIfPresent } from "../platform/files.ts";
+import { reportedRefusal } from "../platform/internal_errors.ts";
+import { requirePrivateDirectory, writePrivateDirectory } from "../platform/private_files.ts";
+import { launchOf, programPath } from "../platform/program.ts";
+import { type Problem, Refusal, refuseProblems } from "../platform/refusal.ts";
+import { prettyJson } from "../platform/text.ts";
 import { type Release, verifyProgram } from "./verification.ts";
 
 export interface SetupReceipt {
@@ -44,7 +45,7 @@ function checkRequest({ output_directory, registration }: SetupRequest, program:
     try {
       return run();
     } catch (error) {
-      const { code, message } = asRefusal(error);
+      const { code, message } = reportedRefusal(error, "command register");
       problems.push({ path, code, message });
     }
   };

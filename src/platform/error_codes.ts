@@ -8,7 +8,7 @@ export const NEXT_ACTIONS = {
   HANDSHAKE_REQUIRED: "Send initialize and notifications/initialized first.",
   RESULT_TOO_LARGE: "Ask for less: use a smaller limit or a narrower request.",
   FILE_UNAVAILABLE: "Check the path, its owner and the free space, then try again.",
-  INTERNAL_ERROR: "This is a fault in packr-agent-mcp. Report it with this message.",
+  INTERNAL_ERROR: "This is a fault in packr-agent-mcp. Report it with the lines that it wrote to standard error.",
 
   // Release and registration
   CATALOG_IDENTITY_OR_ALLOWLIST_DENY:

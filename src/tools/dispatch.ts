@@ -1,5 +1,6 @@
+import { reportedRefusal } from "../platform/internal_errors.ts";
 import type { JsonObject } from "../platform/json.ts";
-import { asRefusal, Refusal, refuseProblems } from "../platform/refusal.ts";
+import { Refusal, refuseProblems } from "../platform/refusal.ts";
 import { problemsOf } from "../platform/schemas.ts";
 import { jsonBytes } from "../platform/text.ts";
 import { MAX_RESULT_BYTES } from "./paging.ts";
@@ -24,7 +25,7 @@ export async function dispatch<Context>(
     }
     return { isError: false, body, structured: true };
   } catch (error) {
-    const refusal = asRefusal(error);
+    const refusal = reportedRefusal(error, `tool ${tool.name}`);
     if (!tool.refuse) return { isError: true, body: { error: refusal.body() }, structured: false };
     return { isError: true, body: await tool.refuse(refusal, args, context) as JsonObject, structured: true };
   }

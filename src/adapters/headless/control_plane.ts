@@ -1,11 +1,12 @@
-import { createServer, type Socket } from "../../platform/net.ts";
 import type * as z from "zod";
+import { reportedRefusal } from "../../platform/internal_errors.ts";
 import { isObject, type JsonObject, parseJson } from "../../platform/json.ts";
 import { readLines, TOO_LONG } from "../../platform/lines.ts";
+import { createServer, type Socket } from "../../platform/net.ts";
 import { listenOnPipe } from "../../platform/private_pipe.ts";
 import { listenPrivately } from "../../platform/private_socket.ts";
 import { IS_WINDOWS } from "../../platform/program.ts";
-import { asRefusal, refuseProblems } from "../../platform/refusal.ts";
+import { refuseProblems } from "../../platform/refusal.ts";
 import { problemsOf } from "../../platform/schemas.ts";
 import { decodeText } from "../../platform/text.ts";
 import { EXCHANGE_TIMEOUT_MS, type Method, REQUESTS } from "./requests.ts";
@@ -32,7 +33,7 @@ async function answer(line: Uint8Array | typeof TOO_LONG, methods: Methods): Pro
     if (!parsed.success) throw refuseProblems("INVALID_ARGUMENTS", problemsOf(parsed.error));
     return { id, result: await methods[method](parsed.data as never) };
   } catch (error) {
-    const data = asRefusal(error).body();
+    const data = reportedRefusal(error, `control-plane method ${method}`).body();
     return { id, error: { code: data.code === "INVALID_ARGUMENTS" ? -32602 : -32000, message: data.message, data } };
   }
 }

@@ -1,12 +1,13 @@
 import * as z from "zod";
-import { VERSION } from "../../platform/program.ts";
-import { asRefusal } from "../../platform/refusal.ts";
 import { readSecret } from "../../config/secrets.ts";
 import { checkState } from "../../config/state_directory.ts";
+import { searchNotes } from "../../domain/knowledge/search.ts";
+import { reportedRefusal } from "../../platform/internal_errors.ts";
+import { VERSION } from "../../platform/program.ts";
+import { asRefusal } from "../../platform/refusal.ts";
 import { proveWritable, readFormatVersion } from "../../store/migrations.ts";
 import { READS } from "../../tools/tool.ts";
 import type { ToolContext } from "../context.ts";
-import { searchNotes } from "../../domain/knowledge/search.ts";
 import { governanceTool } from "./define_tool.ts";
 
 const checkSchema = z.object({ ok: z.boolean(), detail: z.string() });
@@ -46,7 +47,7 @@ export const healthCheck = governanceTool({
       try {
         checks[name] = { ok: true, detail: await check() };
       } catch (error) {
-        const { code, message, next_action } = asRefusal(error).body();
+        const { code, message, next_action } = reportedRefusal(error, `health check ${name}`).body();
         checks[name] = { ok: false, detail: `${code}: ${message}. ${next_action}` };
       }
     }

@@ -10,9 +10,10 @@ import {
 import { type Reconciliation, reconciliationOf } from "../../domain/operations/reconciliation.ts";
 import { type Answer, replayOperation, ReservedRefusal, uncertainRefusal } from "../../domain/operations/replay.ts";
 import { failed, succeeded } from "../../domain/operations/results.ts";
+import { reportedRefusal } from "../../platform/internal_errors.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { requirePrivateDirectory } from "../../platform/private_files.ts";
-import { asRefusal, messageOf, type Refusal, Unanswered } from "../../platform/refusal.ts";
+import { messageOf, type Refusal, Unanswered } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import type { Store } from "../../store/store.ts";
 import { actorOf, type Connection } from "../agents/connection.ts";
@@ -62,7 +63,7 @@ async function run(runnable: Runnable, request: JsonObject, resources: Resources
     return { kind: "recorded", result: succeeded(await runnable.work(request, resources)) };
   } catch (error) {
     if (error instanceof Unanswered) return { kind: "unanswered", cause: error.message };
-    return { kind: "recorded", result: failed(asRefusal(error)) };
+    return { kind: "recorded", result: failed(reportedRefusal(error, "an operation")) };
   }
 }
 
