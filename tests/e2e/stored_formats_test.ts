@@ -1,24 +1,29 @@
 // A fixture is what a release stored, and is never regenerated. Each new format adds one.
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { runToEnd } from "../../scripts/driver/command.ts";
 import { writePrivate } from "../../scripts/driver/site.ts";
 import { PROJECT_ROOT } from "../../scripts/project.ts";
+import { DatabaseSync } from "node:sqlite";
+import { filesBelow } from "../../src/platform/files.ts";
 import { sha256 } from "../../src/platform/digest.ts";
 import { CACHED, outcome } from "../support/envelope.ts";
 import { end, record } from "../support/missions.ts";
-import { cli, cliJson, launch, newSite, open } from "../support/program.ts";
+import { cli, cliJson, launch, newSite, open, scratch } from "../support/program.ts";
 
 const WORKER = "88ff4be9-30fc-43f3-8ca9-68b0b5590cd0";
 const PROOF = "session-afc129f9956ae029f288f726bd0deda3";
 const EVENTS_DIGEST = "8db811bb924d5c428939b155fe38ba9a7daa07aa8214d6ccd8abefd559a0cbbf";
 
+function placeFixture(workspace) {
+  const fixture = Deno.readFileSync(join(PROJECT_ROOT, "tests/fixtures/format_2.db"));
+  return writePrivate(join(workspace, ".packr/journal.db"), fixture);
+}
+
 Deno.test("a store of format 2, with every kind of record, opens whole and goes on", async () => {
   const site = newSite();
-  writePrivate(
-    join(site.workspace, ".packr/journal.db"),
-    Deno.readFileSync(join(PROJECT_ROOT, "tests/fixtures/format_2.db")),
-  );
+  placeFixture(site.workspace);
   site.addInput("empty", "{}");
   const descriptor = await site.register();
   const where = ["--registration", descriptor.registration];
@@ -53,4 +58,43 @@ Deno.test("a store of format 2, with every kind of record, opens whole and goes 
   const { agents } = await session.call("agent", { action: "list" });
   assert.deepEqual(agents.filter(({ name }) => name.startsWith("claude-code")).map(({ check_ins }) => check_ins), [2]);
   assert.equal((await record(session, "interrupted", end("open"))).open_begin, null);
+});
+
+/** A copy of the source that a test can change and run, as the next release's developer would. */
+function copyOfSource() {
+  const root = scratch();
+  for (const name of ["main.ts", "deno.json", "deno.lock", "src", "catalogs"]) {
+    cpSync(join(PROJECT_ROOT, name), join(root, name), { recursive: true });
+  }
+  const paths = filesBelow(join(root, "src")).map((name) => join(root, "src", name));
+  return {
+    patch(pattern, replacement) {
+      const matching = paths.filter((path) => pattern.test(Deno.readTextFileSync(path)));
+      assert.equal(matching.length, 1, `${pattern} should match one file`);
+      Deno.writeTextFileSync(matching[0], Deno.readTextFileSync(matching[0]).replace(pattern, replacement));
+    },
+    cli: (...args) => runToEnd({ command: Deno.execPath(), args: ["run", "-A", "main.ts", ...args] }, "", root),
+  };
+}
+
+Deno.test("the store still verifies after a fold's constant changes, if its version does too", async () => {
+  const workspace = scratch();
+  const path = placeFixture(workspace);
+  const verify = ["journal", "verify", "--workspace", workspace];
+  const agentStates = () => {
+    using database = new DatabaseSync(path);
+    return database.prepare("select state from streams where kind = 'agent' order by id").all();
+  };
+  await cliJson(...verify);
+  const before = agentStates();
+
+  const source = copyOfSource();
+  source.patch(/(const KEPT_(?:STEPS|TOOL_CALLS)\b[^=]*= )\d+/, (_, declaration) => `${declaration}1`);
+  assert.match((await source.cli(...verify)).stderr, /the stored state is not the one that the events give/);
+
+  source.patch(/(name: "agent",[^}]*?version: )/, (_, start) => `${start}1 + `);
+  const { code, stderr } = await source.cli(...verify);
+  assert.equal(code, 0, stderr);
+  assert.notDeepEqual(agentStates(), before);
+  assert.deepEqual((await cliJson(...verify)).faults, [], "the unchanged program accepts the later one's states");
 });

@@ -27,6 +27,21 @@ Deno.test("a newer store and a damaged one are refused, untouched", async () => 
   }
 });
 
+// Killing a process cannot show these: only a power cut loses what the operating system has not yet written.
+Deno.test("every connection commits durably, to a write-ahead log, and enforces foreign keys", async () => {
+  const path = newPath();
+  for (const _opening of ["creates the store", "finds it"]) {
+    const store = await openSqlite(path);
+    const pragma = async (name) => (await store.write(({ db }) => sql.raw(`PRAGMA ${name}`).execute(db))).rows[0][name];
+    const FULL = 2;
+    assert.equal(await pragma("synchronous"), FULL);
+    assert.equal(await pragma("fullfsync"), 1);
+    assert.equal(await pragma("foreign_keys"), 1);
+    assert.equal(await pragma("journal_mode"), "wal");
+    await store.close();
+  }
+});
+
 Deno.test("a write waits for another writer, while timers and reads go on", async () => {
   const path = newPath();
   const store = await openSqlite(path);
