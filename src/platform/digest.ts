@@ -31,6 +31,7 @@ export function hmacSha256(key: string, text: string): string {
   return createHmac("sha256", key).update(text).digest("base64url");
 }
 
+/** Takes the same time wherever the two differ. They are hashed first, because the comparison needs equal lengths. */
 export function sameSecret(a: string, b: string): boolean {
   return timingSafeEqual(createHash("sha256").update(a).digest(), createHash("sha256").update(b).digest());
 }

@@ -53,17 +53,24 @@ export async function* readLines(
         parts = [];
         yield TOO_LONG;
       }
+      // An unfinished line is copied, because the next read overwrites its chunk.
       if (!dropping) parts.push(end < 0 ? new Uint8Array(part) : part);
       if (end < 0) continue;
       if (!dropping) yield finish();
-      [parts, size, dropping] = [[], 0, false];
+      parts = [];
+      size = 0;
+      dropping = false;
     }
   }
   if (parts.length > 0) yield finish();
 }
 
 export async function writeText(writer: Writer, text: string): Promise<void> {
-  for (let bytes: Uint8Array = Buffer.from(text); bytes.length > 0;) bytes = bytes.subarray(await writer.write(bytes));
+  let unwritten: Uint8Array = Buffer.from(text);
+  while (unwritten.length > 0) {
+    const written = await writer.write(unwritten);
+    unwritten = unwritten.subarray(written);
+  }
 }
 
 /** A whole stream, or undefined as soon as it passes the limit. */
@@ -74,7 +81,8 @@ export async function collect(
   const kept: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of chunks) {
-    if ((size += chunk.length) > maxBytes) return undefined;
+    size += chunk.length;
+    if (size > maxBytes) return undefined;
     kept.push(chunk);
   }
   return Buffer.concat(kept);

@@ -6,6 +6,7 @@ export type { Server, Socket } from "node:net";
 export function connectionError(path: string): Promise<string | undefined> {
   const probe = connect({ path });
   return new Promise<string | undefined>((resolve) => {
-    probe.on("connect", () => resolve(undefined)).on("error", ({ code }: Error & { code?: string }) => resolve(code));
+    probe.on("connect", () => resolve(undefined));
+    probe.on("error", ({ code }: Error & { code?: string }) => resolve(code));
   }).finally(() => probe.destroy());
 }

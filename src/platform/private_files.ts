@@ -9,6 +9,7 @@ import { Refusal } from "./refusal.ts";
 
 const privacy: Privacy = IS_WINDOWS ? windowsPrivacy() : unixPrivacy;
 
+/** The usual next action speaks of Unix modes, so Windows gets its own. */
 function remedy(path: string): Refusal["details"] {
   if (!IS_WINDOWS) return {};
   const check = `Check who could read it (icacls "${path}")`;

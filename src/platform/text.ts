@@ -28,7 +28,10 @@ export function clip(text: string, maxChars: number): string {
 /** Cut to fit a result's budget, which counts bytes of JSON. */
 export function clipBytes(text: string, maxBytes: number): string {
   const size = jsonBytes(text);
-  return size <= maxBytes ? text : clipBytes(clip(text, Math.floor(text.length * maxBytes / size) - 1), maxBytes);
+  if (size <= maxBytes) return text;
+  // Characters differ in size, so a cut in proportion may need another.
+  const fittingChars = Math.floor(text.length * maxBytes / size) - 1;
+  return clipBytes(clip(text, fittingChars), maxBytes);
 }
 
 /** Spells out control and direction characters, so that stored text cannot drive a terminal. JSON stays valid. */

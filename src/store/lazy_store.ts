@@ -11,6 +11,10 @@ export function lazyStore(open: () => Promise<Store>): Store {
   return {
     read: async (work) => (await opened()).read(work),
     write: async (work) => (await opened()).write(work),
-    close: async () => await (await opening?.catch(() => undefined))?.close(),
+    async close() {
+      // A store that failed to open has nothing to close, and its caller has had the error.
+      const store = await opening?.catch(() => undefined);
+      await store?.close();
+    },
   };
 }

@@ -84,7 +84,7 @@ export async function migrate(db: Kysely<Tables>, engine: Engine): Promise<void>
   }
 }
 
-/** Changes nothing, by a write that the engine must still carry out. */
+/** Sets a row to the value that it has. Nothing changes, but a store that cannot be written fails. */
 export async function proveWritable(db: Kysely<Tables>): Promise<void> {
   await db.updateTable("migrations").set((eb) => ({ version: eb.ref("version") })).where("version", "=", 1).execute();
 }

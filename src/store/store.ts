@@ -13,7 +13,10 @@ export interface Transaction {
 
 export type Work<Result> = (tx: Transaction) => Promise<Result>;
 
-/** Work must touch nothing but its transaction: no socket, no model and no person may hold a lock. */
+/**
+ * Work must touch nothing but its transaction. It is run again after a conflict, and waiting on a socket, a model or a
+ * person would hold its locks meanwhile.
+ */
 export interface Store {
   read<Result>(work: Work<Result>): Promise<Result>;
   write<Result>(work: Work<Result>): Promise<Result>;

@@ -31,7 +31,8 @@ export async function filteredIds(
   notes: SelectQueryBuilder<Tables, "notes", object>,
   { discovery_type, status, before, limit }: NoteQuery,
 ): Promise<string[]> {
-  let query = notes.select("notes.id").where("notes.status", status ? "=" : "!=", status ?? "archived").limit(limit);
+  let query = notes.select("notes.id").limit(limit);
+  query = status ? query.where("notes.status", "=", status) : query.where("notes.status", "!=", "archived");
   if (discovery_type) query = query.where("notes.discovery_type", "=", discovery_type);
   if (before) {
     query = query.where("notes.number", "<", db.selectFrom("notes").select("number").where("id", "=", before));

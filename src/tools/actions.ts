@@ -1,11 +1,16 @@
 import { refuseProblems } from "../platform/refusal.ts";
 
-/** For a tool whose needs depend on its action, which a schema could only say with a union that hosts reject. */
+type WithRequired<Args, Name extends keyof Args> = Args & { [Key in Name]-?: NonNullable<Args[Key]> };
+
+/**
+ * Refuses a call that lacks an argument which its action needs. A schema could say that only with a union, which hosts
+ * reject.
+ */
 export function requireArguments<Args extends { action: string }, Name extends keyof Args & string>(
   args: Args,
   ...names: Name[]
-): Args & { [Key in Name]-?: NonNullable<Args[Key]> } {
+): WithRequired<Args, Name> {
   const missing = names.filter((name) => args[name] === undefined);
-  if (missing.length === 0) return args as Args & { [Key in Name]-?: NonNullable<Args[Key]> };
+  if (missing.length === 0) return args as WithRequired<Args, Name>;
   throw refuseProblems("INVALID_ARGUMENTS", missing.map((path) => ({ path, message: `is needed to ${args.action}` })));
 }

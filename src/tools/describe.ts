@@ -5,24 +5,25 @@ import type { JsonSchema, ListedTool } from "./listing.ts";
 import type { Tool, ToolGroup } from "./tool.ts";
 
 /** Rewrites what some hosts reject (type arrays, $schema), and drops what costs tokens and says nothing. */
-function plain(value: unknown, side: "input" | "output"): unknown {
-  if (Array.isArray(value)) return value.map((item) => plain(item, side));
+function simplified(value: unknown, side: "input" | "output"): unknown {
+  if (Array.isArray(value)) return value.map((item) => simplified(item, side));
   if (!isObject(value)) return value;
   const entries = Object.entries(value).flatMap(([key, child]): [string, unknown][] => {
     if (key === "$schema" || key === "propertyNames") return [];
+    // Zod bounds every integer by the safe range.
     if (typeof child === "number" && Math.abs(child) === Number.MAX_SAFE_INTEGER) return [];
     if (key === "minLength" && child === 1) return [];
     if (key === "type" && Array.isArray(child)) return [["anyOf", child.map((type) => ({ type }))]];
     // Results stay open, so that a client holding an older schema accepts a field added later.
     if (key === "additionalProperties" && child === false && side === "output") return [];
     if (key === "additionalProperties" && isObject(child) && Object.keys(child).length === 0) return [[key, true]];
-    return [[key, plain(child, side)]];
+    return [[key, simplified(child, side)]];
   });
   return Object.fromEntries(entries);
 }
 
 export function jsonSchemaOf(schema: z.ZodType, side: "input" | "output"): JsonSchema {
-  return plain(z.toJSONSchema(schema, { io: side }), side) as JsonSchema;
+  return simplified(z.toJSONSchema(schema, { io: side }), side) as JsonSchema;
 }
 
 export function describeTool(group: ToolGroup, tool: Tool<never>): ListedTool {

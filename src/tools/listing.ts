@@ -19,6 +19,7 @@ export interface ListedTool {
   outputSchema: JsonSchema;
 }
 
+/** A tool's name for hosts that allow no dots. */
 export function underscored(name: string): string {
   return name.replaceAll(".", "_");
 }

@@ -9,9 +9,15 @@ const PAGE_BYTES = 20_000;
 
 /** The leading items that fit. The first is always kept, so that paging always advances. */
 export function fitting<Item>(items: readonly Item[], maxBytes: number = PAGE_BYTES): Item[] {
-  let used = 0;
-  const overflow = items.findIndex((item, index) => (used += jsonBytes(item) + 1) > maxBytes && index > 0);
-  return overflow < 0 ? [...items] : items.slice(0, overflow);
+  const kept: Item[] = [];
+  let usedBytes = 0;
+  for (const item of items) {
+    // One more byte, for the comma between items.
+    usedBytes += jsonBytes(item) + 1;
+    if (usedBytes > maxBytes && kept.length > 0) break;
+    kept.push(item);
+  }
+  return kept;
 }
 
 /** The number in a cursor that counts positions or entries. No cursor is the start. */
@@ -24,11 +30,13 @@ export function cursorNumber(cursor: string | undefined): number {
 /** Rows to ask a query for. One more than a page can hold, so that `page` can tell whether any remain. */
 export const PAGE_QUERY_ROWS = 101;
 
+/** One page of a listing, with a cursor if any of the items were left for the next. */
 export function page<Item>(
   items: readonly Item[],
   cursorAfter: (last: Item) => string,
 ): { items: Item[]; next_cursor: string | undefined } {
   const kept = fitting(items.slice(0, PAGE_QUERY_ROWS - 1));
   const last = kept.at(-1);
-  return { items: kept, next_cursor: last !== undefined && kept.length < items.length ? cursorAfter(last) : undefined };
+  const hasMore = last !== undefined && kept.length < items.length;
+  return { items: kept, next_cursor: hasMore ? cursorAfter(last) : undefined };
 }

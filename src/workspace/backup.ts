@@ -23,7 +23,10 @@ export function backUp({ setup, store }: Workspace, path: string): Promise<Audit
   });
 }
 
-/** A local store is copied unopened, so that it keeps the format that the earlier release reads. */
+/**
+ * Returns the backup's path, or undefined when nothing is stored yet. A local store is copied without being migrated,
+ * so that the earlier release can still read the copy.
+ */
 export async function backUpForUpgrade(setup: Setup, path: string): Promise<string | undefined> {
   if (setup.settings.store?.kind === "postgres") {
     const workspace = openWorkspace(setup);

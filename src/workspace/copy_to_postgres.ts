@@ -5,7 +5,7 @@ import type { Audit } from "../store/audit.ts";
 import { chainLink } from "../store/chain.ts";
 import { eachRow } from "../store/rows.ts";
 import { openSqlite } from "../store/sqlite/store.ts";
-import type { Transaction } from "../store/store.ts";
+import type { Store, Transaction } from "../store/store.ts";
 import { copyRecord, type Progress } from "./copying.ts";
 import { auditOf, requireIntact } from "./verification.ts";
 import type { Workspace } from "./workspace.ts";
@@ -17,11 +17,30 @@ async function recordDigest(tx: Transaction): Promise<string> {
   return digest;
 }
 
-/** Commits only what it has verified. Run again after a copy that finished, it verifies and changes nothing. */
+export type CopyResult = Audit & { record_digest: string };
+
+/** Throws, and so commits nothing, unless the destination ends up intact and equal to the source. */
+async function copyAndVerify(from: Transaction, destination: Store, progress: Progress): Promise<CopyResult> {
+  const record_digest = await recordDigest(from);
+  return await destination.write(async (to) => {
+    // Two copies at once would both find the destination empty.
+    await to.lock("copy", "");
+    const isEmpty = await recordDigest(to) === "";
+    if (isEmpty) await copyRecord(from, to, progress);
+    if (await recordDigest(to) !== record_digest) {
+      throw new Refusal("STORE_NOT_EMPTY", "The destination holds another record");
+    }
+    const audit = await auditOf(to);
+    requireIntact(audit);
+    return { ...audit, record_digest };
+  });
+}
+
+/** Copies a workspace's SQLite record to its PostgreSQL store. Run again, it verifies and changes nothing. */
 export async function copyToPostgres(
   { setup, store }: Workspace,
   progress: Progress,
-): Promise<Audit & { record_digest: string }> {
+): Promise<CopyResult> {
   if (setup.settings.store?.kind !== "postgres") {
     throw new Refusal("SETTINGS_INVALID", "These settings name no PostgreSQL store to copy to", {
       next_action: "Give the --settings or --registration whose store is the destination.",
@@ -32,17 +51,9 @@ export async function copyToPostgres(
     throw new Refusal("WORKSPACE_NOT_FOUND", `${path} does not exist, so there is nothing to copy`);
   }
   const source = await openSqlite(path);
-  return await source.read(async (from) => {
-    const record_digest = await recordDigest(from);
-    return store.write(async (to) => {
-      await to.lock("copy", "");
-      if (await recordDigest(to) === "") await copyRecord(from, to, progress);
-      if (await recordDigest(to) !== record_digest) {
-        throw new Refusal("STORE_NOT_EMPTY", "The destination holds another record");
-      }
-      const audit = await auditOf(to);
-      requireIntact(audit);
-      return { ...audit, record_digest };
-    });
-  }).finally(() => source.close());
+  try {
+    return await source.read((from) => copyAndVerify(from, store, progress));
+  } finally {
+    await source.close();
+  }
 }

@@ -13,11 +13,16 @@ export interface Workspace {
   store: Store;
 }
 
-/** Machines share a record by its ID, because their folders may have any name. */
+/** Each engine's code is loaded only when it is used. */
 async function openEngine({ root, settings: { store } }: Setup): Promise<Store> {
-  if (store?.kind !== "postgres") return (await import("../store/sqlite/store.ts")).openSqlite(claimDatabase(root));
+  if (store?.kind !== "postgres") {
+    const { openSqlite } = await import("../store/sqlite/store.ts");
+    return await openSqlite(claimDatabase(root));
+  }
   const { openPostgres } = await import("../store/postgres/store.ts");
-  return await openPostgres(readSecret(store.url_file), store.workspace_id ?? storedIdOf(root) ?? "default");
+  // Machines share a record by its ID, because their folders may have any name.
+  const workspaceId = store.workspace_id ?? storedIdOf(root) ?? "default";
+  return await openPostgres(readSecret(store.url_file), workspaceId);
 }
 
 async function openStore(setup: Setup): Promise<Store> {
@@ -31,6 +36,7 @@ async function openStore(setup: Setup): Promise<Store> {
   }
 }
 
+/** To a caller, a file of the store that cannot be used is the store being unavailable. */
 function asStoreFailure(error: unknown): never {
   const { code, message } = asRefusal(error);
   throw code === "FILE_UNAVAILABLE" ? new Refusal("STORE_UNAVAILABLE", message) : error;

@@ -14,7 +14,15 @@ const DACL_PRESENT = 0x4;
 const DACL_PROTECTED = 0x1000;
 const SELF_RELATIVE = 0x8000;
 const HEADER_BYTES = 20;
-const ALLOW_TYPES = [0, 9];
+const LIST_HEADER_BYTES = 8;
+const ENTRY_HEADER_BYTES = 8;
+const DESCRIPTOR_REVISION = 1;
+const LIST_REVISION = 2;
+const RESERVED = 0;
+const ABSENT = 0;
+const ACCESS_ALLOWED = 0;
+const ACCESS_ALLOWED_CALLBACK = 9;
+const ALLOW_TYPES = [ACCESS_ALLOWED, ACCESS_ALLOWED_CALLBACK];
 const DENY_TYPES = [1, 6, 10, 12];
 const INHERITED_BY_CHILDREN = 0x3;
 const FILE_ALL_ACCESS = 0x1f01ff;
@@ -50,24 +58,27 @@ function sidBytes(sid: string): number[] {
 /** Full access for the user, SYSTEM and Administrators, with nothing inherited from above. */
 export function privateDescriptor(user: string, isFolder: boolean): Uint8Array<ArrayBuffer> {
   const entries = [user, SYSTEM, ADMINISTRATORS].map(sidBytes).map((sid) => [
-    0,
+    ACCESS_ALLOWED,
     isFolder ? INHERITED_BY_CHILDREN : 0,
-    ...littleEndian(8 + sid.length, 2),
+    ...littleEndian(ENTRY_HEADER_BYTES + sid.length, 2),
     ...littleEndian(FILE_ALL_ACCESS, 4),
     ...sid,
   ]);
   const list = [
-    2,
-    0,
-    ...littleEndian(8 + entries.flat().length, 2),
+    LIST_REVISION,
+    RESERVED,
+    ...littleEndian(LIST_HEADER_BYTES + entries.flat().length, 2),
     ...littleEndian(entries.length, 4),
     ...entries.flat(),
   ];
   const owner = sidBytes(user);
-  const offsets = [HEADER_BYTES, 0, 0, HEADER_BYTES + owner.length].flatMap((offset) => littleEndian(offset, 4));
+  // Where the owner, the group, the audit list and the access list begin.
+  const offsets = [HEADER_BYTES, ABSENT, ABSENT, HEADER_BYTES + owner.length].flatMap((offset) =>
+    littleEndian(offset, 4)
+  );
   return Uint8Array.from([
-    1,
-    0,
+    DESCRIPTOR_REVISION,
+    RESERVED,
     ...littleEndian(SELF_RELATIVE | DACL_PROTECTED | DACL_PRESENT, 2),
     ...offsets,
     ...owner,
@@ -75,26 +86,34 @@ export function privateDescriptor(user: string, isFolder: boolean): Uint8Array<A
   ]);
 }
 
+/** The offset of each entry of an access list. */
+function* entryOffsets(view: DataView, listAt: number): Generator<number> {
+  const count = view.getUint16(listAt + 4, true);
+  let offset = listAt + LIST_HEADER_BYTES;
+  for (let index = 0; index < count; index++) {
+    yield offset;
+    offset += view.getUint16(offset + 2, true);
+  }
+}
+
 /** Who else can reach the object, in words; undefined when it is private. */
 export function judgeDescriptor(descriptor: Uint8Array, user: string): string | undefined {
   const view = viewOf(descriptor);
   const trusted = [user, SYSTEM, ADMINISTRATORS];
-  const [ownerAt, listAt] = [view.getUint32(4, true), view.getUint32(16, true)];
+  const ownerAt = view.getUint32(4, true);
+  const listAt = view.getUint32(16, true);
   const owner = ownerAt ? sidAt(descriptor, ownerAt) : "nobody";
   if (!trusted.includes(owner)) {
     return `belongs to ${KNOWN_NAMES[owner] ?? owner}, not to the user who runs this program`;
   }
   if (!(view.getUint16(2, true) & DACL_PRESENT) || !listAt) return "has no access list, which lets everyone in";
-  for (
-    let left = view.getUint16(listAt + 4, true), at = listAt + 8;
-    left > 0;
-    left--, at += view.getUint16(at + 2, true)
-  ) {
+  for (const at of entryOffsets(view, listAt)) {
     const type = view.getUint8(at);
-    if (DENY_TYPES.includes(type) || view.getUint32(at + 4, true) === 0) continue;
+    const rights = view.getUint32(at + 4, true);
+    if (DENY_TYPES.includes(type) || rights === 0) continue;
     if (!ALLOW_TYPES.includes(type)) return `has an access entry of type ${type}, which cannot be judged`;
     // An entry that only children inherit counts too: SQLite's own files get it.
-    const sid = sidAt(descriptor, at + 8);
+    const sid = sidAt(descriptor, at + ENTRY_HEADER_BYTES);
     if (![...trusted, ...OWNER_PLACEHOLDERS].includes(sid)) return `gives access to ${KNOWN_NAMES[sid] ?? sid}`;
   }
   return undefined;

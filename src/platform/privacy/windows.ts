@@ -19,6 +19,7 @@ const ATTRIBUTE_NORMAL = 0x80;
 const MAX_DESCRIPTOR_BYTES = 66_000;
 const MAX_TOKEN_USER_BYTES = 256;
 
+/** A path as the `W` functions take it: UTF-16, ended by a NUL. */
 function wide(path: string): Uint8Array<ArrayBuffer> {
   return Uint8Array.from(Buffer.from(`${toNamespacedPath(path)}\0`, "utf16le"));
 }
@@ -62,12 +63,15 @@ export function windowsPrivacy(): WindowsPrivacy {
   const needed = new Uint32Array(1);
 
   function currentUser(): string {
-    const [token, information] = [new BigInt64Array(1), new Uint8Array(new ArrayBuffer(MAX_TOKEN_USER_BYTES))];
+    const token = new BigInt64Array(1);
+    const information = new Uint8Array(new ArrayBuffer(MAX_TOKEN_USER_BYTES));
     const known = security.OpenProcessToken(CURRENT_PROCESS, TOKEN_QUERY, token) &&
       security.GetTokenInformation(token[0] as bigint, TOKEN_USER, information, information.length, needed);
     kernel.CloseHandle(token[0] as bigint);
     if (!known) throw new Refusal("FILE_UNAVAILABLE", "Windows did not say which user runs this program");
-    return sidAt(information, Number(new DataView(information.buffer).getBigUint64(0, true) - addressOf(information)));
+    // The answer begins with a pointer to the SID, which lies later in the same buffer.
+    const sidAddress = new DataView(information.buffer).getBigUint64(0, true);
+    return sidAt(information, Number(sidAddress - addressOf(information)));
   }
   const user = currentUser();
 

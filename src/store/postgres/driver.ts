@@ -60,10 +60,9 @@ function driverFor(server: Server, schema: string): Driver {
       }
     },
     async beginTransaction(connection: Connection, { accessMode }) {
+      const begin = accessMode === "read only" ? BEGIN.read : BEGIN.write;
       // Settings last for the transaction alone, so that a pooler may hand the session to another workspace.
-      await connection.run(
-        `${BEGIN[accessMode === "read only" ? "read" : "write"]}; set local search_path = ${schema}`,
-      );
+      await connection.run(`${begin}; set local search_path = ${schema}`);
     },
     async commitTransaction(connection: Connection) {
       await connection.run("commit");

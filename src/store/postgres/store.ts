@@ -14,9 +14,8 @@ const ENGINE: Engine = { keyType: sql`text collate "C"`, textIndex: postgresText
 
 /** Readable, safe without quotes, and different for every ID. */
 function schemaOf(workspaceId: string): string {
-  return `packr_${workspaceId.toLowerCase().replace(/[^a-z0-9]+/g, "_").slice(0, 32)}_${
-    sha256(workspaceId).slice(0, 16)
-  }`;
+  const readable = workspaceId.toLowerCase().replace(/[^a-z0-9]+/g, "_").slice(0, 32);
+  return `packr_${readable}_${sha256(workspaceId).slice(0, 16)}`;
 }
 
 function transactionOn(db: Kysely<Tables>, schema: string, writes: boolean): Transaction {

@@ -32,12 +32,14 @@ class SqliteDriver implements Driver, DatabaseConnection {
     let statement = this.#statements.get(sql);
     if (!statement) {
       if (this.#statements.size >= MAX_CACHED_STATEMENTS) this.#statements.clear();
-      this.#statements.set(sql, statement = this.#database.prepare(sql));
+      statement = this.#database.prepare(sql);
+      this.#statements.set(sql, statement);
     }
     return statement;
   }
 
   #run<Row>(sql: string, parameters: readonly unknown[] = []): Promise<Row[]> {
+    // Inside a promise, so that what SQLite throws becomes a rejection.
     return new Promise((resolve) => resolve(this.#prepared(sql).all(...parameters as SQLInputValue[]) as Row[]));
   }
 

@@ -29,12 +29,14 @@ const CODES: Record<number, ErrorCode> = {
   26: "STORE_DAMAGED", // NOTADB
 };
 
+/** SQLite's error as a refusal, if it is one that a user can meet. An extended code holds the primary one in its low byte. */
 function coded(error: unknown, path: string): unknown {
   if (!(error instanceof Error && "errcode" in error)) return error;
   const code = CODES[Number(error.errcode) & 0xff];
   return code ? new Refusal(code, `${path}: ${error.message}`) : error;
 }
 
+/** Runs an SQLite operation with its errors coded, and again for as long as the database is busy. */
 function whenFree<Result>(path: string, attempt: () => Promise<Result>): Promise<Result> {
   return untilFree(async () => {
     try {

@@ -2,7 +2,8 @@ import { type SelectQueryBuilder, sql } from "kysely";
 import type { Tables } from "../tables.ts";
 import { filteredIds, type TextIndex } from "../text_index.ts";
 
-function expression(required: string[][]): string {
+/** FTS5's syntax for "a term from each group". */
+function matchExpression(required: string[][]): string {
   return required.map((terms) => `(${terms.map((term) => `"${term}"`).join(" OR ")})`).join(" AND ");
 }
 
@@ -15,19 +16,16 @@ export const sqliteTextIndex: TextIndex = {
       .execute(db);
   },
   async put(db, number, terms) {
-    await sql`insert or replace into note_terms (rowid, terms) values (${BigInt(number)}, ${terms.join(" ")})`.execute(
-      db,
-    );
+    const text = terms.join(" ");
+    await sql`insert or replace into note_terms (rowid, terms) values (${BigInt(number)}, ${text})`.execute(db);
   },
   find(db, query) {
     if (query.required.length === 0) return filteredIds(db, db.selectFrom("notes").orderBy("number", "desc"), query);
     // A cross join makes the index the outer loop, whatever the planner would guess.
     const matches = db.selectFrom("note_terms").crossJoin("notes").whereRef("notes.number", "=", "note_terms.rowid")
-      .where(sql<boolean>`note_terms match ${expression(query.required)}`);
-    const ordered = (query.ranked ? matches.orderBy(sql`bm25(note_terms)`) : matches).orderBy(
-      "note_terms.rowid",
-      "desc",
-    );
+      .where(sql<boolean>`note_terms match ${matchExpression(query.required)}`);
+    const ranked = query.ranked ? matches.orderBy(sql`bm25(note_terms)`) : matches;
+    const ordered = ranked.orderBy("note_terms.rowid", "desc");
     return filteredIds(db, ordered as SelectQueryBuilder<Tables, "notes", object>, query);
   },
   async count(db, terms, cap) {
