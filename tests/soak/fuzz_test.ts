@@ -98,7 +98,11 @@ Deno.test("arguments that break their schema are refused, no others cause a faul
   for (const { name, inputSchema } of LISTED_TOOLS) {
     const fitsSchema = ajv.compile(inputSchema);
     const generated = fitting(inputSchema, known);
-    for (const args of await samples(fc.oneof(generated, seeds[name] ?? generated), 30)) {
+    const drawn = await samples(fc.oneof(generated, seeds[name] ?? generated), 30);
+    // Chance alone seldom breaks a tool with few arguments, so each argument is also given a value of the wrong type.
+    const sound = drawn.find((args) => fitsSchema(args));
+    const mistyped = Object.keys(inputSchema.properties ?? {}).map((key) => ({ ...sound, [key]: [[0.5]] }));
+    for (const args of [...drawn, ...mistyped]) {
       const { isError, body } = await session.send(name, args);
       assert(
         !FAULT.test(body.error?.code ?? body.product_result?.reason),
