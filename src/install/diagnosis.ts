@@ -35,7 +35,7 @@ class Checklist {
       this.checks.push({ name, ok: true, detail: describe(result) });
       return result;
     } catch (thrown) {
-      const error = reportedRefusal(thrown, `doctor check ${name}`).body();
+      const error = reportedRefusal(thrown, "command doctor").body();
       this.checks.push({ name, ok: false, detail: `${error.code}: ${error.message}`, error });
       return undefined;
     }
