@@ -2,7 +2,7 @@ import type { Policy } from "../../config/policy.ts";
 import { assess } from "./assessment.ts";
 import { type Conduct, evolveConduct } from "./conduct.ts";
 import type { ConductEvent, Timed } from "./events.ts";
-import { readingOf } from "./reading.ts";
+import { readingOf } from "./verdict.ts";
 import { haltFor } from "./recovery.ts";
 
 /** The events to store for a piece of evidence: itself, and then the halt that it calls for, if any. */

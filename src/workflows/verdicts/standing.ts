@@ -4,7 +4,7 @@ import type { Halt } from "../../domain/governance/events.ts";
 import type { Agent } from "../agents/agent_stream.ts";
 import { isOnTrial } from "../../domain/governance/recovery.ts";
 import { assess } from "../../domain/governance/assessment.ts";
-import { type Reading, readingOf } from "../../domain/governance/reading.ts";
+import { type Reading, readingOf } from "../../domain/governance/verdict.ts";
 
 /** A verdict with its evidence and what to do about it, as an agent is told it. */
 export interface Standing extends Reading {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DEFAULT_POLICY } from "../../../src/config/policy.ts";
 import { inheritanceFrom, newConduct } from "../../../src/domain/governance/conduct.ts";
-import { readingOf } from "../../../src/domain/governance/reading.ts";
+import { readingOf } from "../../../src/domain/governance/verdict.ts";
 import { attemptRecovery, nextPauseRejects } from "../../../src/domain/governance/recovery.ts";
 import { whyUnfitToReview } from "../../../src/workflows/recovery/reviewer_fitness.ts";
 
