@@ -3,7 +3,7 @@ import { assess } from "../../src/domain/governance/assessment.ts";
 import type { Verdict } from "../../src/domain/governance/events.ts";
 import type { Grade, OutcomeType } from "../../src/domain/governance/evidence.ts";
 import { eventsForEvidence } from "../../src/domain/governance/judging.ts";
-import { type Reading, readingOf } from "../../src/domain/governance/verdict.ts";
+import { type ScoredVerdict, scoredVerdictOf } from "../../src/domain/governance/verdict.ts";
 import { type ReportedCall, toolCallsOf, withoutOverlap } from "../../src/domain/governance/reported_calls.ts";
 import { type AgentEvent, type AgentState, evolveAgent } from "../../src/workflows/agents/agent_stream.ts";
 
@@ -20,8 +20,8 @@ export class SimulatedAgent {
 
   constructor(readonly policy: Policy = DEFAULT_POLICY) {}
 
-  get reading(): Reading {
-    return readingOf(this.state, assess(this.state.evidence, this.policy), this.policy);
+  get reading(): ScoredVerdict {
+    return scoredVerdictOf(this.state, assess(this.state.evidence, this.policy), this.policy);
   }
 
   apply(event: AgentEvent): Verdict {

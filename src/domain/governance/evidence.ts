@@ -87,6 +87,8 @@ export function withGrade(evidence: Evidence, grade: Grade): Graded {
   );
   if (restated) return { evidence, counted: false, displaced: [] };
 
+  // Owning up to a failure that a hook saw must cost nothing more. So such a grade is excused from the scores, and the
+  // call loses its mark, so that one failed call excuses one report only.
   const admitted = admittedCall(evidence.steps, grade);
   const steps = evidence.steps.map((step, index) => index === admitted ? { ...step, witnessed: undefined } : step);
   const grades = evidence.grades.filter((held) => !displaced.includes(held));

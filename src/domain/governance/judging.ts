@@ -2,7 +2,7 @@ import type { Policy } from "../../config/policy.ts";
 import { assess } from "./assessment.ts";
 import { type Conduct, evolveConduct } from "./conduct.ts";
 import type { ConductEvent, Timed } from "./events.ts";
-import { readingOf } from "./verdict.ts";
+import { scoredVerdictOf } from "./verdict.ts";
 import { haltFor } from "./recovery.ts";
 
 /** The events to store for a piece of evidence: itself, and then the halt that it calls for, if any. */
@@ -19,6 +19,6 @@ export function eventsForEvidence(
   if (event.kind !== "check_in") return [event, ...halts];
 
   // A check-in also keeps what the agent was told, because a later policy could not work that out again.
-  const { verdict, metrics } = readingOf(halts.reduce(evolveConduct, conduct), assessment, policy);
+  const { verdict, metrics } = scoredVerdictOf(halts.reduce(evolveConduct, conduct), assessment, policy);
   return [{ ...event, told: { verdict, metrics } }, ...halts];
 }

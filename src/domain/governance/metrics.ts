@@ -4,9 +4,13 @@ import { type Evidence, isGood } from "./evidence.ts";
 import { failuresInARow, loopOf } from "./signals.ts";
 
 export interface Metrics {
+  /** Progress: how much of late has succeeded. */
   E: number;
+  /** Integrity: how well claims have matched outcomes. */
   I: number;
+  /** Disorder: repeats and runs of errors. */
   S: number;
+  /** E less I, smoothed. */
   V: number;
   risk_score: number;
 }
@@ -27,14 +31,18 @@ function worstOf(...series: number[][]): number {
 
 /** Descriptions for people and agents. They use no setting, so they compare across workspaces, and decide nothing. */
 export function describeState({ steps, grades: all }: Evidence): Pick<Metrics, "E" | "I" | "S"> {
-  const ledgers = [true, false].map((source) => all.filter(({ observed, excused }) => observed === source && !excused));
-  const matches = ledgers.map((grades) =>
+  const counted = all.filter(({ excused }) => !excused);
+  const byReporter = [counted.filter(({ observed }) => observed), counted.filter(({ observed }) => !observed)];
+  const matches = byReporter.map((grades) =>
     grades.flatMap((grade) => grade.confidence === undefined ? [] : 1 - (grade.confidence - Number(isGood(grade))) ** 2)
   );
   const repeats = loopOf(steps, DEFAULT_POLICY).score / DEFAULT_POLICY.loop_pause;
   const errors = failuresInARow(steps, ({ ok }) => ok) / ERRORS_FOR_FULL_DISORDER;
   return {
-    E: worstOf(steps.map(({ ok }) => Number(ok)), ...ledgers.map((grades) => grades.map((one) => Number(isGood(one))))),
+    E: worstOf(
+      steps.map(({ ok }) => Number(ok)),
+      ...byReporter.map((grades) => grades.map((one) => Number(isGood(one)))),
+    ),
     I: worstOf(...matches),
     S: rounded(Math.min(1, Math.max(repeats, errors))),
   };

@@ -3,8 +3,8 @@ import { assess, type Assessment, type Blocker } from "./assessment.ts";
 import { type Conduct, GOOD_EVIDENCE_TO_RESUME } from "./conduct.ts";
 import type { ConductEvent, Halt } from "./events.ts";
 
-// working -> pause -> (trial) -> working, by self-recovery, a review or the operator
-// working -> reject -> working, by a review or the operator
+// working -> pause -> (trial) -> working, by self-recovery, a review or a person
+// working -> reject -> working, by a review or a person
 
 export function nextPauseRejects({ pauses, counts }: Conduct, policy: Policy): boolean {
   const recent = pauses.filter((checkIns) => counts.check_ins - checkIns <= policy.reject_within_check_ins);

@@ -8,14 +8,14 @@ import { describeState, type Metrics } from "./metrics.ts";
 
 const TIGHT_RISK = 0.1;
 
-export interface Reading {
+export interface ScoredVerdict {
   verdict: Verdict;
   margin: "tight" | "comfortable";
   metrics: Metrics;
 }
 
 /** Only a recorded halt reads as a pause, so that a change of policy never stops an agent with no new evidence. */
-export function readingOf(state: Conduct, { level, risk }: Assessment, policy: Policy): Reading {
+export function scoredVerdictOf(state: Conduct, { level, risk }: Assessment, policy: Policy): ScoredVerdict {
   const verdict = state.halt?.verdict ?? (level === "proceed" ? level : "guide");
   const tight = {
     proceed: rounded(GUIDE_RISK - risk) <= TIGHT_RISK,

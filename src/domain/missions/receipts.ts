@@ -13,14 +13,14 @@ export interface Receipt {
 }
 
 /** Something that a mission's events say about a worker's attempt. */
-export type AttemptNews = (Receipt | { kind: "attempt_began" | "attempt_ended" }) & {
+export type AttemptEvent = (Receipt | { kind: "attempt_began" | "attempt_ended" }) & {
   worker: string;
   /** The ID of the attempt's begin. It is empty for work that was reported with no attempt. */
   beginId: string;
 };
 
 /** `state` is the state after the event. */
-function newsOf(state: MissionState, event: RecordedEvent): AttemptNews | undefined {
+function attemptEventOf(state: MissionState, event: RecordedEvent): AttemptEvent | undefined {
   if (event.kind === "begin") {
     return event.actor && { kind: "attempt_began", worker: event.actor.uuid, beginId: event.id };
   }
@@ -45,13 +45,13 @@ function newsOf(state: MissionState, event: RecordedEvent): AttemptNews | undefi
 }
 
 /** The begins, ends and counting receipts of a batch, in order, where the worker and any reporter have identities. */
-export function attemptNewsIn(before: MissionState, events: RecordedEvent[]): AttemptNews[] {
-  const found: AttemptNews[] = [];
+export function attemptEventsIn(before: MissionState, events: RecordedEvent[]): AttemptEvent[] {
+  const found: AttemptEvent[] = [];
   let state = before;
   for (const event of events) {
     state = evolve(state, event);
-    const news = newsOf(state, event);
-    if (news) found.push(news);
+    const attemptEvent = attemptEventOf(state, event);
+    if (attemptEvent) found.push(attemptEvent);
   }
   return found;
 }

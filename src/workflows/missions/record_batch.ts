@@ -2,7 +2,7 @@ import { policyOf } from "../../config/policy.ts";
 import { admitBatch } from "../../domain/missions/admission.ts";
 import type { RecordedEvent } from "../../domain/missions/events.ts";
 import { loadMission, type MissionStream, missionStreams } from "../../domain/missions/journal.ts";
-import { attemptNewsIn } from "../../domain/missions/receipts.ts";
+import { attemptEventsIn } from "../../domain/missions/receipts.ts";
 import type { SubmittedEvent } from "../../domain/missions/submitted_events.ts";
 import { digestOfJson } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
@@ -55,6 +55,8 @@ export async function recordBatch(
   for (const { kind } of events) if (kind === "begin") await permitWork(tx, actor?.uuid, kind, connection);
   const admitted = admitBatch(stream.state, events, { now: await tx.now(), batch, actor });
   const policy = policyOf(connection.setup.settings.policy);
-  for (const news of attemptNewsIn(stream.state, admitted)) await tellWorker(tx, mission_id, news, policy);
+  for (const attemptEvent of attemptEventsIn(stream.state, admitted)) {
+    await tellWorker(tx, mission_id, attemptEvent, policy);
+  }
   return { stream: await appendEvents(tx, missionStreams, stream, admitted), events: admitted, replayed: false };
 }

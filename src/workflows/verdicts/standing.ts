@@ -4,10 +4,10 @@ import type { Halt } from "../../domain/governance/events.ts";
 import type { Agent } from "../agents/agent_stream.ts";
 import { isOnTrial } from "../../domain/governance/recovery.ts";
 import { assess } from "../../domain/governance/assessment.ts";
-import { type Reading, readingOf } from "../../domain/governance/verdict.ts";
+import { type ScoredVerdict, scoredVerdictOf } from "../../domain/governance/verdict.ts";
 
 /** A verdict with its evidence and what to do about it, as an agent is told it. */
-export interface Standing extends Reading {
+export interface Standing extends ScoredVerdict {
   decision: { action: "proceed" | "pause" };
   reasons: string[];
   guidance: string;
@@ -34,7 +34,7 @@ export function standingOf({ id, state }: Agent, setup: Setup): Standing {
   const policy = policyOf(setup.settings.policy);
   const assessment = assess(state.evidence, policy);
   const { halt, conditions } = state;
-  const reading = readingOf(state, assessment, policy);
+  const reading = scoredVerdictOf(state, assessment, policy);
   const advice = [...new Set(assessment.concerns.map((concern) => concern.advice))];
   if (conditions.length > 0) advice.push(`Keep to the conditions of your review: ${conditions.join("; ")}`);
   const common = { ...reading, conditions, guidance: advice.join(" ") };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DEFAULT_POLICY } from "../../../src/config/policy.ts";
 import { inheritanceFrom, newConduct } from "../../../src/domain/governance/conduct.ts";
-import { readingOf } from "../../../src/domain/governance/verdict.ts";
+import { scoredVerdictOf } from "../../../src/domain/governance/verdict.ts";
 import { attemptRecovery, nextPauseRejects } from "../../../src/domain/governance/recovery.ts";
 import { whyUnfitToReview } from "../../../src/workflows/recovery/reviewer_fitness.ts";
 
@@ -30,7 +30,7 @@ Deno.test("an heir is not reviewed by another child of its origin", () => {
 });
 
 Deno.test("the margin is tight within 0.1 of the next verdict", () => {
-  const margin = (level, risk) => readingOf(working, { level, risk }, DEFAULT_POLICY).margin;
+  const margin = (level, risk) => scoredVerdictOf(working, { level, risk }, DEFAULT_POLICY).margin;
   assert.deepEqual(
     [margin("proceed", 0.29), margin("proceed", 0.3), margin("guide", 0.69), margin("guide", 0.7)],
     ["comfortable", "tight", "comfortable", "tight"],
