@@ -3,6 +3,8 @@ import { noteStreams } from "../domain/knowledge/notes.ts";
 import { missionStreams } from "../domain/missions/journal.ts";
 import { operationStreams } from "../domain/operations/journal.ts";
 import type { AnyStreamKind } from "../store/fold.ts";
+import { refreshFolds } from "../store/refresh.ts";
+import type { Store } from "../store/store.ts";
 import { agentStreams } from "../workflows/agents/agent_stream.ts";
 
 /** Every kind of stream that a record holds. Hooks load this list, so no kind may import a schema. */
@@ -13,3 +15,7 @@ export const STREAM_KINDS: readonly AnyStreamKind[] = [
   reviewStreams,
   noteStreams,
 ];
+
+export function refreshStoredStates(store: Store): Promise<void> {
+  return refreshFolds(store, STREAM_KINDS);
+}

@@ -4,9 +4,7 @@ import { readSecret } from "../config/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../config/setup.ts";
 import { claimDatabase, prepareState, storedIdOf } from "../config/state_directory.ts";
 import { lazyStore } from "../store/lazy_store.ts";
-import { refreshFolds } from "../store/refresh.ts";
 import type { Store } from "../store/store.ts";
-import { STREAM_KINDS } from "./stream_kinds.ts";
 
 export interface Workspace {
   setup: Setup;
@@ -26,9 +24,11 @@ async function openEngine({ root, settings: { store } }: Setup): Promise<Store> 
 }
 
 async function openStore(setup: Setup): Promise<Store> {
+  // Loaded here, so that a start-up that never opens the store loads no fold.
+  const { refreshStoredStates } = await import("./stream_kinds.ts");
   const store = await openEngine(setup);
   try {
-    await refreshFolds(store, STREAM_KINDS);
+    await refreshStoredStates(store);
     return store;
   } catch (error) {
     await store.close();

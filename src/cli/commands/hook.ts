@@ -1,6 +1,5 @@
 import { loadSetup } from "../../config/setup.ts";
 import { readEvent, writeAnswer } from "../../hooks/events.ts";
-import { handle } from "../../hooks/handling.ts";
 import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
 import { sleep } from "../../platform/clock.ts";
 import { type JsonObject, parseJson } from "../../platform/json.ts";
@@ -38,6 +37,8 @@ export const command = defineCommand({
     const event = readEvent(input, TRANSLATORS[host]);
     if (!event) return print("{}");
     const workspace = openWorkspace(await loadSetup(location, { skipRegistrationSchema: true }));
+    if (event.moment === "before_tool" && !values.enforce) return print("{}");
+    const { handle } = await import("../../hooks/handling.ts");
     const context = { ...workspace, host, enforce: values.enforce ?? false };
     const answer = await Promise.race([handle(event, context), giveUp()]);
     print(JSON.stringify(writeAnswer(answer, (input as JsonObject).hook_event_name, TRANSLATORS[host])));
