@@ -4,16 +4,55 @@ import { clip } from "../platform/text.ts";
 
 export type HookMoment = "start" | "before_tool" | "after_tool" | "stop" | "end";
 
-/** A host's event in our terms. The call and result are only ever hashed. */
+/** `read` changes no file of the project. `shell` is whatever can run a command. */
+export type CallKind = "shell" | "edit" | "read" | "mcp" | "other";
+
+export interface ShellLine {
+  line: string;
+  /** Where the line started, if the host shows it. */
+  folder: string | undefined;
+  dialect: "bash" | "powershell";
+}
+
+export interface HostCall {
+  /** The host's ID for the call, if it has one. */
+  id?: string;
+  tool: string;
+  kind: CallKind;
+  /** Without what differs between equal calls, such as the model's description. */
+  input: unknown;
+  /** Absent from a `shell` call that has no line of its own, such as input for a running command. */
+  shell?: ShellLine;
+  /** The server's own name, without the host's prefixes. */
+  mcp?: { server: string; tool: string };
+}
+
+export interface Ending {
+  outcome: "succeeded" | "failed" | "unknown";
+  exitCode?: number;
+  /** What the call gave, without the host's wrapping. Absent if it did not finish. */
+  output?: string;
+}
+
+export interface EndedCall extends HostCall, Ending {
+  /** Equal when one ending is reported twice, and otherwise different. */
+  key: string;
+}
+
+/** A host's event in our terms. */
 export interface HookEvent {
   moment: HookMoment;
   session: string;
   subagent?: string;
   subagentType?: string;
   model?: string;
+  cwd?: string;
   /** The turn has been stopped before, and some hook made it go on. */
   stoppedBefore: boolean;
-  tool: { name: string; ours: boolean; acts: boolean; ok: boolean; call: unknown; result: unknown };
+  /** The call that is about to run, at `before_tool`. */
+  call?: HostCall;
+  /** Oldest first. It may repeat calls of an earlier event, under the same keys. */
+  ended: EndedCall[];
 }
 
 export interface Answer {
@@ -22,20 +61,32 @@ export interface Answer {
   /** For the person. */
   message?: string;
   denial?: string;
+  /** For the MCP call that is about to run. An argument that the model gave stays as it is. */
+  addedArguments?: JsonObject;
 }
 
 export interface Translator {
   /** The events to subscribe to, by the host's names. */
   moments: Record<string, HookMoment>;
-  /** The host's own tools that edit files or run commands. */
-  acting: string[];
-  outcome(input: JsonObject): { ok: boolean; result: unknown };
+  startingCall(input: JsonObject): HostCall;
+  endedCalls(input: JsonObject, moment: HookMoment): EndedCall[];
   denial(reason: string): JsonObject;
+  /** The fields of `hookSpecificOutput` that give a call these arguments and decide nothing about its permission. */
+  withArguments?(allArguments: JsonObject): JsonObject;
 }
 
 const MAX_NAME_CHARS = 128;
 
-function nameIn(value: unknown): string | undefined {
+export function textIn(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+export function objectIn(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+/** A name or ID that is safe to store and to show. */
+export function nameIn(value: unknown): string | undefined {
   if (typeof value !== "string" || value === "") return undefined;
   return clip(storableText(value).replace(/\p{Cc}/gu, " "), MAX_NAME_CHARS);
 }
@@ -47,27 +98,26 @@ export function readEvent(input: unknown, host: Translator): HookEvent | undefin
     throw new Refusal("INVALID_ARGUMENTS", "A hook event is a JSON object with hook_event_name and session_id");
   }
   if (!Object.hasOwn(host.moments, input.hook_event_name)) return undefined;
-  const name = nameIn(input.tool_name) ?? "unknown";
-  const acts = host.acting.includes(name);
-  // Models word a command's description afresh each time, which would hide a repeat.
-  const call = acts && isObject(input.tool_input) ? { ...input.tool_input, description: undefined } : input.tool_input;
+  const moment = host.moments[input.hook_event_name] as HookMoment;
   return {
-    moment: host.moments[input.hook_event_name] as HookMoment,
+    moment,
     session,
     subagent: nameIn(input.agent_id),
     subagentType: nameIn(input.agent_type),
     model: nameIn(input.model),
+    cwd: textIn(input.cwd),
     stoppedBefore: input.stop_hook_active === true,
-    tool: { name, ours: /^mcp_.*packr/.test(name), acts, call, ...host.outcome(input) },
+    call: moment === "before_tool" ? host.startingCall(input) : undefined,
+    ended: host.endedCalls(input, moment),
   };
 }
 
-/** A stop is never blocked, so no hook of ours can make a turn go on for ever. */
-export function writeAnswer(
-  { context, message, denial }: Answer,
-  hookEventName: unknown,
-  host: Translator,
-): JsonObject {
+/** `input` is the event that is answered. A stop is never blocked, so no hook of ours can make a turn go on for ever. */
+export function writeAnswer(answer: Answer, input: JsonObject, host: Translator): JsonObject {
+  const { context, message, denial, addedArguments } = answer;
   if (denial) return host.denial(denial);
-  return { systemMessage: message, hookSpecificOutput: context && { hookEventName, additionalContext: context } };
+  const rewrite = addedArguments && host.withArguments?.({ ...addedArguments, ...objectIn(input.tool_input) });
+  if (!context && !rewrite) return { systemMessage: message };
+  const hookSpecificOutput = { hookEventName: input.hook_event_name, additionalContext: context, ...rewrite };
+  return { systemMessage: message, hookSpecificOutput };
 }

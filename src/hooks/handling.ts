@@ -17,7 +17,7 @@ import {
 import { createAgent } from "../workflows/agents/create_agent.ts";
 import { checkIn } from "../workflows/verdicts/check_in.ts";
 import { standingOf } from "../workflows/verdicts/standing.ts";
-import type { Answer, HookEvent } from "./events.ts";
+import type { Answer, EndedCall, HookEvent } from "./events.ts";
 
 const REMIND_AFTER_CALLS = 5;
 const REMIND_AFTER_SECONDS = 600;
@@ -97,7 +97,8 @@ async function onBeforeTool(tx: Transaction, event: HookEvent, { host, setup }: 
 async function onAfterTool(tx: Transaction, event: HookEvent, context: HookContext): Promise<Answer> {
   const { host, setup } = context;
   const [{ agent: before, isNew }, at] = [await agentOfSession(tx, event, host), await tx.now()];
-  const { name, ok, call = null, result = null } = event.tool;
+  const { tool: name, outcome, input: call = null, output: result = null } = event.ended.at(-1) as EndedCall;
+  const ok = outcome !== "failed";
   const reported = {
     tool: name,
     is_bad: !ok,
@@ -145,11 +146,16 @@ async function onEnd(tx: Transaction, event: HookEvent, { host }: HookContext): 
 /** An event that changes nothing does not open the store. */
 export async function handle(event: HookEvent, context: HookContext): Promise<Answer> {
   const { store, enforce } = context;
-  const { moment, tool } = event;
+  const { moment, call, ended } = event;
   if (moment === "before_tool") {
-    return enforce && tool.acts ? await store.read((tx) => onBeforeTool(tx, event, context)) : {};
+    return enforce && (call?.kind === "shell" || call?.kind === "edit")
+      ? await store.read((tx) => onBeforeTool(tx, event, context))
+      : {};
   }
-  if ((moment === "after_tool" && tool.ours) || (moment === "stop" && event.stoppedBefore)) return {};
+  if (
+    (moment === "after_tool" && ended.every(({ mcp }) => mcp?.server.includes("packr"))) ||
+    (moment === "stop" && event.stoppedBefore)
+  ) return {};
   const handler = { start: onStart, after_tool: onAfterTool, stop: onStop, end: onEnd }[moment];
   return await store.write((tx) => handler(tx, event, context));
 }

@@ -34,6 +34,7 @@ export const command = defineCommand({
     const host = oneOf("--host", values.host, Object.keys(TRANSLATORS) as HookHost[]);
     const location = locationOf(values);
     const input = parseJson(decodeText(await readStdin(MAX_EVENT_BYTES)));
+    if (input === undefined) throw new Refusal("INVALID_ARGUMENTS", "The hook event on standard input is not JSON");
     const event = readEvent(input, TRANSLATORS[host]);
     if (!event) return print("{}");
     const workspace = openWorkspace(await loadSetup(location, { skipRegistrationSchema: true }));
@@ -41,7 +42,7 @@ export const command = defineCommand({
     const { handle } = await import("../../hooks/handling.ts");
     const context = { ...workspace, host, enforce: values.enforce ?? false };
     const answer = await Promise.race([handle(event, context), giveUp()]);
-    print(JSON.stringify(writeAnswer(answer, (input as JsonObject).hook_event_name, TRANSLATORS[host])));
+    print(JSON.stringify(writeAnswer(answer, input as JsonObject, TRANSLATORS[host])));
     await workspace.store.close();
   },
 });

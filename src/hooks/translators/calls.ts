@@ -1,0 +1,52 @@
+import { isObject, type JsonObject } from "../../platform/json.ts";
+import { type CallKind, type HostCall, nameIn, objectIn, type ShellLine, textIn } from "../events.ts";
+
+/** A host's own tools. One that is not listed is of the kind `other`. */
+export type ToolKinds = Record<"shell" | "edit" | "read", string[]>;
+
+/** Models word these afresh each time, which would hide a repeat. */
+const WORDING = ["description", "instruction"];
+
+/** Gemini CLI adds this to every tool, to order the calls of one reply. */
+const SCHEDULING = ["wait_for_previous"];
+
+function kindOf(tool: string, kinds: ToolKinds): CallKind {
+  return (["shell", "edit", "read"] as const).find((kind) => kinds[kind].includes(tool)) ?? "other";
+}
+
+function without(input: unknown, names: string[]): unknown {
+  if (!isObject(input)) return input;
+  return Object.fromEntries(Object.entries(input).filter(([name]) => !names.includes(name)));
+}
+
+/** The fields of a call that the three hosts spell alike. */
+export function callIn(event: JsonObject, kinds: ToolKinds, mcp: HostCall["mcp"]): HostCall {
+  const tool = nameIn(event.tool_name) ?? "unknown";
+  const kind = mcp ? "mcp" : kindOf(tool, kinds);
+  // To any other tool, a description may be the very thing that is written.
+  const noise = kind === "shell" || kind === "edit" ? [...WORDING, ...SCHEDULING] : SCHEDULING;
+  return { id: nameIn(event.tool_use_id), tool, kind, input: without(event.tool_input, noise), mcp };
+}
+
+export function withShellLine(call: HostCall, folder: string | undefined, dialect: ShellLine["dialect"]): HostCall {
+  const line = textIn(objectIn(call.input).command);
+  return call.kind === "shell" && line !== undefined ? { ...call, shell: { line, folder, dialect } } : call;
+}
+
+/** The shell of a host that has one shell tool on every system. */
+export const SYSTEM_DIALECT = Deno.build.os === "windows" ? "powershell" : "bash";
+
+/** Reads `mcp__SERVER__TOOL`. */
+export function mcpNameIn(toolName: unknown): HostCall["mcp"] {
+  const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(textIn(toolName) ?? "") ?? [];
+  return server && tool ? { server, tool } : undefined;
+}
+
+/** Nothing shows that a call with no ID was reported before, so it counts each time. */
+export function keyOf({ id }: HostCall): string {
+  return id ?? crypto.randomUUID();
+}
+
+export function asText(result: unknown): string {
+  return textIn(result) ?? JSON.stringify(result ?? null);
+}
