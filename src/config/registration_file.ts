@@ -19,12 +19,15 @@ export function readPrivate(path: string, code: Refusal["code"]): Uint8Array {
   return bytes;
 }
 
+export function readReceipt(folder: string): unknown {
+  return parseJson(decodeText(readPrivate(join(folder, RECEIPT_FILE), DRIFT)));
+}
+
 function digestInReceipt(folder: string, field: string): string {
-  const path = join(folder, RECEIPT_FILE);
-  const receipt = parseJson(decodeText(readPrivate(path, DRIFT)));
+  const receipt = readReceipt(folder);
   const digest = isObject(receipt) && receipt[field];
   if (typeof digest === "string") return digest;
-  throw new Refusal(DRIFT, `${path} is not a receipt that register wrote`);
+  throw new Refusal(DRIFT, `${join(folder, RECEIPT_FILE)} is not a receipt that register wrote`);
 }
 
 /** Reads a file that must match the pinned digest, or else the one in this field of the receipt beside it. */

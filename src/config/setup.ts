@@ -1,20 +1,29 @@
 import { join, resolve } from "node:path";
 import { statIfPresent } from "../platform/files.ts";
 import { requirePrivateDirectory } from "../platform/private_files.ts";
-import { launchOf, programPath } from "../platform/program.ts";
+import { launchOf, programPath, withArguments } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { commandLine } from "../platform/shell.ts";
 import { decodeText } from "../platform/text.ts";
 import { TOOL_GROUPS, type ToolGroup } from "../tools/tool.ts";
+import {
+  type CurrentSetup,
+  hasCurrentSetup,
+  installationHolding,
+  readCurrentSetup,
+  registrationPathOf,
+  RELEASES_FOLDER,
+} from "./installation.ts";
 import type { Registration } from "./registration.ts";
-import { readRegistrationBytes, REGISTRATION_FILE } from "./registration_file.ts";
+import { readRegistrationBytes } from "./registration_file.ts";
 import type { Settings } from "./settings.ts";
 import { stateDirectoryOf } from "./state_directory.ts";
 
-/** The two ways to name a workspace. */
+/** The ways to name a workspace: its folder, a registration, or an installation for its current setup. */
 export type Location =
   | { workspace: string; settings: string | undefined }
-  | { registration: string; digest: string | undefined };
+  | { registration: string; digest: string | undefined }
+  | { installation: string };
 
 export interface Setup {
   root: string;
@@ -22,17 +31,21 @@ export interface Setup {
   /** Absent when only a workspace folder was named. */
   registration?: Registration;
   registrationPath?: string;
+  /** Present when the setup was named as an installation's current one. */
+  installation?: CurrentSetup;
   /** The options that name this workspace again, from any folder. */
   locationArgs: string[];
 }
 
 /** The folder given to `init` is easily taken for its workspace, and would read as an empty record. */
 function refuseInstallation(root: string): void {
-  const registration = join(root, "setup-1", REGISTRATION_FILE);
-  const madeByInit = statIfPresent(join(root, "releases")) && statIfPresent(registration);
+  const registration = registrationPathOf(root, "setup-1");
+  const madeByInit = statIfPresent(join(root, RELEASES_FOLDER)) && statIfPresent(registration);
   if (!madeByInit || statIfPresent(stateDirectoryOf(root))) return;
   throw new Refusal("WORKSPACE_NOT_FOUND", `${root} is the folder that init made, not its workspace`, {
-    next_action: `Use --registration "${registration}", or that of a later setup.`,
+    next_action: hasCurrentSetup(root)
+      ? `Use --installation "${root}".`
+      : `Use --registration "${registration}", or that of a later setup.`,
   });
 }
 
@@ -51,25 +64,44 @@ async function decodeRegistration(path: string, bytes: Uint8Array, skipSchema: b
   return parseRegistration(path, bytes);
 }
 
+async function loadRegistered(file: string, digest: string | undefined, skipSchema: boolean): Promise<Setup> {
+  const path = resolve(file);
+  const registration = await decodeRegistration(path, readRegistrationBytes(path, digest), skipSchema);
+  const { workspace_root: root, settings = {} } = registration;
+  requirePrivateDirectory(root);
+  return { root, settings, registration, registrationPath: path, locationArgs: ["--registration", path] };
+}
+
+async function loadCurrent(folder: string, skipSchema: boolean): Promise<Setup> {
+  const home = resolve(folder);
+  const current = readCurrentSetup(home);
+  const setup = await loadRegistered(registrationPathOf(home, current.setup), current.registration_sha256, skipSchema);
+  return { ...setup, installation: current, locationArgs: ["--installation", home] };
+}
+
 /**
  * Schemas are slow to load, so each is imported only when there is a file to check. The hook runs on every tool call,
  * and skips the registration's schema: bytes that match their digest were checked against it by `register`.
  */
 export async function loadSetup(location: Location, { skipRegistrationSchema = false } = {}): Promise<Setup> {
   if ("workspace" in location) return await loadFromFolder(location.workspace, location.settings);
-  const path = resolve(location.registration);
-  const bytes = readRegistrationBytes(path, location.digest);
-  const registration = await decodeRegistration(path, bytes, skipRegistrationSchema);
-  const { workspace_root: root, settings = {} } = registration;
-  requirePrivateDirectory(root);
-  return { root, settings, registration, registrationPath: path, locationArgs: ["--registration", path] };
+  if ("installation" in location) return await loadCurrent(location.installation, skipRegistrationSchema);
+  return await loadRegistered(location.registration, location.digest, skipRegistrationSchema);
+}
+
+/** The current setup of the installation that this copy of the program lies in. Undefined for any other copy. */
+export function installedLocation(): Location | undefined {
+  const installation = installationHolding(programPath());
+  return installation === undefined ? undefined : { installation };
 }
 
 /** The whole command line that runs one of this program's commands on this workspace, for a person to paste. */
-export function commandFor({ locationArgs }: Setup, ...args: string[]): string {
+export function commandFor({ installation, locationArgs }: Setup, ...args: string[]): string {
   // Whatever follows "--" is an operand, so the options go before it.
   const optionsEnd = args.includes("--") ? args.indexOf("--") : args.length;
-  return commandLine(launchOf(programPath(), args.toSpliced(optionsEnd, 0, ...locationArgs)));
+  // An upgrade replaces an installation's program, after which a running copy no longer has a path of its own.
+  const program = installation?.launch ?? launchOf(programPath(), []);
+  return commandLine(withArguments(program, args.toSpliced(optionsEnd, 0, ...locationArgs)));
 }
 
 export function enabledGroups({ settings }: Setup): readonly ToolGroup[] {

@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { type Registration, type SetupRequest, setupRequestSchema } from "../config/registration.ts";
-import { REGISTRATION_FILE } from "../config/registration_file.ts";
+import { hasCurrentSetup, readCurrentSetup, registrationPathOf } from "../config/installation.ts";
+import { readReceipt } from "../config/registration_file.ts";
 import { readSettings, type Settings } from "../config/settings.ts";
 import { loadSetup, type Setup } from "../config/setup.ts";
 import { statIfPresent } from "../platform/files.ts";
@@ -15,6 +16,8 @@ import { Refusal, refuseProblems } from "../platform/refusal.ts";
 import { problemsOf } from "../platform/schemas.ts";
 import { prettyJson } from "../platform/text.ts";
 import { backUpForUpgrade } from "../workspace/backup.ts";
+import { activate, type PluginOptions } from "./activation.ts";
+import type { Plugin } from "./hosts/plugins.ts";
 import { CATALOG_FILE } from "./catalog.ts";
 import { type InputFile, readInputFile } from "./input_files.ts";
 import { installPackage, verifyPackage } from "./installation.ts";
@@ -30,6 +33,7 @@ export interface InitOptions {
   repositories: string[];
   socket?: string;
   settings?: string;
+  plugins: PluginOptions;
 }
 
 export interface InitResult extends SetupReceipt {
@@ -37,6 +41,7 @@ export interface InitResult extends SetupReceipt {
   workspace_root: string;
   backup_path?: string;
   input_ids: string[];
+  plugins: Plugin[];
   warnings: string[];
 }
 
@@ -71,7 +76,8 @@ function chooseSetupName(home: string, from: string | undefined): { name: string
   const name = `setup-${count + 1}`;
   if (count === 0) return { name };
 
-  const latest = join(home, `setup-${count}`, REGISTRATION_FILE);
+  // An upgrade that failed may have left a setup that never became current.
+  const latest = registrationPathOf(home, hasCurrentSetup(home) ? readCurrentSetup(home).setup : `setup-${count}`);
   if (from === undefined) {
     throw new Refusal("OUTPUT_DIRECTORY_NOT_FRESH", `${home} is set up already`, {
       next_action: `To upgrade or change it, add --from "${latest}".`,
@@ -118,6 +124,29 @@ function runtimeWarning(): string | undefined {
   return `The portable package runs on ${Deno.execPath()}; keep that file in place.`;
 }
 
+function onlyNamesHost(
+  { from, workspace, workspaceId, inputs, repositories, socket, settings, plugins }: InitOptions,
+): boolean {
+  const changes = [from, workspace, workspaceId, socket, settings, ...inputs, ...repositories];
+  return plugins.host !== undefined && changes.every((change) => change === undefined);
+}
+
+/** Adds a host to an installation's current setup. Undefined if that is another release's, which takes an upgrade. */
+async function addHost(home: string, release: Release, options: PluginOptions): Promise<InitResult | undefined> {
+  const setup = await loadSetup({ installation: home });
+  const { registration, registrationPath } = setup;
+  if (!registrationPath || registration?.expected_release_catalog_digest !== release.catalogDigest) return undefined;
+  const receipt = readReceipt(dirname(registrationPath)) as SetupReceipt;
+  return {
+    ...receipt,
+    registration_path: registrationPath,
+    workspace_root: setup.root,
+    input_ids: Object.keys(registration.inputs),
+    plugins: await activate(registrationPath, receipt, options),
+    warnings: [],
+  };
+}
+
 /** Installs this package in a folder and registers a workspace. No earlier setup, input or release is touched. */
 export async function initialise(folder: string, options: InitOptions): Promise<InitResult> {
   // The given files are read before anything is written, so that a mistyped name leaves nothing behind.
@@ -128,6 +157,10 @@ export async function initialise(folder: string, options: InitOptions): Promise<
   const settings = options.settings ? readSettings(resolve(options.settings)) : earlier?.settings;
 
   const home = prepareHome(folder);
+  if (onlyNamesHost(options) && hasCurrentSetup(home)) {
+    const added = await addHost(home, release, options.plugins);
+    if (added) return added;
+  }
   const { name: setupName, warning: setupWarning } = chooseSetupName(home, options.from);
   const program = installPackage(home, release);
   const request = buildSetupRequest({ home, setupName, program, release, earlier, inputs, settings }, options);
@@ -138,13 +171,17 @@ export async function initialise(folder: string, options: InitOptions): Promise<
   const receipt = register(request, program);
   writeFreshFile(join(home, setupName, "setup-request.json"), prettyJson(request));
 
+  const registration_path = registrationPathOf(home, setupName);
+  const plugins = await activate(registration_path, receipt, options.plugins);
+
   const warnings = [runtimeWarning(), ...inputs.map(({ warning }) => warning), setupWarning];
   return {
     ...receipt,
-    registration_path: join(home, setupName, REGISTRATION_FILE),
+    registration_path,
     workspace_root: request.registration.workspace_root,
     backup_path,
     input_ids: Object.keys(request.registration.inputs),
+    plugins,
     warnings: warnings.filter((warning) => warning !== undefined),
   };
 }

@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { RELEASES_FOLDER } from "../config/installation.ts";
 import { sha256 } from "../platform/digest.ts";
 import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../platform/files.ts";
 import { isInside } from "../platform/paths.ts";
@@ -38,7 +39,7 @@ function packagedFiles(folder: string): Record<string, Uint8Array> {
 
 /** Each release gets its own folder, because Windows locks a running program. Returns the copy's path. */
 export function installPackage(home: string, { catalog, catalogDigest }: Release): string {
-  const folder = join(home, "releases", `${catalog.version}-${catalogDigest.slice(0, NAME_DIGEST_CHARS)}`);
+  const folder = join(home, RELEASES_FOLDER, `${catalog.version}-${catalogDigest.slice(0, NAME_DIGEST_CHARS)}`);
   const program = join(folder, catalog.executable.name);
   if (!statIfPresent(folder)) writePrivateDirectory(folder, packagedFiles(dirname(programPath())));
   if (!IS_WINDOWS) Deno.chmodSync(program, 0o700);

@@ -43,6 +43,10 @@ export interface Launch {
   args: string[];
 }
 
+export function withArguments({ command, args }: Launch, more: string[]): Launch {
+  return { command, args: [...args, ...more] };
+}
+
 /** How to start a packaged program, by absolute paths and with no shell. */
 export function launchOf(path: string, args: string[]): Launch {
   if (!path.endsWith(".js") && !path.endsWith(".ts")) return { command: path, args };

@@ -4,10 +4,12 @@ import type { JsonSchema } from "./listing.ts";
 
 const MAX_DEPTH = 32;
 const TYPES_SENT_AS_STRINGS = new Set(["number", "integer", "boolean", "array", "object"]);
+/** Gemini CLI offers the model this argument on every tool, for its own scheduler, and then passes it on. */
+const ARGUMENTS_ADDED_BY_HOSTS = new Set(["wait_for_previous"]);
 
 /**
- * Undoes what hosts do to arguments: a value sent as JSON text is decoded where the schema expects another type, and
- * a null property is absent.
+ * Undoes what hosts do to arguments: a value sent as JSON text is decoded where the schema expects another type, a
+ * null property is absent, and so is an argument that the host added.
  */
 export function tolerate(value: unknown, schema: JsonSchema | undefined, path: PropertyKey[] = []): unknown {
   if (path.length > MAX_DEPTH) {
@@ -20,7 +22,9 @@ export function tolerate(value: unknown, schema: JsonSchema | undefined, path: P
   }
   if (Array.isArray(value)) return value.map((item, index) => tolerate(item, schema?.items, [...path, index]));
   if (!isObject(value)) return value;
-  const entries = Object.entries(value).map(([key, child]): [string, unknown] => [
+  const isTopLevel = path.length === 0;
+  const meant = Object.entries(value).filter(([key]) => !(isTopLevel && ARGUMENTS_ADDED_BY_HOSTS.has(key)));
+  const entries = meant.map(([key, child]): [string, unknown] => [
     storableText(key),
     tolerate(child, schema?.properties?.[key], [...path, key]),
   ]);

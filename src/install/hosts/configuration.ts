@@ -1,17 +1,20 @@
-import { type Launch, launchOf, programPath } from "../../platform/program.ts";
+import { type Launch, launchOf, programPath, withArguments } from "../../platform/program.ts";
 import { readDescriptor } from "../../config/registration_file.ts";
 import { enabledGroups, type Setup } from "../../config/setup.ts";
 import { entryOf, type HostFile, type HostName } from "./entries.ts";
 
+export type HooksMode = "none" | "advising" | "enforcing";
+
 export interface HostConfiguration {
   host: HostName;
   server: Launch;
-  hooks: "none" | "advising" | "enforcing";
+  hooks: HooksMode;
   files: HostFile[];
 }
 
 /** A registration names its own program, which need not be the one that is running now. */
-function serverOf({ registrationPath, locationArgs }: Setup): Launch {
+function serverOf({ installation, registrationPath, locationArgs }: Setup): Launch {
+  if (installation) return withArguments(installation.launch, ["serve", ...locationArgs]);
   return registrationPath ? readDescriptor(registrationPath) : launchOf(programPath(), ["serve", ...locationArgs]);
 }
 
@@ -22,20 +25,24 @@ export interface HookOptions {
 }
 
 /** The server's own command line, with `hook` in the place of `serve`. */
-function hookLaunch({ command, args }: Launch, host: HostName, enforce: boolean): Launch {
+export function hookLaunch({ command, args }: Launch, host: HostName, enforce: boolean): Launch {
   const hookArgs = ["hook", "--host", host];
   if (enforce) hookArgs.push("--enforce");
   return { command, args: args.toSpliced(args.indexOf("serve"), 1, ...hookArgs) };
 }
 
-export function hostConfiguration(host: HostName, setup: Setup, { events, enforce }: HookOptions): HostConfiguration {
+export function hooksMode(setup: Setup, { events, enforce }: HookOptions): HooksMode {
+  if (events.length === 0 || !enabledGroups(setup).includes("governance")) return "none";
+  return enforce ? "enforcing" : "advising";
+}
+
+export function hostConfiguration(host: HostName, setup: Setup, options: HookOptions): HostConfiguration {
   const entry = entryOf(host);
   const launch = serverOf(setup);
   const args = entry.rejectsDots ? [...launch.args, "--tool-names", "underscore"] : launch.args;
   const server = { command: launch.command, args };
-  if (events.length === 0 || !enabledGroups(setup).includes("governance")) {
-    return { host, server, hooks: "none", files: entry.files(server, undefined) };
-  }
-  const hook = { launch: hookLaunch(launch, host, enforce), events };
-  return { host, server, hooks: enforce ? "enforcing" : "advising", files: entry.files(server, hook) };
+  const hooks = hooksMode(setup, options);
+  if (hooks === "none") return { host, server, hooks, files: entry.files(server, undefined) };
+  const hook = { launch: hookLaunch(launch, host, options.enforce), events: options.events };
+  return { host, server, hooks, files: entry.files(server, hook) };
 }

@@ -30,6 +30,22 @@ function hooksSetting(events: string[], handler: JsonObject): JsonObject {
   return { hooks: Object.fromEntries(events.map((event) => [event, handlers])) };
 }
 
+/** Each host's hook setting, which is the same in a settings file and in a plugin. */
+export const HOOK_SETTINGS = {
+  "claude-code"({ launch, events }: HookEntry): JsonObject {
+    // On Windows its shell may be either bash or PowerShell, and an argument list needs neither.
+    const command = IS_WINDOWS ? launch : { command: commandLine(launch) };
+    return hooksSetting(events, { ...command, timeout: HOOK_TIMEOUT_SECONDS });
+  },
+  "codex"({ launch, events }: HookEntry): JsonObject {
+    return hooksSetting(events, { command: commandLine(launch), timeout: HOOK_TIMEOUT_SECONDS });
+  },
+  "gemini"({ launch, events }: HookEntry): JsonObject {
+    const timeoutMs = HOOK_TIMEOUT_SECONDS * 1000;
+    return hooksSetting(events, { name: SERVER_NAME, command: commandLine(launch), timeout: timeoutMs });
+  },
+};
+
 function jsonFile(path: string, content: JsonObject): HostFile {
   return { path, content: prettyJson(content) };
 }
@@ -43,10 +59,7 @@ export const HOSTS = {
     files(server, hook) {
       const serverFile = jsonFile(".mcp.json in the project", { mcpServers: stdioServers(server) });
       if (!hook) return [serverFile];
-      // On Windows its shell may be either bash or PowerShell, and an argument list needs neither.
-      const command = IS_WINDOWS ? hook.launch : { command: commandLine(hook.launch) };
-      const hooks = hooksSetting(hook.events, { ...command, timeout: HOOK_TIMEOUT_SECONDS });
-      return [serverFile, jsonFile(".claude/settings.local.json in the project", hooks)];
+      return [serverFile, jsonFile(".claude/settings.local.json in the project", HOOK_SETTINGS["claude-code"](hook))];
     },
   },
   "claude-desktop": {
@@ -66,8 +79,7 @@ export const HOSTS = {
       ];
       const serverFile = { path: "~/.codex/config.toml", content: lines.join("\n") + "\n" };
       if (!hook) return [serverFile];
-      const hooks = hooksSetting(hook.events, { command: commandLine(hook.launch), timeout: HOOK_TIMEOUT_SECONDS });
-      return [serverFile, jsonFile("~/.codex/hooks.json", hooks)];
+      return [serverFile, jsonFile("~/.codex/hooks.json", HOOK_SETTINGS.codex(hook))];
     },
   },
   "cursor": {
@@ -79,9 +91,7 @@ export const HOSTS = {
       const path = "~/.gemini/settings.json";
       const mcpServers = { [SERVER_NAME]: server };
       if (!hook) return [jsonFile(path, { mcpServers })];
-      // This host counts its timeout in milliseconds.
-      const handler = { name: SERVER_NAME, command: commandLine(hook.launch), timeout: HOOK_TIMEOUT_SECONDS * 1000 };
-      return [jsonFile(path, { mcpServers, ...hooksSetting(hook.events, handler) })];
+      return [jsonFile(path, { mcpServers, ...HOOK_SETTINGS.gemini(hook) })];
     },
   },
   "vscode": {

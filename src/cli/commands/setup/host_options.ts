@@ -1,6 +1,7 @@
 import type { Setup } from "../../../config/setup.ts";
 import { type HookHost, TRANSLATORS } from "../../../hooks/hosts.ts";
-import { type HostConfiguration, hostConfiguration } from "../../../install/hosts/configuration.ts";
+import type { Plugin } from "../../../install/hosts/plugins.ts";
+import { type HooksMode, type HostConfiguration, hostConfiguration } from "../../../install/hosts/configuration.ts";
 import { type HostName, HOSTS } from "../../../install/hosts/entries.ts";
 import { print } from "../../output.ts";
 
@@ -8,10 +9,44 @@ export const HOST_NAMES = Object.keys(HOSTS) as HostName[];
 
 export const ENFORCE_OPTION = { enforce: { help: "Hooks deny a paused agent's file edits and commands" } } as const;
 
-/** Subscribes the host to the events that its translator reads, if it has a translator. */
+/** The events that the host's translator reads, if it has a translator. */
+export function eventsOf(host: HostName): string[] {
+  return host in TRANSLATORS ? Object.keys(TRANSLATORS[host as HookHost].moments) : [];
+}
+
 export function configurationFor(host: HostName, setup: Setup, enforce = false): HostConfiguration {
-  const events = host in TRANSLATORS ? Object.keys(TRANSLATORS[host as HookHost].moments) : [];
-  return hostConfiguration(host, setup, { events, enforce });
+  return hostConfiguration(host, setup, { events: eventsOf(host), enforce });
+}
+
+function printHooksMode(hooks: HooksMode): void {
+  if (hooks !== "advising") return;
+  print("\nThese hooks only advise. With --enforce they deny a paused agent's edits and commands.");
+}
+
+function printSection(heading: string, lines: string[]): void {
+  print(`\n${heading}\n`);
+  for (const line of lines) print(`  ${line}`);
+}
+
+export function printPlugin({ install, remove, approve, allow, hooks }: Plugin): void {
+  printSection("Install the plugin:", install);
+  print(`\n${approve}`);
+  printSection(
+    `Optional: to allow our tools without prompts, merge this into ${allow.path}:`,
+    allow.content.split("\n"),
+  );
+  printSection("To remove the plugin, which keeps the record:", remove);
+  printHooksMode(hooks);
+}
+
+/** For a plugin that was written earlier, and that the host may hold a copy of. */
+export function printRewrittenPlugin({ host, install, remove, approve, needs_reinstall }: Plugin): void {
+  if (!needs_reinstall) return print(`\nThe ${host} plugin runs this setup from its next session, with no reinstall.`);
+  printSection(`The ${host} plugin's hooks have changed. If it is installed, install it afresh:`, [
+    ...remove,
+    ...install,
+  ]);
+  print(`\n${approve}`);
 }
 
 export function printConfiguration({ files, hooks }: HostConfiguration): void {
@@ -21,7 +56,5 @@ export function printConfiguration({ files, hooks }: HostConfiguration): void {
     print(`\n${preface}Merge this into ${path}:\n`);
     print(content.trimEnd());
   }
-  if (hooks === "advising") {
-    print("\nThese hooks only advise. With --enforce they deny a paused agent's edits and commands.");
-  }
+  printHooksMode(hooks);
 }

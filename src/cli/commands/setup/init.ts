@@ -1,11 +1,19 @@
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { initialise, type InitResult } from "../../../install/initialising.ts";
 import { launchOf } from "../../../platform/program.ts";
 import { commandLine } from "../../../platform/shell.ts";
 import { DESCRIPTOR_FILE } from "../../../config/registration_file.ts";
 import { loadSetup } from "../../../config/setup.ts";
 import { assignment, defineCommand, oneOf, UsageError } from "../../command.ts";
-import { configurationFor, ENFORCE_OPTION, HOST_NAMES, printConfiguration } from "./host_options.ts";
+import {
+  configurationFor,
+  ENFORCE_OPTION,
+  eventsOf,
+  HOST_NAMES,
+  printConfiguration,
+  printPlugin,
+  printRewrittenPlugin,
+} from "./host_options.ts";
 import { columns, JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 function parseInputs(texts: string[] = []): [id: string, path: string][] {
@@ -13,6 +21,11 @@ function parseInputs(texts: string[] = []): [id: string, path: string][] {
   const ids = new Set(inputs.map(([id]) => id));
   if (ids.size < inputs.length) throw new UsageError("--input names one ID twice");
   return inputs;
+}
+
+function enforceChoice(enforce: boolean | undefined, noEnforce: boolean | undefined): boolean | undefined {
+  if (enforce && noEnforce) throw new UsageError("Give either --enforce or --no-enforce");
+  return noEnforce ? false : enforce;
 }
 
 function printSummary(result: InitResult, descriptorPath: string): void {
@@ -32,8 +45,9 @@ function printSummary(result: InitResult, descriptorPath: string): void {
 export const command = defineCommand({
   operands: ["DIR"],
   options: {
-    "host": { value: "HOST", help: `Print the entry for one of: ${HOST_NAMES.join(", ")}` },
+    "host": { value: "HOST", help: `Write the plugin, or print the entry, for one of: ${HOST_NAMES.join(", ")}` },
     ...ENFORCE_OPTION,
+    "no-enforce": { help: "Undo an earlier --enforce" },
     "input": { value: "ID=FILE", multiple: true, help: "Copy and register a request or a snapshot. Repeatable" },
     "repository": { value: "DIR", multiple: true, help: "Approve a source tree for snapshot validation. Repeatable" },
     "socket": { value: "PATH", help: "The control plane's socket or named pipe" },
@@ -44,7 +58,8 @@ export const command = defineCommand({
     ...JSON_OPTION,
   },
   details:
-    "Makes DIR private, copies this package into it, and registers a workspace. Earlier setups stay as they are.",
+    "Makes DIR private, copies this package into it, and registers a workspace. Earlier setups stay as they are. " +
+    "To add a host later, give only DIR and --host.",
   example: "/srv/packr --host claude-code --input billing=billing.json",
   async run(values, [folder]) {
     const host = values.host === undefined ? undefined : oneOf("--host", values.host, HOST_NAMES);
@@ -57,17 +72,25 @@ export const command = defineCommand({
       repositories: values.repository ?? [],
       socket: values.socket,
       settings: values.settings,
+      plugins: { host, enforce: enforceChoice(values.enforce, values["no-enforce"]), eventsOf },
     });
     const registration = result.registration_path;
     const descriptor_path = join(dirname(registration), DESCRIPTOR_FILE);
-    const host_config = host &&
-      configurationFor(host, await loadSetup({ registration, digest: undefined }), values.enforce);
+    const plugin = result.plugins.find((written) => written.host === host);
+    const enforce = plugin ? plugin.hooks === "enforcing" : values.enforce;
+    const host_config = host && configurationFor(host, await loadSetup({ registration, digest: undefined }), enforce);
 
     for (const warning of result.warnings) warn(`Warning: ${warning}`);
-    if (values.json) return printJson({ ...result, descriptor_path, host_config });
+    if (values.json) return printJson({ ...result, descriptor_path, host_config, plugin });
     printSummary(result, descriptor_path);
+    for (const written of result.plugins) {
+      if (written.needs_reinstall || (values.from && written !== plugin)) printRewrittenPlugin(written);
+    }
+    if (plugin?.needs_reinstall) return;
+    if (plugin) return printPlugin(plugin);
     if (host_config) return printConfiguration(host_config);
-    const next = launchOf(result.program_path, ["host-config", "HOST", "--registration", registration]);
+    if (result.plugins.length > 0) return;
+    const next = launchOf(result.program_path, ["init", resolve(folder as string), "--host", "HOST"]);
     print(`Next: ${commandLine(next)}`);
   },
 });

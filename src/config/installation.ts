@@ -1,0 +1,65 @@
+// An installation is the folder that `init` makes. Its program and its current setup have names that no upgrade
+// changes, because a host keeps its own copy of the command lines that use them.
+import { basename, dirname, join } from "node:path";
+import { statIfPresent } from "../platform/files.ts";
+import { isObject, parseJson } from "../platform/json.ts";
+import { requirePrivateDirectory } from "../platform/private_files.ts";
+import type { Launch } from "../platform/program.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { decodeText } from "../platform/text.ts";
+import { readPrivate, REGISTRATION_FILE } from "./registration_file.ts";
+
+export const CURRENT_FILE = "current.json";
+export const PROGRAM_FOLDER = "bin";
+export const RELEASES_FOLDER = "releases";
+
+/** The content of an installation's `current.json`. */
+export interface CurrentSetup {
+  /** The name of the setup's folder, such as `setup-2`. */
+  setup: string;
+  registration_sha256: string;
+  /** Starts the program in `bin`. A command's own arguments follow. */
+  launch: Launch;
+  /** The plugins that have been written, by host. */
+  plugins: Record<string, { enforce: boolean }>;
+}
+
+function isCurrentSetup(value: unknown): value is CurrentSetup {
+  if (!isObject(value)) return false;
+  const { setup, registration_sha256, launch, plugins } = value;
+  if (typeof setup !== "string" || typeof registration_sha256 !== "string") return false;
+  if (!isObject(launch) || typeof launch.command !== "string" || !Array.isArray(launch.args)) return false;
+  return isObject(plugins) && Object.values(plugins).every(isObject);
+}
+
+export function hasCurrentSetup(home: string): boolean {
+  return statIfPresent(join(home, CURRENT_FILE)) !== undefined;
+}
+
+export function readCurrentSetup(home: string): CurrentSetup {
+  const path = join(home, CURRENT_FILE);
+  if (!hasCurrentSetup(home)) {
+    throw new Refusal("WORKSPACE_NOT_FOUND", `${path} does not exist`, {
+      next_action: "Give the folder that init made. If an earlier release made it, upgrade it with init --from.",
+    });
+  }
+  requirePrivateDirectory(home);
+  const current = parseJson(decodeText(readPrivate(path, "REGISTRATION_DIGEST_DRIFT")));
+  if (isCurrentSetup(current)) return current;
+  throw new Refusal("REGISTRATION_DIGEST_DRIFT", `${path} is not a file that init wrote`, {
+    next_action: "Remove it, and run init again with --from the latest registration and each --host.",
+  });
+}
+
+export function registrationPathOf(home: string, setupName: string): string {
+  return join(home, setupName, REGISTRATION_FILE);
+}
+
+/** The installation that holds this copy of the program, either as its current one or among its releases. */
+export function installationHolding(program: string): string | undefined {
+  const folder = dirname(program);
+  const parent = dirname(folder);
+  if (basename(folder) === PROGRAM_FOLDER && hasCurrentSetup(parent)) return parent;
+  if (basename(parent) === RELEASES_FOLDER && hasCurrentSetup(dirname(parent))) return dirname(parent);
+  return undefined;
+}

@@ -1,0 +1,51 @@
+import { basename, dirname } from "node:path";
+import { type CurrentSetup, hasCurrentSetup, readCurrentSetup } from "../config/installation.ts";
+import { loadSetup } from "../config/setup.ts";
+import { withArguments } from "../platform/program.ts";
+import { PLUGIN_HOSTS, type PluginHost, takesPlugin } from "./hosts/plugin_formats.ts";
+import { type Plugin, writePlugin } from "./hosts/plugins.ts";
+import type { SetupReceipt } from "./register.ts";
+import { stableLaunch, switchTo } from "./switching.ts";
+
+export interface PluginOptions {
+  /** The host that the person named. Plugins that were written earlier are written again regardless. */
+  host?: string;
+  /** For that host, or for all when none is named. Undefined leaves each plugin as it was. */
+  enforce?: boolean;
+  /** The hook events to subscribe to, by the host's names. */
+  eventsOf(host: PluginHost): string[];
+}
+
+function choosePlugins(earlier: CurrentSetup["plugins"], { host, enforce }: PluginOptions): CurrentSetup["plugins"] {
+  const plugins = { ...earlier };
+  if (takesPlugin(host)) plugins[host] ??= { enforce: false };
+  if (enforce === undefined) return plugins;
+  for (const name of Object.keys(plugins)) {
+    if (host === undefined || host === name) plugins[name] = { enforce };
+  }
+  return plugins;
+}
+
+/** Writes an installation's plugins, and then makes this registered setup the one that they run. */
+export async function activate(
+  registrationPath: string,
+  { program_path, registration_sha256 }: SetupReceipt,
+  options: PluginOptions,
+): Promise<Plugin[]> {
+  const setupFolder = dirname(registrationPath);
+  const home = dirname(setupFolder);
+  const earlier = hasCurrentSetup(home) ? readCurrentSetup(home) : undefined;
+  const launch = stableLaunch(home, program_path, earlier?.launch);
+  const chosen = choosePlugins(earlier?.plugins ?? {}, options);
+
+  const setup = await loadSetup({ registration: registrationPath, digest: registration_sha256 });
+  const server = withArguments(launch, ["serve", "--installation", home]);
+  const source = { home, setup, releasedProgram: program_path, server };
+  const plugins: Plugin[] = [];
+  for (const host of PLUGIN_HOSTS) {
+    const choice = chosen[host];
+    if (choice) plugins.push(writePlugin(host, source, { events: options.eventsOf(host), enforce: choice.enforce }));
+  }
+  switchTo(home, { setup: basename(setupFolder), registration_sha256, launch, plugins: chosen }, program_path);
+  return plugins;
+}

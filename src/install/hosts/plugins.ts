@@ -1,0 +1,75 @@
+import { dirname, join } from "node:path";
+import { enabledGroups, type Setup } from "../../config/setup.ts";
+import { filesBelow, statIfPresent } from "../../platform/files.ts";
+import type { Launch } from "../../platform/program.ts";
+import { commandLine } from "../../platform/shell.ts";
+import { prettyJson } from "../../platform/text.ts";
+import { TOOL_GROUPS } from "../../tools/tool.ts";
+import { replaceDirectory } from "../replacing.ts";
+import { hookLaunch, type HookOptions, type HooksMode, hooksMode } from "./configuration.ts";
+import { HOOK_SETTINGS } from "./entries.ts";
+import { PLUGIN_FORMATS, type PluginFormat, type PluginHost } from "./plugin_formats.ts";
+
+/** All three hosts look for a plugin's hooks here. */
+const HOOKS_FILE = "hooks/hooks.json";
+
+/** A plugin that has been written, and what a person does with it. */
+export interface Plugin {
+  host: PluginHost;
+  path: string;
+  hooks: HooksMode;
+  install: string[];
+  remove: string[];
+  approve: string;
+  allow: PluginFormat["allow"];
+  /** The hooks or the server differ from those of the plugin that this one replaced, which a host may have copied. */
+  needs_reinstall: boolean;
+}
+
+/** What the plugins of one installation share. */
+export interface PluginSource {
+  home: string;
+  setup: Setup;
+  /** The program in its release's folder, beside the Skills. */
+  releasedProgram: string;
+  server: Launch;
+}
+
+/** The release's Skills, less those that teach a group of tools which is turned off. */
+function skillFiles({ setup, releasedProgram }: PluginSource): Record<string, Uint8Array> {
+  const folder = join(dirname(releasedProgram), "skills");
+  const disabled = TOOL_GROUPS.filter((group) => !enabledGroups(setup).includes(group));
+  const names = filesBelow(folder).filter((name) => !disabled.some((group) => name.startsWith(`packr-${group}/`)));
+  return Object.fromEntries(names.map((name) => [`skills/${name}`, Deno.readFileSync(join(folder, name))]));
+}
+
+function textIfPresent(path: string): string | undefined {
+  return statIfPresent(path) && Deno.readTextFileSync(path);
+}
+
+export function writePlugin(host: PluginHost, source: PluginSource, options: HookOptions): Plugin {
+  const format: PluginFormat = PLUGIN_FORMATS[host];
+  const path = join(source.home, "plugins", host);
+  const hooks = hooksMode(source.setup, options);
+
+  const texts: Record<string, string> = {};
+  for (const [name, manifest] of Object.entries(format.manifests(source.server))) texts[name] = prettyJson(manifest);
+  if (hooks !== "none") {
+    const launch = hookLaunch(source.server, host, options.enforce);
+    texts[HOOKS_FILE] = prettyJson(HOOK_SETTINGS[host]({ launch, events: options.events }));
+  }
+  const hooksChanged = statIfPresent(path) !== undefined && textIfPresent(join(path, HOOKS_FILE)) !== texts[HOOKS_FILE];
+  replaceDirectory(path, { ...texts, ...skillFiles(source) });
+
+  const hostCommand = (args: string[]): string => commandLine({ command: format.program, args });
+  return {
+    host,
+    path,
+    hooks,
+    install: format.install(path).map(hostCommand),
+    remove: format.remove.map(hostCommand),
+    approve: format.approve,
+    allow: format.allow,
+    needs_reinstall: hooksChanged,
+  };
+}
