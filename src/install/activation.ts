@@ -40,7 +40,8 @@ export async function activate(
 
   const setup = await loadSetup({ registration: registrationPath, digest: registration_sha256 });
   const server = withArguments(launch, ["serve", "--installation", home]);
-  const source = { home, setup, releasedProgram: program_path, server };
+  const launchChanged = earlier !== undefined && earlier.launch.command !== launch.command;
+  const source = { home, setup, releasedProgram: program_path, server, launchChanged };
   const plugins: Plugin[] = [];
   for (const host of PLUGIN_HOSTS) {
     const choice = chosen[host];

@@ -8,6 +8,7 @@ import { type ErrorBody, Refusal } from "../platform/refusal.ts";
 import { proveWritable, readFormatVersion } from "../store/migrations.ts";
 import type { Store } from "../store/store.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
+import { hookHealth } from "./hosts/hook_health.ts";
 import { type Release, verifySetup } from "./verification.ts";
 import type { VerifiedWorkspace } from "./verified_workspace.ts";
 
@@ -16,6 +17,8 @@ export interface Check {
   ok: boolean;
   detail: string;
   error?: ErrorBody;
+  /** What to do about something that is amiss, and yet no failure: a setup works without hooks. */
+  advice?: string;
 }
 
 /** Talks to a server on this workspace, and says in one line what worked. Throws when something does not. */
@@ -59,7 +62,12 @@ function describeProgram({ release }: { release: Release | undefined }): string 
 }
 
 /** Checks each file and folder that a setup names. */
-async function checkFiles(list: Checklist, { registrationPath, registration, root, settings }: Setup): Promise<void> {
+async function checkFiles(list: Checklist, setup: Setup): Promise<void> {
+  const { installation, registrationPath, registration, root, settings } = setup;
+  if (installation) {
+    const { command } = installation.launch;
+    await list.run("launch", () => requirePresent(command, "FILE_UNAVAILABLE"), () => `plugins start ${command}`);
+  }
   if (registrationPath) {
     const findProgram = (): void => requirePresent(readDescriptor(registrationPath).command, "FILE_UNAVAILABLE");
     await list.run("descriptor", findProgram, () => "matches its receipt");
@@ -90,6 +98,9 @@ export async function diagnose(location: Location, checkProtocol: ProtocolCheck)
   if (!setup) return list.checks;
   const program = await list.run("program", () => ({ release: verifySetup(setup) }), describeProgram);
   await checkFiles(list, setup);
+  for (const { host, summary, advice } of hookHealth(setup)) {
+    list.checks.push({ name: `hooks ${host}`, ok: true, detail: summary, advice });
+  }
 
   // A program that is not the reviewed one leaves the workspace alone.
   if (!program) return list.checks;

@@ -22,7 +22,7 @@ import { CATALOG_FILE } from "./catalog.ts";
 import { type InputFile, readInputFile } from "./input_files.ts";
 import { installPackage, verifyPackage } from "./installation.ts";
 import { register, type SetupReceipt } from "./register.ts";
-import type { Release } from "./verification.ts";
+import { type Release, verifyProgram } from "./verification.ts";
 
 export interface InitOptions {
   /** The path of an earlier registration to upgrade. What the other options leave out is taken from it. */
@@ -137,6 +137,8 @@ async function addHost(home: string, release: Release, options: PluginOptions): 
   const { registration, registrationPath } = setup;
   if (!registrationPath || registration?.expected_release_catalog_digest !== release.catalogDigest) return undefined;
   const receipt = readReceipt(dirname(registrationPath)) as SetupReceipt;
+  // This copy is about to replace the one that the plugins run.
+  verifyProgram(registration.catalog_path, release.catalogDigest, receipt.program_path);
   return {
     ...receipt,
     registration_path: registrationPath,

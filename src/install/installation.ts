@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { RELEASES_FOLDER } from "../config/installation.ts";
 import { sha256 } from "../platform/digest.ts";
 import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../platform/files.ts";
@@ -8,7 +8,7 @@ import { IS_WINDOWS, programPath } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { decodeText } from "../platform/text.ts";
 import { CATALOG_FILE, CHECKSUMS_FILE, parseChecksums } from "./catalog.ts";
-import { packagedCatalog, type Release, verifyProgram } from "./verification.ts";
+import { packagedCatalog, packageFolder, type Release, verifyProgram } from "./verification.ts";
 
 const DENY = "CATALOG_IDENTITY_OR_ALLOWLIST_DENY";
 const MAX_PACKAGED_FILE_BYTES = 512 * 1_048_576;
@@ -41,7 +41,7 @@ function packagedFiles(folder: string): Record<string, Uint8Array> {
 export function installPackage(home: string, { catalog, catalogDigest }: Release): string {
   const folder = join(home, RELEASES_FOLDER, `${catalog.version}-${catalogDigest.slice(0, NAME_DIGEST_CHARS)}`);
   const program = join(folder, catalog.executable.name);
-  if (!statIfPresent(folder)) writePrivateDirectory(folder, packagedFiles(dirname(programPath())));
+  if (!statIfPresent(folder)) writePrivateDirectory(folder, packagedFiles(packageFolder()));
   if (!IS_WINDOWS) Deno.chmodSync(program, 0o700);
   return program;
 }

@@ -14,6 +14,8 @@ import {
   platformOf,
 } from "./catalog.ts";
 import { parseDocument } from "../config/documents.ts";
+import { installationHolding, PROGRAM_FOLDER, readCurrentSetup } from "../config/installation.ts";
+import { readReceipt } from "../config/registration_file.ts";
 import type { Setup } from "../config/setup.ts";
 
 const DENY = "CATALOG_IDENTITY_OR_ALLOWLIST_DENY";
@@ -65,9 +67,18 @@ export function verifyProgram(
   return { catalogDigest, catalog };
 }
 
-/** The catalog that lies beside the program, with the digest supplied for it. */
-export function packagedCatalog(): { path: string; digest: string | undefined } | undefined {
+/** The folder of this program's package. An installation's current program is a copy, which lies apart from it. */
+export function packageFolder(): string {
   const folder = dirname(programPath());
+  const home = installationHolding(programPath());
+  if (home === undefined || folder !== join(home, PROGRAM_FOLDER)) return folder;
+  const receipt = readReceipt(join(home, readCurrentSetup(home).setup)) as { program_path: string };
+  return dirname(receipt.program_path);
+}
+
+/** The catalog that came with the program, with the digest supplied for it. */
+export function packagedCatalog(): { path: string; digest: string | undefined } | undefined {
+  const folder = packageFolder();
   const path = join(folder, CATALOG_FILE);
   if (!statIfPresent(path)) return undefined;
   const digestPath = join(folder, CATALOG_DIGEST_FILE);

@@ -5,6 +5,8 @@ import { asRefusal, Refusal } from "../platform/refusal.ts";
 import type { HostAbilities } from "../tools/host_abilities.ts";
 import { type ListedTool, underscored } from "../tools/listing.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
+import { hostOfClient, takesOutputSchemas } from "./clients.ts";
+import { instructionsFor } from "./instructions.ts";
 import { abilitiesOf } from "./host_abilities.ts";
 import { RpcError, rpcRefusal } from "./rpc_errors.ts";
 import { type CallToolResult, ErrorCode, type JSONRPCRequest, type Result, Server } from "./sdk.ts";
@@ -18,7 +20,7 @@ const CHECKED_BY_CALLER = {
   getValidator: () => (data: unknown) => ({ valid: true as const, data: data as never, errorMessage: undefined }),
 };
 
-function listTools({ offered }: Toolbox, names: ToolNames, params: Params): Result {
+function listTools({ offered }: Toolbox, names: ToolNames, host: string | undefined, params: Params): Result {
   const hasParameters = Object.entries(params ?? {}).some(([key, value]) => key !== "_meta" && value !== null);
   if (hasParameters) {
     const refusal = new Refusal("TOOLS_LIST_STATE_OR_PARAMS_DENY", "tools/list has one page and takes no parameters");
@@ -29,7 +31,7 @@ function listTools({ offered }: Toolbox, names: ToolNames, params: Params): Resu
     description,
     annotations,
     inputSchema,
-    outputSchema,
+    outputSchema: takesOutputSchemas(host) ? outputSchema : undefined,
   }));
   return { tools };
 }
@@ -65,16 +67,20 @@ export async function serve(
   names: ToolNames,
   reader: Reader,
   writer: Writer,
+  onCallByHost?: (host: string) => void,
 ): Promise<RunningServer> {
   const server = new Server({ name: SERVER_NAME, version: VERSION }, {
     capabilities: { tools: {} },
+    instructions: instructionsFor(toolbox.offered),
     jsonSchemaValidator: CHECKED_BY_CALLER,
   });
   const transport = new LineTransport(reader, writer);
   // The SDK's typed handlers refuse arguments sent as null or as JSON text, which the dispatcher accepts.
   server.fallbackRequestHandler = async ({ method, params }) => {
+    const host = hostOfClient(server.getClientVersion()?.name);
+    if (method === "tools/call" && host) onCallByHost?.(host);
     if (method === "tools/call") return await callTool(toolbox, params, abilitiesOf(server, transport));
-    if (method === "tools/list") return listTools(toolbox, names, params);
+    if (method === "tools/list") return listTools(toolbox, names, host, params);
     throw new RpcError(ErrorCode.MethodNotFound, "Method not found");
   };
   await server.connect(transport);

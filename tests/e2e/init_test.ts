@@ -4,35 +4,23 @@ import { parse as parseToml } from "smol-toml";
 import { runToEnd } from "../../scripts/driver/command.ts";
 import { completeMission } from "../../scripts/driver/missions.ts";
 import { PROJECT_ROOT } from "../../scripts/project.ts";
-import { writeChecksums } from "../../scripts/release/package.ts";
 import { filesBelow } from "../../src/platform/files.ts";
 import { launchOf } from "../../src/platform/program.ts";
 import { CACHED } from "../support/envelope.ts";
 import { settingsFile } from "../support/governance.ts";
 import { assertRefused, cli, cliJson, copyOfPackage, isWindows, open, paste, scratch } from "../support/program.ts";
+import { laterRelease } from "../support/releases.ts";
 
 const readJson = (path) => JSON.parse(Deno.readTextFileSync(path));
 
-/** The same program under another catalog, which is all that a server can tell of a later release. */
-function laterRelease() {
-  const program = copyOfPackage();
-  const folder = dirname(program);
-  Deno.writeTextFileSync(
-    join(folder, "catalog.json"),
-    JSON.stringify({ ...readJson(join(folder, "catalog.json")), version: "99.0.0" }),
-  );
-  writeChecksums(folder, "catalog.sha256", ["catalog.json"]);
-  writeChecksums(folder, "SHA256SUMS", filesBelow(folder).filter((name) => name !== "SHA256SUMS"));
-  return program;
-}
-
-async function analyze(session, operation_ref) {
+async function analyze(session, operation_ref, addedByHost = {}) {
   const { release_catalog_digest, workspace_id } =
     (await session.call("vibepackr.setup.status")).product_result.payload;
   const envelope = {
     schema_version: "packr.agent-mcp.call.v1",
     expected_release_catalog_digest: release_catalog_digest,
     workspace_id,
+    ...addedByHost,
   };
   return await session.call("vibepackr.sdk.analyze", { ...envelope, operation_ref, request: { input_id: "billing" } });
 }
@@ -75,7 +63,7 @@ Deno.test("an upgrade beside a running server keeps every record, and old refere
 
   await using upgraded = await open(readJson(second.descriptor_path));
   await completeMission(old, "during");
-  const replayed = await analyze(upgraded, "analysis");
+  const replayed = await analyze(upgraded, "analysis", { wait_for_previous: true });
   assert.deepEqual([replayed.reconciliation.state, replayed.product_result], [CACHED, product_result]);
   assert.deepEqual((await upgraded.call("missions")).missions.map(({ decision }) => decision), [
     "complete",

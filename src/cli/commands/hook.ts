@@ -1,3 +1,4 @@
+import { noteHostActivity } from "../../config/host_activity.ts";
 import { loadSetup } from "../../config/setup.ts";
 import { readEvent, writeAnswer } from "../../hooks/events.ts";
 import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
@@ -38,6 +39,7 @@ export const command = defineCommand({
     const event = readEvent(input, TRANSLATORS[host]);
     if (!event) return print("{}");
     const workspace = openWorkspace(await loadSetup(location, { skipRegistrationSchema: true }));
+    noteHostActivity(workspace.setup.root, host, "hook");
     if (event.moment === "before_tool" && !values.enforce) return print("{}");
     const { handle } = await import("../../hooks/handling.ts");
     const context = { ...workspace, host, enforce: values.enforce ?? false };

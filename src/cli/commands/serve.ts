@@ -1,3 +1,4 @@
+import { noteHostActivity } from "../../config/host_activity.ts";
 import { sha256InBackground } from "../../platform/background_digest.ts";
 import { programPath } from "../../platform/program.ts";
 import { onTermination } from "../../platform/signals.ts";
@@ -26,7 +27,8 @@ export const command = defineCommand({
       import("../../mcp/server.ts"),
     ]);
     const workspace = openVerified(setup, digest);
-    const connection = await serve(createToolbox(workspace), nameStyle, Deno.stdin, Deno.stdout);
+    const noteCall = (host: string): void => noteHostActivity(setup.root, host, "tool-call");
+    const connection = await serve(createToolbox(workspace), nameStyle, Deno.stdin, Deno.stdout, noteCall);
     onTermination(() => connection.stop());
     await connection.finished();
     await workspace.store.close();

@@ -33,6 +33,8 @@ export interface PluginSource {
   /** The program in its release's folder, beside the Skills. */
   releasedProgram: string;
   server: Launch;
+  /** The server is started by another command than before, as when an executable follows the portable script. */
+  launchChanged: boolean;
 }
 
 /** The release's Skills, less those that teach a group of tools which is turned off. */
@@ -58,7 +60,8 @@ export function writePlugin(host: PluginHost, source: PluginSource, options: Hoo
     const launch = hookLaunch(source.server, host, options.enforce);
     texts[HOOKS_FILE] = prettyJson(HOOK_SETTINGS[host]({ launch, events: options.events }));
   }
-  const hooksChanged = statIfPresent(path) !== undefined && textIfPresent(join(path, HOOKS_FILE)) !== texts[HOOKS_FILE];
+  const existed = statIfPresent(path) !== undefined;
+  const hooksChanged = textIfPresent(join(path, HOOKS_FILE)) !== texts[HOOKS_FILE];
   replaceDirectory(path, { ...texts, ...skillFiles(source) });
 
   const hostCommand = (args: string[]): string => commandLine({ command: format.program, args });
@@ -70,6 +73,6 @@ export function writePlugin(host: PluginHost, source: PluginSource, options: Hoo
     remove: format.remove.map(hostCommand),
     approve: format.approve,
     allow: format.allow,
-    needs_reinstall: hooksChanged,
+    needs_reinstall: existed && (hooksChanged || source.launchChanged),
   };
 }

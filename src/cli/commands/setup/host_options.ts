@@ -42,7 +42,7 @@ export function printPlugin({ install, remove, approve, allow, hooks }: Plugin):
 /** For a plugin that was written earlier, and that the host may hold a copy of. */
 export function printRewrittenPlugin({ host, install, remove, approve, needs_reinstall }: Plugin): void {
   if (!needs_reinstall) return print(`\nThe ${host} plugin runs this setup from its next session, with no reinstall.`);
-  printSection(`The ${host} plugin's hooks have changed. If it is installed, install it afresh:`, [
+  printSection(`The ${host} plugin has changed. If it is installed, install it afresh:`, [
     ...remove,
     ...install,
   ]);
