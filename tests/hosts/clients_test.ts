@@ -1,10 +1,15 @@
-// Needs mcp-inspector, codex, gemini, and a python with the mcp package, on PATH. None needs a login.
+// Real clients, given what host-config prints. The first two are ignored unless mcp-inspector, or a python3 with the mcp
+// package, is on PATH.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { writePrivate } from "../../scripts/driver/site.ts";
+import tools from "../../catalogs/tools.json" with { type: "json" };
 import { cliJson, scratch } from "../support/program.ts";
+import { bareEnvironment } from "./rig/host.ts";
+
+const lacks = (command, ...args) => spawnSync(command, args).status !== 0;
 
 /** A throwaway home that holds exactly what host-config prints. */
 async function homeFor(host) {
@@ -13,9 +18,10 @@ async function homeFor(host) {
   const [config] = files.map(({ path, content }) =>
     writePrivate(join(home, path.split(" ")[0].replace("~/", "")), content)
   );
+  const bare = bareEnvironment(home);
   const env = {
-    HOME: home,
-    PATH: Deno.env.get("PATH"),
+    ...bare,
+    PATH: `${Deno.env.get("PACKR_HOST_PROGRAMS")}:${Deno.env.get("PATH")}`,
     MCP_INSPECTOR_SECRET_STORE: "memory",
     GEMINI_CLI_TRUST_WORKSPACE: "true",
   };
@@ -29,11 +35,11 @@ async function output(command, args, options) {
   return { out, errors };
 }
 
-Deno.test("MCP Inspector lists every tool under --strict", async () => {
+Deno.test("MCP Inspector lists every tool under --strict", { ignore: lacks("which", "mcp-inspector") }, async () => {
   const { config, options } = await homeFor("claude-code");
   const args = ["--cli", "--config", config, "--server", "packr", "--method", "tools/list", "--strict"];
   const { out, errors } = await output("mcp-inspector", args, options);
-  assert.deepEqual([JSON.parse(out).tools.length, errors.replace(/^.*secret.*\n/gim, "")], [39, ""]);
+  assert.deepEqual([JSON.parse(out).tools.length, errors.replace(/^.*secret.*\n/gim, "")], [tools.length, ""]);
 });
 
 const PYTHON = `
@@ -51,10 +57,14 @@ async def main():
 
 asyncio.run(main())`;
 
-Deno.test("the Python SDK lists the tools and calls one", async () => {
-  const { config, options } = await homeFor("claude-desktop");
-  assert.equal((await output("python", ["-c", PYTHON, config], options)).out.trim(), "39 proceed");
-});
+Deno.test(
+  "the Python SDK lists the tools and calls one",
+  { ignore: lacks("python3", "-c", "import mcp") },
+  async () => {
+    const { config, options } = await homeFor("claude-desktop");
+    assert.equal((await output("python3", ["-c", PYTHON, config], options)).out.trim(), `${tools.length} proceed`);
+  },
+);
 
 Deno.test("Gemini CLI connects", async () => {
   const { out, errors } = await output("gemini", ["mcp", "list"], (await homeFor("gemini")).options);
@@ -77,7 +87,7 @@ Deno.test("Codex lists every tool, and accepts every hook", async () => {
     await ask("initialize", { clientInfo: { name: "test", version: "1" } });
     codex.stdin.write('{"method":"initialized"}\n');
     const { data } = await ask("mcpServerStatus/list", {});
-    assert.equal(Object.keys(data.find(({ name }) => name === "packr").tools).length, 39);
+    assert.equal(Object.keys(data.find(({ name }) => name === "packr").tools).length, tools.length);
     const { data: [{ hooks, errors }] } = await ask("hooks/list", { cwds: [options.cwd] });
     assert.deepEqual([hooks.length, errors], [7, []]);
   } finally {

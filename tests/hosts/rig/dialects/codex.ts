@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import { type Answer, type Content, type Dialect, eventStream, MADE_UP_KEY, textOf } from "../dialect.ts";
+import { type Arguments, PATIENCE_SECONDS, type RequestBody, type ToolCall } from "../steps.ts";
+
+interface Item {
+  call_id?: string;
+  output?: Content;
+}
+
+const itemsOf = (body: RequestBody): Item[] => (body.input ?? []) as Item[];
+
+function patch(lines: string[]): ToolCall {
+  return { tool: "apply_patch", args: ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\n") };
+}
+
+function outputItem({ reply, id }: Answer): Arguments {
+  if ("text" in reply) {
+    return {
+      type: "message",
+      id: `msg_${id}`,
+      role: "assistant",
+      content: [{ type: "output_text", text: reply.text }],
+    };
+  }
+  const call = { call_id: id, name: reply.tool, namespace: reply.namespace };
+  if (typeof reply.args === "string") return { type: "custom_tool_call", ...call, input: reply.args };
+  return { type: "function_call", ...call, arguments: JSON.stringify(reply.args ?? {}) };
+}
+
+export const codex: Dialect = {
+  program: "codex",
+  fullContextTokens: 260_000,
+  furnish: (home) => Deno.mkdirSync(join(home, ".codex")),
+  environment: () => ({ SCRIPTED_MODEL_KEY: MADE_UP_KEY }),
+  // The model is named in the arguments, not in config.toml, so that two sessions in one home can each have their own.
+  turnArguments(prompt, modelUrl, resume) {
+    const provider = `{name="scripted",base_url="${modelUrl}/v1",env_key="SCRIPTED_MODEL_KEY",wire_api="responses"}`;
+    const model = ["--model=gpt-5.5", "-c", "model_provider=scripted", "-c", `model_providers.scripted=${provider}`];
+    const permissions = ["--sandbox=danger-full-access", "--dangerously-bypass-hook-trust", "--skip-git-repo-check"];
+    const session = resume ? ["resume", "--last"] : [];
+    return ["exec", "--json", ...model, ...permissions, "--enable=multi_agent_v2", ...session, prompt];
+  },
+
+  shell: (cmd, args) => ({ tool: "exec_command", args: { cmd, ...args } }),
+  // Codex has one way for both: it stops waiting, and the command runs on.
+  background: (command) => codex.shell(command, { yield_time_ms: 250 }),
+  timeOut: (command) => codex.shell(command, { yield_time_ms: PATIENCE_SECONDS * 1000 }),
+  mcp: (tool, args) => ({ namespace: "mcp__packr", tool: tool.replaceAll(".", "_"), args }),
+  write: (path, content) =>
+    patch([`*** Add File: ${path}`, ...content.trimEnd().split("\n").map((line) => `+${line}`)]),
+  edit: (path, from, to) => patch([`*** Update File: ${path}`, "@@", `-${from}`, `+${to}`]),
+  delegate: (message) => [
+    { namespace: "collaboration", tool: "spawn_agent", args: { message, task_name: "part", fork_turns: "none" } },
+    { namespace: "collaboration", tool: "wait_agent", args: { timeout_ms: 120_000 } },
+  ],
+  subagentEnding: { text: "My part is done." },
+
+  purposeOf({ path, body }) {
+    if (!path.endsWith("/responses")) return "aside";
+    return JSON.stringify(itemsOf(body).slice(-1)).includes("CONTEXT CHECKPOINT COMPACTION") ? "summary" : "work";
+  },
+  respond(_request, answer) {
+    const id = `resp_${answer.id}`;
+    const usage = { input_tokens: answer.inputTokens, output_tokens: 1, total_tokens: answer.inputTokens + 1 };
+    return eventStream([
+      { type: "response.created", response: { id } },
+      { type: "response.output_item.done", item: outputItem(answer) },
+      { type: "response.completed", response: { id, usage } },
+    ]);
+  },
+  resultIn(body, id) {
+    const output = itemsOf(body).find((item) => item.call_id === id && item.output !== undefined)?.output;
+    return output === undefined ? undefined : textOf(output);
+  },
+};

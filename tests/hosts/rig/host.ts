@@ -1,0 +1,143 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, openSync } from "node:fs";
+import { join } from "node:path";
+import { requireEmptyNetwork } from "../../../scripts/hosts/namespace.ts";
+import { scratch } from "../../support/program.ts";
+import type { Dialect } from "./dialect.ts";
+import { claudeCode } from "./dialects/claude_code.ts";
+import { codex } from "./dialects/codex.ts";
+import { gemini } from "./dialects/gemini.ts";
+import { type Received, ScriptedModel } from "./model.ts";
+import type { Step } from "./steps.ts";
+
+const DIALECTS = { "claude-code": claudeCode, codex, gemini } satisfies Record<string, Dialect>;
+
+export type HostName = keyof typeof DIALECTS;
+export const HOST_NAMES = Object.keys(DIALECTS) as HostName[];
+
+const DEADLINE_MS = 300_000;
+
+/** Where a host's own commands are told that the model is. They never ask it. */
+const NO_MODEL = "http://127.0.0.1:0";
+
+export interface TurnOptions {
+  prompt?: string;
+  /** Continues the latest session of the project. */
+  resume?: boolean;
+  /** Once this resolves the host is killed outright, and its later steps stay unplayed. */
+  killWhen?: Promise<unknown>;
+}
+
+export interface Turn {
+  /** Every request that the model got, oldest first. */
+  requests: Received[];
+  /** The host's stdout and stderr. */
+  output: string;
+  /** What the model was told that a step returned. The step is the very object that was given to `run`. */
+  resultOf(step: Step): string;
+  /** The same, for a step that was played several times. */
+  resultsOf(step: Step): string[];
+}
+
+interface Ended {
+  code: number | null;
+  output: string;
+}
+
+/** The whole environment of a host, so that nothing of the person who runs the tests reaches it. */
+export function bareEnvironment(home: string): Record<string, string> {
+  requireEmptyNetwork();
+  const programs = Deno.env.get("PACKR_HOST_PROGRAMS");
+  assert(programs, "Run these tests with `deno task test:hosts`, which installs the hosts");
+  return {
+    HOME: home,
+    LANG: "C.UTF-8",
+    PATH: `${programs}:/usr/local/bin:/usr/bin:/bin`,
+    SHELL: "/bin/bash",
+    TERM: "dumb",
+  };
+}
+
+function killGroup(leader: number): void {
+  try {
+    Deno.kill(-leader, "SIGKILL");
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+  }
+}
+
+/** A real host, with a throwaway home and an empty project. Turns may run at once: each is a session with its own model. */
+export class Host {
+  readonly home: string = scratch();
+  readonly project: string = scratch();
+  readonly #temporary: string = scratch();
+  readonly #dialect: Dialect;
+
+  constructor(readonly name: HostName) {
+    this.#dialect = DIALECTS[name];
+    this.#dialect.furnish(this.home);
+  }
+
+  /** Runs a line in the project as the person would paste it, such as `claude plugin list`. Returns what it printed. */
+  async paste(line: string): Promise<string> {
+    const { code, output } = await this.#execute("sh", ["-c", line], NO_MODEL, []);
+    assert.equal(code, 0, `${line}\n${output}`);
+    return output;
+  }
+
+  /** One headless turn. It fails unless the host plays every step and exits well. */
+  async run(
+    steps: Step[],
+    { prompt = "Do the scripted task.", resume = false, killWhen }: TurnOptions = {},
+  ): Promise<Turn> {
+    await using model = new ScriptedModel(this.#dialect, this.project, prompt, steps);
+    const args = this.#dialect.turnArguments(prompt, model.url, resume);
+    const interruptions = killWhen ? [model.failure, killWhen] : [model.failure];
+    const { code, output } = await this.#execute(this.#dialect.program, args, model.url, interruptions);
+    const ending = `${this.name} ended with ${code}, and ${model.unplayed.length} steps unplayed:\n${
+      output.slice(-4000)
+    }`;
+    assert(killWhen ? code === null : code === 0 && model.unplayed.length === 0, ending);
+    return {
+      requests: model.requests,
+      output,
+      resultOf: (step) => model.resultsOf(step)[0] ?? assert.fail(`Never played: ${JSON.stringify(step)}`),
+      resultsOf: (step) => model.resultsOf(step),
+    };
+  }
+
+  /** The output goes to a file, because a command left in the background would hold a pipe open. */
+  async #execute(program: string, args: string[], modelUrl: string, interruptions: Promise<unknown>[]): Promise<Ended> {
+    const env = { ...bareEnvironment(this.home), TMPDIR: this.#temporary, ...this.#dialect.environment(modelUrl) };
+    const log = join(this.#temporary, `${crypto.randomUUID()}.log`);
+    const file = openSync(log, "a");
+    const child = spawn(program, args, {
+      cwd: this.project,
+      env,
+      stdio: ["ignore", file, file],
+      detached: true,
+      timeout: DEADLINE_MS,
+      killSignal: "SIGKILL",
+    });
+    closeSync(file);
+    const exited = once(child, "exit");
+    try {
+      await Promise.race([exited, ...interruptions]);
+    } finally {
+      if (child.pid) killGroup(child.pid);
+    }
+    const [code] = await exited;
+    return { code, output: Deno.readTextFileSync(log) };
+  }
+}
+
+/** Declares one test for each host. `--filter codex` picks one host's tests. */
+export function inEachHost(
+  title: string,
+  scenario: (host: Host) => Promise<void>,
+  hosts: HostName[] = HOST_NAMES,
+): void {
+  for (const name of hosts) Deno.test(`${name}: ${title}`, () => scenario(new Host(name)));
+}
