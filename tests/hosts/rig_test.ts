@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { eventually } from "../support/program.ts";
+import { eventually, launch, scratch } from "../support/program.ts";
 import { inEachHost } from "./rig/host.ts";
 
 inEachHost("the rig runs commands, edits files, delegates, compacts and resumes", async (host) => {
@@ -33,4 +33,10 @@ inEachHost("the rig kills a host in the middle of a command", async (host) => {
   const killWhen = eventually(() => existsSync(join(host.project, "started")));
   const { requests } = await host.run([{ shell: "touch started; sleep 2" }, { shell: "touch later" }], { killWhen });
   assert.equal(requests.filter(({ purpose }) => purpose === "work").length, 1);
+});
+
+inEachHost("the rig calls a tool of a server that the person has added", async (host) => {
+  await host.addServer("other", launch("--workspace", scratch()));
+  const call = { mcp: "missions", server: "other" };
+  assert.match((await host.run([call])).resultOf(call), /"missions": ?\[\]/);
 });

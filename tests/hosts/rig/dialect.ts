@@ -1,3 +1,4 @@
+import type { Launch } from "../../../src/platform/program.ts";
 import type { Arguments, Reply, RequestBody, ToolCall } from "./steps.ts";
 
 export interface ModelRequest {
@@ -15,6 +16,14 @@ export interface Answer {
   inputTokens: number;
 }
 
+export interface TurnSetup {
+  prompt: string;
+  modelUrl: string;
+  resume: boolean;
+  /** The MCP servers that the person has added beside our plugin. */
+  servers: string[];
+}
+
 /** All that differs between hosts: how one is started, what its tools are called, and its model's protocol. */
 export interface Dialect {
   program: string;
@@ -22,14 +31,16 @@ export interface Dialect {
   fullContextTokens: number;
   /** Writes what the host needs in a new home, to run with no login. */
   furnish(home: string): void;
-  environment(modelUrl: string): Record<string, string>;
+  /** `timesOut` says that a step of the turn is meant to time out. */
+  environment(modelUrl: string, timesOut: boolean): Record<string, string>;
   /** The arguments of one headless turn, in which the person has allowed every tool and trusted every hook. */
-  turnArguments(prompt: string, modelUrl: string, resume: boolean): string[];
+  turnArguments(setup: TurnSetup): string[];
+  addServerArguments(name: string, server: Launch): string[];
 
   shell(command: string, args?: Arguments): ToolCall;
   background(command: string): ToolCall;
   timeOut(command: string): ToolCall;
-  mcp(tool: string, args: Arguments): ToolCall;
+  mcp(tool: string, args: Arguments, server?: string): ToolCall;
   write(path: string, content: string): ToolCall;
   edit(path: string, from: string, to: string): ToolCall;
   /** The calls that start a subagent and wait for it. */

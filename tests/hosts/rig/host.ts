@@ -4,6 +4,8 @@ import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { requireEmptyNetwork } from "../../../scripts/hosts/namespace.ts";
+import type { Launch } from "../../../src/platform/program.ts";
+import { commandLine } from "../../../src/platform/shell.ts";
 import { scratch } from "../../support/program.ts";
 import type { Dialect } from "./dialect.ts";
 import { claudeCode } from "./dialects/claude_code.ts";
@@ -18,6 +20,7 @@ export type HostName = keyof typeof DIALECTS;
 export const HOST_NAMES = Object.keys(DIALECTS) as HostName[];
 
 const DEADLINE_MS = 300_000;
+const SHOWN_OUTPUT_CHARS = 4000;
 
 /** Where a host's own commands are told that the model is. They never ask it. */
 const NO_MODEL = "http://127.0.0.1:0";
@@ -33,6 +36,8 @@ export interface TurnOptions {
 export interface Turn {
   /** Every request that the model got, oldest first. */
   requests: Received[];
+  /** The first request for a step, as it was sent: all that the model knows when the turn starts. */
+  opening: string;
   /** The host's stdout and stderr. */
   output: string;
   /** What the model was told that a step returned. The step is the very object that was given to `run`. */
@@ -74,6 +79,7 @@ export class Host {
   readonly project: string = scratch();
   readonly #temporary: string = scratch();
   readonly #dialect: Dialect;
+  readonly #servers: string[] = [];
 
   constructor(readonly name: HostName) {
     this.#dialect = DIALECTS[name];
@@ -82,9 +88,17 @@ export class Host {
 
   /** Runs a line in the project as the person would paste it, such as `claude plugin list`. Returns what it printed. */
   async paste(line: string): Promise<string> {
-    const { code, output } = await this.#execute("sh", ["-c", line], NO_MODEL, []);
+    const { code, output } = await this.#execute("sh", ["-c", line], this.#dialect.environment(NO_MODEL, false), []);
     assert.equal(code, 0, `${line}\n${output}`);
     return output;
+  }
+
+  /** Adds an MCP server with the host's own command. Steps reach it by `server: name`. */
+  async addServer(name: string, server: Launch): Promise<void> {
+    await this.paste(
+      commandLine({ command: this.#dialect.program, args: this.#dialect.addServerArguments(name, server) }),
+    );
+    this.#servers.push(name);
   }
 
   /** One headless turn. It fails unless the host plays every step and exits well. */
@@ -93,15 +107,16 @@ export class Host {
     { prompt = "Do the scripted task.", resume = false, killWhen }: TurnOptions = {},
   ): Promise<Turn> {
     await using model = new ScriptedModel(this.#dialect, this.project, prompt, steps);
-    const args = this.#dialect.turnArguments(prompt, model.url, resume);
+    const args = this.#dialect.turnArguments({ prompt, modelUrl: model.url, resume, servers: this.#servers });
+    const variables = this.#dialect.environment(model.url, steps.some((step) => "timeOut" in step));
     const interruptions = killWhen ? [model.failure, killWhen] : [model.failure];
-    const { code, output } = await this.#execute(this.#dialect.program, args, model.url, interruptions);
-    const ending = `${this.name} ended with ${code}, and ${model.unplayed.length} steps unplayed:\n${
-      output.slice(-4000)
-    }`;
+    const { code, output } = await this.#execute(this.#dialect.program, args, variables, interruptions);
+    const lastOutput = output.slice(-SHOWN_OUTPUT_CHARS);
+    const ending = `${this.name} ended with ${code}, and ${model.unplayed.length} steps unplayed:\n${lastOutput}`;
     assert(killWhen ? code === null : code === 0 && model.unplayed.length === 0, ending);
     return {
       requests: model.requests,
+      opening: model.requests.find(({ purpose }) => purpose === "work")?.text ?? "",
       output,
       resultOf: (step) => model.resultsOf(step)[0] ?? assert.fail(`Never played: ${JSON.stringify(step)}`),
       resultsOf: (step) => model.resultsOf(step),
@@ -109,8 +124,13 @@ export class Host {
   }
 
   /** The output goes to a file, because a command left in the background would hold a pipe open. */
-  async #execute(program: string, args: string[], modelUrl: string, interruptions: Promise<unknown>[]): Promise<Ended> {
-    const env = { ...bareEnvironment(this.home), TMPDIR: this.#temporary, ...this.#dialect.environment(modelUrl) };
+  async #execute(
+    program: string,
+    args: string[],
+    variables: Record<string, string>,
+    interruptions: Promise<unknown>[],
+  ): Promise<Ended> {
+    const env = { ...bareEnvironment(this.home), TMPDIR: this.#temporary, ...variables };
     const log = join(this.#temporary, `${crypto.randomUUID()}.log`);
     const file = openSync(log, "a");
     const child = spawn(program, args, {

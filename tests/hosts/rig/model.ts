@@ -96,7 +96,7 @@ export class ScriptedModel implements AsyncDisposable {
     if ("shell" in action) return dialect.shell(action.shell, action.args);
     if ("background" in action) return dialect.background(action.background);
     if ("timeOut" in action) return dialect.timeOut(action.timeOut);
-    if ("mcp" in action) return dialect.mcp(action.mcp, action.args ?? {});
+    if ("mcp" in action) return dialect.mcp(action.mcp, action.args ?? {}, action.server);
     if ("write" in action) return dialect.write(join(this.project, action.write), action.content);
     if ("edit" in action) return dialect.edit(join(this.project, action.edit), action.from, action.to);
     if ("subagent" in action) return this.#delegate(action.subagent, script);

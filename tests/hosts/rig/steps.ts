@@ -21,10 +21,13 @@ export type Action =
   | { shell: string; args?: Arguments }
   /** A command that the model does not wait for. */
   | { background: string }
-  /** A command that the host stops waiting for. It must stay silent for longer than `PATIENCE_SECONDS`. */
+  /**
+   * A command that the host stops waiting for. It must stay silent for longer than `PATIENCE_SECONDS`.
+   * Give it directly, not through a function: Gemini CLI has to know before the turn starts.
+   */
   | { timeOut: string }
-  /** One of our tools. */
-  | { mcp: string; args?: Arguments }
+  /** One of our tools, or one of a server that `addServer` has named. */
+  | { mcp: string; args?: Arguments; server?: string }
   /** A new file, by its path in the project. */
   | { write: string; content: string }
   /** Replaces one whole line. Claude Code edits only a file that it has written or read. */

@@ -6,7 +6,7 @@ interface Message {
   content: string | { tool_use_id?: string; content?: Content }[];
 }
 
-const OUR_SERVER = "mcp__plugin_packr_packr";
+const OUR_SERVER = "plugin_packr_packr";
 
 const messagesOf = (body: RequestBody): Message[] => (body.messages ?? []) as Message[];
 
@@ -34,16 +34,25 @@ export const claudeCode: Dialect = {
     ANTHROPIC_BASE_URL: modelUrl,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   }),
-  turnArguments(prompt, _modelUrl, resume) {
-    const permissions = ["--permission-mode=default", `--allowedTools=Agent,Bash,Edit,Read,Write,${OUR_SERVER}`];
+  turnArguments({ prompt, resume, servers }) {
+    const allowed = [
+      "Agent",
+      "Bash",
+      "Edit",
+      "Read",
+      "Write",
+      ...[OUR_SERVER, ...servers].map((name) => `mcp__${name}`),
+    ];
+    const permissions = ["--permission-mode=default", `--allowedTools=${allowed.join()}`];
     const args = ["--print", prompt, "--output-format=stream-json", "--verbose", ...permissions];
     return resume ? [...args, "--continue"] : args;
   },
+  addServerArguments: (name, { command, args }) => ["mcp", "add", "--scope=user", name, "--", command, ...args],
 
   shell: (command, args) => ({ tool: "Bash", args: { command, ...args } }),
   background: (command) => claudeCode.shell(command, { run_in_background: true }),
   timeOut: (command) => claudeCode.shell(command, { timeout: PATIENCE_SECONDS * 1000 }),
-  mcp: (tool, args) => ({ tool: `${OUR_SERVER}__${tool.replaceAll(".", "_")}`, args }),
+  mcp: (tool, args, server = OUR_SERVER) => ({ tool: `mcp__${server}__${tool.replaceAll(".", "_")}`, args }),
   write: (file_path, content) => ({ tool: "Write", args: { file_path, content } }),
   edit: (file_path, old_string, new_string) => ({ tool: "Edit", args: { file_path, old_string, new_string } }),
   delegate: (prompt) => [{

@@ -33,19 +33,20 @@ export const codex: Dialect = {
   furnish: (home) => Deno.mkdirSync(join(home, ".codex")),
   environment: () => ({ SCRIPTED_MODEL_KEY: MADE_UP_KEY }),
   // The model is named in the arguments, not in config.toml, so that two sessions in one home can each have their own.
-  turnArguments(prompt, modelUrl, resume) {
+  turnArguments({ prompt, modelUrl, resume }) {
     const provider = `{name="scripted",base_url="${modelUrl}/v1",env_key="SCRIPTED_MODEL_KEY",wire_api="responses"}`;
     const model = ["--model=gpt-5.5", "-c", "model_provider=scripted", "-c", `model_providers.scripted=${provider}`];
     const permissions = ["--sandbox=danger-full-access", "--dangerously-bypass-hook-trust", "--skip-git-repo-check"];
     const session = resume ? ["resume", "--last"] : [];
     return ["exec", "--json", ...model, ...permissions, "--enable=multi_agent_v2", ...session, prompt];
   },
+  addServerArguments: (name, { command, args }) => ["mcp", "add", name, "--", command, ...args],
 
   shell: (cmd, args) => ({ tool: "exec_command", args: { cmd, ...args } }),
   // Codex has one way for both: it stops waiting, and the command runs on.
   background: (command) => codex.shell(command, { yield_time_ms: 250 }),
   timeOut: (command) => codex.shell(command, { yield_time_ms: PATIENCE_SECONDS * 1000 }),
-  mcp: (tool, args) => ({ namespace: "mcp__packr", tool: tool.replaceAll(".", "_"), args }),
+  mcp: (tool, args, server = "packr") => ({ namespace: `mcp__${server}`, tool: tool.replaceAll(".", "_"), args }),
   write: (path, content) =>
     patch([`*** Add File: ${path}`, ...content.trimEnd().split("\n").map((line) => `+${line}`)]),
   edit: (path, from, to) => patch([`*** Update File: ${path}`, "@@", `-${from}`, `+${to}`]),

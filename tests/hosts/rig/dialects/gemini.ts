@@ -6,12 +6,14 @@ interface Message {
   parts: { functionResponse?: { id?: string; response: Arguments } }[];
 }
 
+const USUAL_PATIENCE_SECONDS = 300;
+
 const SETTINGS = {
   general: { enableAutoUpdate: false },
   privacy: { usageStatisticsEnabled: false },
   security: { auth: { selectedType: "gemini-api-key" } },
-  // A call cannot set its own time-out, so this one holds for every command.
-  tools: { shell: { inactivityTimeout: PATIENCE_SECONDS } },
+  // A call cannot set its own time-out, so this one holds for a whole turn. The host fills the variable in.
+  tools: { shell: { inactivityTimeout: "$SHELL_PATIENCE_SECONDS" } },
   // Gemini CLI's own loop detection would end a scripted loop before our rule has seen it.
   model: { disableLoopDetection: true },
 };
@@ -30,21 +32,23 @@ export const gemini: Dialect = {
     Deno.mkdirSync(join(home, ".gemini"));
     Deno.writeTextFileSync(join(home, ".gemini", "settings.json"), JSON.stringify(SETTINGS));
   },
-  environment: (modelUrl) => ({
+  environment: (modelUrl, timesOut) => ({
     GEMINI_API_KEY: MADE_UP_KEY,
     GEMINI_CLI_NO_RELAUNCH: "true",
     GEMINI_CLI_TRUST_WORKSPACE: "true",
     GOOGLE_GEMINI_BASE_URL: modelUrl,
+    SHELL_PATIENCE_SECONDS: String(timesOut ? PATIENCE_SECONDS : USUAL_PATIENCE_SECONDS),
   }),
-  turnArguments(prompt, _modelUrl, resume) {
+  turnArguments({ prompt, resume }) {
     const args = ["--prompt", prompt, "--output-format=stream-json", "--model=gemini-2.5-pro", "--yolo"];
     return resume ? [...args, "--resume=latest"] : args;
   },
+  addServerArguments: (name, { command, args }) => ["mcp", "add", "--scope=user", name, command, "--", ...args],
 
   shell: (command, args) => ({ tool: "run_shell_command", args: { command, ...args } }),
   background: (command) => gemini.shell(command, { is_background: true }),
   timeOut: (command) => gemini.shell(command),
-  mcp: (tool, args) => ({ tool: `mcp_packr_${tool}`, args }),
+  mcp: (tool, args, server = "packr") => ({ tool: `mcp_${server}_${tool}`, args }),
   write: (file_path, content) => ({ tool: "write_file", args: { file_path, content } }),
   edit: (file_path, old_string, new_string) => ({
     tool: "replace",
