@@ -1,0 +1,34 @@
+// The way in: reads an agent's shell line into its commands, without running anything.
+import { readBash } from "./bash.ts";
+import { SHELL_LIMITS, type ShellCommand, type ShellDialect, type ShellLine, Unreadable } from "./command.ts";
+import { readPowerShell } from "./powershell.ts";
+import { hasTimeLimit } from "./wrappers.ts";
+
+export type { ReadableLine, ShellAssignment, ShellCommand, ShellDialect, ShellLine, ShellWord } from "./command.ts";
+
+export interface ShellSetting {
+  /** The absolute path of the folder in which the line starts, if it is known. */
+  folder: string | undefined;
+  dialect: ShellDialect;
+}
+
+export function readShellLine(line: string, { folder, dialect }: ShellSetting): ShellLine {
+  if (line.length > SHELL_LIMITS.characters) {
+    return { readable: false, reason: `it is longer than ${SHELL_LIMITS.characters} characters` };
+  }
+  if (line.includes("\0")) return { readable: false, reason: "it holds a NUL character" };
+  try {
+    return dialect === "bash" ? readBash(line, folder) : readPowerShell(line, folder);
+  } catch (error) {
+    if (error instanceof Unreadable) return { readable: false, reason: error.message };
+    throw error;
+  }
+}
+
+/** What the exit code of a whole line shows of one of its commands. */
+export function outcomeOfCommand(command: ShellCommand, exitCode: number): "succeeded" | "failed" | "unknown" {
+  if (exitCode === 0) return command.exitZeroProvesSuccess ? "succeeded" : "unknown";
+  // `timeout` exits 124 when time is up, 125 on its own errors, and 137 when it had to kill.
+  const mayHaveTimedOut = hasTimeLimit(command.wrappers) && [124, 125, 137].includes(exitCode);
+  return command.failureIsItsOwn && !mayHaveTimedOut ? "failed" : "unknown";
+}
