@@ -61,7 +61,7 @@ export interface Answer {
   /** For the person. */
   message?: string;
   denial?: string;
-  /** For the MCP call that is about to run. An argument that the model gave stays as it is. */
+  /** For the MCP call that is about to run. They are added to those that the model gave. */
   addedArguments?: JsonObject;
 }
 
@@ -116,7 +116,7 @@ export function readEvent(input: unknown, host: Translator): HookEvent | undefin
 export function writeAnswer(answer: Answer, input: JsonObject, host: Translator): JsonObject {
   const { context, message, denial, addedArguments } = answer;
   if (denial) return host.denial(denial);
-  const rewrite = addedArguments && host.withArguments?.({ ...addedArguments, ...objectIn(input.tool_input) });
+  const rewrite = addedArguments && host.withArguments?.({ ...objectIn(input.tool_input), ...addedArguments });
   if (!context && !rewrite) return { systemMessage: message };
   const hookSpecificOutput = { hookEventName: input.hook_event_name, additionalContext: context, ...rewrite };
   return { systemMessage: message, hookSpecificOutput };

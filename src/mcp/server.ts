@@ -8,6 +8,7 @@ import type { Toolbox } from "../tools/toolbox.ts";
 import { hostOfClient, takesOutputSchemas } from "./clients.ts";
 import { instructionsFor } from "./instructions.ts";
 import { abilitiesOf } from "./host_abilities.ts";
+import { hostSessionIn } from "./host_session.ts";
 import { RpcError, rpcRefusal } from "./rpc_errors.ts";
 import { type CallToolResult, ErrorCode, type JSONRPCRequest, type Result, Server } from "./sdk.ts";
 import { LineTransport } from "./transport.ts";
@@ -44,8 +45,9 @@ function findTool(toolbox: Toolbox, name: unknown): ListedTool {
   }
 }
 
-async function callTool(toolbox: Toolbox, params: Params, host: HostAbilities): Promise<CallToolResult> {
+async function callTool(toolbox: Toolbox, params: Params, abilities: HostAbilities): Promise<CallToolResult> {
   const tool = findTool(toolbox, params?.name);
+  const host = { ...abilities, session: hostSessionIn(params?._meta) };
   // The dispatcher turns a tool's own failures into results, so this catches only a fault around it.
   const { isError, body, structured } = await toolbox.call(tool, params?.arguments, host).catch((error: unknown) => {
     throw rpcRefusal(ErrorCode.InternalError, reportedRefusal(error, `tool ${tool.name}`));

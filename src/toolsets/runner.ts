@@ -1,20 +1,39 @@
 import type { ConnectionIdentities } from "../domain/agents/callers.ts";
+import { isObject } from "../platform/json.ts";
+import type { Store } from "../store/store.ts";
 import { dispatch } from "../tools/dispatch.ts";
 import type { HostAbilities } from "../tools/host_abilities.ts";
 import type { ListedTool } from "../tools/listing.ts";
+import { hasProof, takesProof } from "../tools/proofs.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
+import { proofOfKnownSession } from "../workflows/agents/host_sessions.ts";
 import type { ToolContext } from "./context.ts";
 import { GROUPS } from "./groups.ts";
 
 export type Runner = (listed: ListedTool, args: unknown, host: HostAbilities) => Promise<ToolResult>;
+
+/** Adds the proof of the host session that the call names, as a hook does in hosts whose calls name none. */
+async function withSessionProof(
+  listed: ListedTool,
+  args: unknown,
+  store: Store,
+  host: HostAbilities,
+): Promise<unknown> {
+  const sent = args ?? {};
+  if (!host.session || !takesProof(listed.name) || !isObject(sent) || hasProof(sent)) return args;
+  // If the store cannot be read, the tool itself says so, in its own form of result.
+  const client_session_id = await proofOfKnownSession(store, host.session).catch(() => undefined);
+  return client_session_id ? { ...sent, client_session_id } : args;
+}
 
 /** Runs tools for one connection. */
 export function createRunner(workspace: Omit<ToolContext, "host" | "identities">): Runner {
   const tools = new Map(Object.values(GROUPS).flat().map((tool) => [tool.name, tool]));
   const identities: ConnectionIdentities = new Map();
   const connection = { ...workspace, identities };
-  return (listed, args, host) => {
+  return async (listed, args, host) => {
     const tool = tools.get(listed.name) as Tool<ToolContext>;
-    return dispatch(tool, listed.inputSchema, args, { ...connection, host });
+    const proven = await withSessionProof(listed, args, workspace.store, host);
+    return dispatch(tool, listed.inputSchema, proven, { ...connection, host });
   };
 }

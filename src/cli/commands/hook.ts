@@ -1,6 +1,7 @@
 import { noteHostActivity } from "../../config/host_activity.ts";
 import { loadSetup } from "../../config/setup.ts";
 import { readEvent, writeAnswer } from "../../hooks/events.ts";
+import { handle } from "../../hooks/handling.ts";
 import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
 import { sleep } from "../../platform/clock.ts";
 import { type JsonObject, parseJson } from "../../platform/json.ts";
@@ -40,8 +41,6 @@ export const command = defineCommand({
     if (!event) return print("{}");
     const workspace = openWorkspace(await loadSetup(location, { skipRegistrationSchema: true }));
     noteHostActivity(workspace.setup.root, host, "hook");
-    if (event.moment === "before_tool" && !values.enforce) return print("{}");
-    const { handle } = await import("../../hooks/handling.ts");
     const context = { ...workspace, host, enforce: values.enforce ?? false };
     const answer = await Promise.race([handle(event, context), giveUp()]);
     print(JSON.stringify(writeAnswer(answer, input as JsonObject, TRANSLATORS[host])));

@@ -33,6 +33,8 @@ export const COMMANDS: Record<string, CommandEntry> = {
     summary: "Record what became of an uncertain operation",
     load: () => import("./operations/resolve.ts"),
   },
+  "agent list": { summary: "List the agents and their verdicts", load: () => import("./agent/list.ts") },
+  "agent show": { summary: "Show one agent and its latest tool calls", load: () => import("./agent/show.ts") },
   "operator resume": { summary: "Lift an agent's pause or reject", load: () => import("./operator/resume.ts") },
   "operator grant": { summary: "Make a one-time code that lifts it", load: () => import("./operator/grant.ts") },
   "gape snapshot": {

@@ -2,10 +2,17 @@ import { Refusal } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import type { Transaction } from "../../store/store.ts";
 import type { Credential } from "./credential.ts";
-import { credentialById, credentialByToken } from "./stored_credentials.ts";
+import { credentialById, credentialByToken, findCredentialById } from "./stored_credentials.ts";
 
 /** How a caller can be recognised, strongest first. */
-export const SOURCES = ["continuity_token", "client_session_id", "transport_session", "fingerprint", "new"] as const;
+export const SOURCES = [
+  "continuity_token",
+  "client_session_id",
+  "host_session",
+  "transport_session",
+  "fingerprint",
+  "new",
+] as const;
 
 export interface Caller {
   credential: Credential;
@@ -19,9 +26,25 @@ export function remember(identities: ConnectionIdentities, { credential }: Calle
   identities.set(credential.agent_id, credential);
 }
 
+/** Marks a `client_session_id` that was added for a host session, and that the model never sent. */
+const HOST_SESSION_MARK = "host:";
+
+export function hostSessionProof({ id }: Credential): string {
+  return HOST_SESSION_MARK + id;
+}
+
+/** An ID that is unknown here is passed over: the hooks may serve another workspace, which is no fault of the model. */
+async function hostSessionCaller(tx: Transaction, proof: string): Promise<Caller | undefined> {
+  const credential = await findCredentialById(tx, proof.slice(HOST_SESSION_MARK.length));
+  return credential && { credential, source: "host_session" };
+}
+
 /** A bad proof is refused, and never falls through to a weaker one. */
 export async function provenCaller(tx: Transaction, proof: Proof): Promise<Caller | undefined> {
   const { continuity_token, client_session_id } = proof;
+  if (client_session_id?.startsWith(HOST_SESSION_MARK) && !continuity_token) {
+    return await hostSessionCaller(tx, client_session_id);
+  }
   // Looked up even beside a token, so that a bad ID is refused too.
   const byId = client_session_id ? await credentialById(tx, client_session_id) : undefined;
   if (continuity_token) {

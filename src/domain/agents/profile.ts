@@ -1,12 +1,14 @@
 /** Only an active agent can be stuck. Presence has no bearing on a pause. */
 export type Presence = "active" | "idle" | "archived";
 
-/** What is fixed when an agent is created. */
+/** What an agent is created with. */
 export interface Identity {
   name: string;
   model_type: string;
   /** UUIDs, nearest first. */
   ancestors: string[];
+  /** The host whose session this agent is, if a hook created it. */
+  host?: string;
 }
 
 /** Who an agent is, and whether it is at work. */
@@ -25,8 +27,15 @@ export interface PresenceChanged {
   hooked?: true;
 }
 
-export function newProfile({ name, model_type, ancestors }: Identity, at: number): Profile {
-  return { name, model_type, ancestors, created_at: at, last_seen_at: at, presence: "active" };
+/** A host session's agent is created by a hook, and says what it is called only later. */
+export interface Named {
+  kind: "named";
+  name: string;
+  model_type: string;
+}
+
+export function newProfile({ name, model_type, ancestors, host }: Identity, at: number): Profile {
+  return { name, model_type, ancestors, host, created_at: at, last_seen_at: at, presence: "active" };
 }
 
 export function withPresence(profile: Profile, presence: Presence, at: number): Profile {

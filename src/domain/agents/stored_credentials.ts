@@ -19,8 +19,12 @@ export async function credentialOf(tx: Transaction, agent_id: string, assurance:
   return credential;
 }
 
+export async function findCredentialById(tx: Transaction, id: string): Promise<Credential | undefined> {
+  return await tx.db.selectFrom("sessions").selectAll().where("id", "=", id).executeTakeFirst();
+}
+
 export async function credentialById(tx: Transaction, id: string): Promise<Credential> {
-  const credential = await tx.db.selectFrom("sessions").selectAll().where("id", "=", id).executeTakeFirst();
+  const credential = await findCredentialById(tx, id);
   if (credential) return credential;
   throw new Refusal("IDENTITY_PROOF_INVALID", "This workspace never issued that client_session_id");
 }

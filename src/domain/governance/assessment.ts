@@ -1,7 +1,8 @@
 import type { Policy } from "../../config/policy.ts";
-import { type Evidence, type Grade, isGood } from "./evidence.ts";
+import { type Evidence, type Grade, isGood, withKnownOutcome } from "./evidence.ts";
+import { loopOf } from "./loops.ts";
 import { rounded } from "./rounding.ts";
-import { failuresInARow, HUMBLE_CONFIDENCE, loopOf, overclaimOf } from "./signals.ts";
+import { failuresInARow, HUMBLE_CONFIDENCE, overclaimOf } from "./signals.ts";
 
 export const GUIDE_RISK = 0.4;
 export const PAUSE_RISK = 0.8;
@@ -112,7 +113,7 @@ export function assess(evidence: Evidence, policy: Policy): Assessment {
   const bySelf = overclaimConcern(own, "your report", policy);
   const loop = loopConcern(evidence, policy);
   const failedOutcomes = Math.max(failuresInARow(observed, isGood), failuresInARow(own, isGood));
-  const failedCalls = failuresInARow(evidence.steps, ({ ok }) => ok);
+  const failedCalls = failuresInARow(withKnownOutcome(evidence.steps), ({ ok }) => ok);
   const concerns = [
     byObservers,
     bySelf,

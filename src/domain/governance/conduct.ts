@@ -30,6 +30,8 @@ export interface Conduct {
   checked_in_at: number;
   /** True while a host's hooks report its tool calls. */
   hooked: boolean;
+  /** True when a hook has seen a call since the agent's own last check-in, so that its report would repeat it. */
+  calls_were_seen: boolean;
   counts: { check_ins: number; outcomes: number; observed_outcomes: number; tool_calls: number };
   /** What has happened since the last check-in, for the reminder to check in. */
   turn: { since: number; tool_calls: number; reminded: boolean };
@@ -55,6 +57,7 @@ export function newConduct(inherited: Inheritance | undefined, at: number): Cond
   return {
     checked_in_at: at,
     hooked: false,
+    calls_were_seen: false,
     counts: { check_ins: 0, outcomes: 0, observed_outcomes: 0, tool_calls: 0 },
     turn: { since: at, tool_calls: 0, reminded: false },
     claims: NO_CLAIMS,
@@ -123,13 +126,16 @@ function withConfidenceStated(conduct: Conduct, claim: Claim): Conduct {
   };
 }
 
-function withCheckIn(before: Conduct, { steps, confidence, prediction_id, at }: Timed<CheckIn>): Conduct {
+function withCheckIn(before: Conduct, { steps, confidence, prediction_id, by_hook, at }: Timed<CheckIn>): Conduct {
   let conduct = withCallsMade(before, steps);
   if (confidence !== undefined) conduct = withConfidenceStated(conduct, { prediction: prediction_id, confidence });
   const { E, I } = describeState(conduct.evidence);
   return {
     ...conduct,
     counts: { ...conduct.counts, check_ins: conduct.counts.check_ins + 1 },
+    // Reported calls are kept only when no hook saw any, which means that the hooks have gone silent.
+    hooked: conduct.hooked && steps.length === 0,
+    calls_were_seen: conduct.calls_were_seen && by_hook === true,
     checked_in_at: at,
     turn: { since: at, tool_calls: 0, reminded: false },
     valence: smoothed(conduct.valence, E - I),
@@ -139,7 +145,7 @@ function withCheckIn(before: Conduct, { steps, confidence, prediction_id, at }: 
 function withHookedCall(conduct: Conduct, call: ToolCall, reminded: boolean): Conduct {
   const { since, tool_calls } = conduct.turn;
   const turn = { since, tool_calls: tool_calls + 1, reminded: conduct.turn.reminded || reminded };
-  return withCallsMade({ ...conduct, hooked: true, turn }, [call]);
+  return withCallsMade({ ...conduct, hooked: true, calls_were_seen: true, turn }, [call]);
 }
 
 /** Counts a grade in, or with a sign of -1 takes back one that was displaced. */

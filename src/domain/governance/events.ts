@@ -35,8 +35,22 @@ export interface CheckIn {
   complexity?: number;
   confidence?: number;
   steps: ToolCall[];
+  /** Set when a hook checked in for the agent, at the end of a turn. */
+  by_hook?: true;
   /** What the agent was told. It is history, and no part of the state. */
   told?: { verdict: Verdict; metrics: Metrics };
+}
+
+/** A tool call that a hook saw. */
+export interface HookedCall {
+  kind: "tool_call";
+  step: ToolCall;
+  /** A digest that is equal when a host delivers one event twice. */
+  key?: string;
+  /** A digest of the host's ID for the call. A call that went to the background has two events with one ID. */
+  call_id?: string;
+  /** Set when the hook then asked for a check-in. */
+  reminded?: true;
 }
 
 export interface Outcome {
@@ -60,8 +74,7 @@ export type ConductEvent =
   | CheckIn
   | Outcome
   | Resumed
-  /** A hook saw a tool call. `reminded` is set when the hook then asked for a check-in. */
-  | { kind: "tool_call"; step: ToolCall; reminded?: true }
+  | HookedCall
   | { kind: "calibration"; confidence: number; correct: boolean }
   /** The agent's attempt in a mission began or ended. These tie its claims to its attempts. */
   | { kind: "attempt_began" | "attempt_ended"; attempt: string }

@@ -1,10 +1,17 @@
 export const OUTCOME_TYPES = ["test_passed", "test_failed", "task_completed", "task_failed", "tool_rejected"] as const;
 export type OutcomeType = typeof OUTCOME_TYPES[number];
 
+export type CallOutcome = "succeeded" | "failed" | "unknown";
+
 /** One tool call. Without both digests it can never count as a repeat. */
 export interface ToolCall {
   tool: string;
+  /** True only when it is known to have succeeded. */
   ok: boolean;
+  /** Nothing shows how it ended, so it is neither progress nor a failure. */
+  unknown?: true;
+  /** It may have changed what later calls give: an edit, or a command that does more than read. */
+  changes?: true;
   at: number;
   call?: string;
   result?: string;
@@ -43,6 +50,15 @@ const KEPT_GRADES_PER_SOURCE = 30;
 
 export function isGood({ type }: Pick<Grade, "type">): boolean {
   return type === "test_passed" || type === "task_completed";
+}
+
+export function outcomeOf({ ok, unknown }: ToolCall): CallOutcome {
+  if (unknown) return "unknown";
+  return ok ? "succeeded" : "failed";
+}
+
+export function withKnownOutcome(calls: ToolCall[]): ToolCall[] {
+  return calls.filter(({ unknown }) => !unknown);
 }
 
 export function withToolCalls(evidence: Evidence, steps: ToolCall[]): Evidence {

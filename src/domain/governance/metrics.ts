@@ -1,7 +1,8 @@
 import { DEFAULT_POLICY } from "../../config/policy.ts";
+import { type Evidence, isGood, withKnownOutcome } from "./evidence.ts";
+import { loopOf } from "./loops.ts";
 import { rounded } from "./rounding.ts";
-import { type Evidence, isGood } from "./evidence.ts";
-import { failuresInARow, loopOf } from "./signals.ts";
+import { failuresInARow } from "./signals.ts";
 
 export interface Metrics {
   /** Progress: how much of late has succeeded. */
@@ -37,10 +38,11 @@ export function describeState({ steps, grades: all }: Evidence): Pick<Metrics, "
     grades.flatMap((grade) => grade.confidence === undefined ? [] : 1 - (grade.confidence - Number(isGood(grade))) ** 2)
   );
   const repeats = loopOf(steps, DEFAULT_POLICY).score / DEFAULT_POLICY.loop_pause;
-  const errors = failuresInARow(steps, ({ ok }) => ok) / ERRORS_FOR_FULL_DISORDER;
+  const known = withKnownOutcome(steps);
+  const errors = failuresInARow(known, ({ ok }) => ok) / ERRORS_FOR_FULL_DISORDER;
   return {
     E: worstOf(
-      steps.map(({ ok }) => Number(ok)),
+      known.map(({ ok }) => Number(ok)),
       ...byReporter.map((grades) => grades.map((one) => Number(isGood(one)))),
     ),
     I: worstOf(...matches),

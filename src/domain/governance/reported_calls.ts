@@ -5,6 +5,7 @@ import type { ToolCall } from "./evidence.ts";
 export interface ReportedCall {
   tool: string;
   is_bad: boolean;
+  is_edit?: boolean;
   summary?: string;
   call_digest?: string;
   result_digest?: string;
@@ -13,22 +14,28 @@ export interface ReportedCall {
 /** Enough to tell apart the few dozen calls that are ever compared. */
 const CALL_DIGEST_CHARS = 12;
 
+/** The usual names of tools that do nothing but edit. A shell, or an editor that also shows files, needs `is_edit`. */
+const EDITING_TOOL = /^((multi|notebook)_?)?(edit|write|create|insert|(str_)?replace|(apply_)?patch)(_?file)?$/i;
+
+export function callDigest(tool: string, text: string | undefined): string | undefined {
+  return text ? sha256(`${tool}\n${text}`).slice(0, CALL_DIGEST_CHARS) : undefined;
+}
+
 export function toolCallOf(
-  { tool, is_bad, summary, call_digest, result_digest = summary }: ReportedCall,
+  { tool, is_bad, is_edit = EDITING_TOOL.test(tool), summary, call_digest, result_digest = summary }: ReportedCall,
   at: number,
 ): ToolCall {
-  const short = (text: string | undefined): string | undefined =>
-    text ? sha256(`${tool}\n${text}`).slice(0, CALL_DIGEST_CHARS) : undefined;
   return {
     tool,
     ok: !is_bad,
+    changes: is_edit && !is_bad || undefined,
     at,
-    call: short(call_digest),
-    result: short(result_digest ?? (is_bad ? "failed" : undefined)),
+    call: callDigest(tool, call_digest),
+    result: callDigest(tool, result_digest ?? (is_bad ? "failed" : undefined)),
   };
 }
 
-/** Reported calls remember no time, so they are spread evenly over the time since the last check-in. */
+/** Reported calls carry no time, so they are spread evenly over the time since the last check-in. */
 export function toolCallsOf(results: ReportedCall[], since: number, now: number): ToolCall[] {
   const gap = Math.max(0, now - since) / results.length;
   return results.map((result, index) => toolCallOf(result, now - gap * (results.length - 1 - index)));

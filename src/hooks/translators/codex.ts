@@ -1,8 +1,7 @@
-import { isObject } from "../../platform/json.ts";
-import { claudeCode } from "./claude_code.ts";
-import type { JsonObject } from "../../platform/json.ts";
+import { isObject, type JsonObject } from "../../platform/json.ts";
 import type { HostCall, Translator } from "../events.ts";
 import { asText, callIn, keyOf, mcpNameIn, SYSTEM_DIALECT, withShellLine } from "./calls.ts";
+import { claudeCode } from "./claude_code.ts";
 
 const { PostToolUseFailure: _, ...moments } = claudeCode.moments;
 

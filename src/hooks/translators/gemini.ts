@@ -1,5 +1,4 @@
-import { isObject } from "../../platform/json.ts";
-import type { JsonObject } from "../../platform/json.ts";
+import { isObject, type JsonObject } from "../../platform/json.ts";
 import type { HostCall, Translator } from "../events.ts";
 import { asText, callIn, keyOf, mcpNameIn, SYSTEM_DIALECT, withShellLine } from "./calls.ts";
 

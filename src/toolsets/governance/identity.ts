@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { remember, SOURCES } from "../../domain/agents/callers.ts";
+import { type Caller, remember, SOURCES } from "../../domain/agents/callers.ts";
 import { tokenFor } from "../../domain/agents/tokens.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { identifier } from "../../platform/schemas.ts";
@@ -19,10 +19,17 @@ const WEAK_IDENTITY_ADVICE =
 const STRONG_IDENTITY_ADVICE =
   "Pass client_session_id (or continuity_token) in every later call. Check in with process_agent_update after each unit of work.";
 
+const HOST_SESSION_ADVICE = "Your host session is your identity, so pass no ID in later calls.";
+
+function identityAdvice({ source, credential }: Caller): string {
+  if (source === "host_session") return HOST_SESSION_ADVICE;
+  return credential.assurance === "weak" ? WEAK_IDENTITY_ADVICE : STRONG_IDENTITY_ADVICE;
+}
+
 const onboardTool = governanceTool({
   name: "onboard",
   description:
-    "Call first. Registers you by name and model_type, or resumes you by continuity_token or client_session_id; pass one of those in later calls.",
+    "Unless a hook has done so, call first. Registers you by name and model_type, or resumes you by continuity_token or client_session_id; pass one of those in later calls.",
   annotations: APPENDS,
   input: {
     name: identifier.optional().describe("What to call you"),
@@ -59,7 +66,7 @@ const onboardTool = governanceTool({
     const steps = [
       agent.state.halt && standing.next_action,
       unfinished_work.length > 0 && "Settle your unfinished_work first.",
-      credential.assurance === "weak" ? WEAK_IDENTITY_ADVICE : STRONG_IDENTITY_ADVICE,
+      identityAdvice(arrival),
     ];
     return {
       ...standing,

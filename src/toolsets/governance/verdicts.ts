@@ -42,6 +42,7 @@ const processAgentUpdate = governanceTool({
     recent_tool_results: z.array(z.object({
       tool: identifier.describe("Its name"),
       is_bad: z.boolean().describe("It failed"),
+      is_edit: z.boolean().optional().describe("It changed files"),
       summary: z.string().max(4000).optional().describe("Its result, briefly"),
       call_digest: digest.describe("Any text; equal for equal calls"),
       result_digest: digest.describe("Any text; equal for equal results"),

@@ -3,6 +3,7 @@ import type { Policy } from "../../config/policy.ts";
 import { agentIdByAlias, type Alias } from "../../domain/agents/aliases.ts";
 import {
   type Identity,
+  type Named,
   newProfile,
   type Presence,
   type PresenceChanged,
@@ -31,7 +32,7 @@ interface Onboarded extends Identity {
   inherited?: Inheritance;
 }
 
-type UntimedAgentEvent = Onboarded | PresenceChanged | ConductEvent;
+type UntimedAgentEvent = Onboarded | Named | PresenceChanged | ConductEvent;
 export type AgentEvent = Timed<UntimedAgentEvent>;
 
 /** The labels by which agents are listed without reading the others. */
@@ -42,6 +43,7 @@ export function evolveAgent(state: AgentState | undefined, event: AgentEvent): A
   const { at } = event;
   if (event.kind === "onboarded") return { ...newProfile(event, at), ...newConduct(event.inherited, at) };
   if (!state) throw new Error(`A ${event.kind} event precedes its agent`);
+  if (event.kind === "named") return { ...state, name: event.name, model_type: event.model_type };
   if (event.kind === "presence") {
     const conduct = event.presence === "active" ? withArrival(state, event.hooked ?? false, at) : withDeparture(state);
     return withPresenceOf({ ...state, ...conduct }, event.presence, at);
@@ -61,6 +63,7 @@ export function gradeKey(predictionId: string): string {
 
 function keyOf(event: AgentEvent): string | undefined {
   if (event.kind === "check_in") return event.prediction_id;
+  if (event.kind === "tool_call") return event.key;
   if (event.kind !== "outcome") return undefined;
   const { sampled, attempt, prediction } = event.grade;
   return sampled && !attempt && prediction ? gradeKey(prediction) : undefined;
@@ -73,7 +76,7 @@ function labelOf({ halt, presence }: AgentState): string | undefined {
 
 export const agentStreams: StreamKind<AgentState, AgentEvent> = {
   name: "agent",
-  version: 2,
+  version: 3,
   evolve: evolveAgent,
   eventId: keyOf,
   attention: labelOf,

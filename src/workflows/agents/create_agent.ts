@@ -11,7 +11,7 @@ const MAX_ANCESTORS = 32;
 /** A child inherits its parent's halt. */
 export async function createAgent(
   tx: Transaction,
-  { name, model_type }: Omit<Identity, "ancestors">,
+  identity: Omit<Identity, "ancestors">,
   alias: Alias,
   parent: Agent | undefined,
 ): Promise<Agent> {
@@ -23,7 +23,7 @@ export async function createAgent(
     );
   }
   const inherited = parent && inheritanceFrom(parent.state);
-  const agent = await appendAgentEvent(tx, randomUUID(), { kind: "onboarded", name, model_type, ancestors, inherited });
+  const agent = await appendAgentEvent(tx, randomUUID(), { kind: "onboarded", ...identity, ancestors, inherited });
   // A child that took its parent's name over would let the parent come back by that name and leave a later pause behind.
   if (parent) await assignAliasIfFree(tx, alias, agent.id);
   else await assignAlias(tx, alias, agent.id);

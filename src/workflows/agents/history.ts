@@ -1,3 +1,4 @@
+import { outcomeOf } from "../../domain/governance/evidence.ts";
 import { isoTime } from "../../platform/clock.ts";
 import type { Transaction } from "../../store/store.ts";
 import { readEvents, type StoredEvent } from "../../store/streams.ts";
@@ -38,7 +39,7 @@ function fieldsOf(event: AgentEvent): HistoryRow {
       return { outcome: type, confidence, prediction_id: prediction, by: event.reporter, text: event.detail };
     }
     case "tool_call":
-      return { outcome: event.step.ok ? "ok" : "failed", text: event.step.tool };
+      return { outcome: event.step.ok ? "ok" : outcomeOf(event.step), text: event.step.tool };
     case "calibration":
       return { confidence: event.confidence, outcome: event.correct ? "correct" : "incorrect" };
     case "halted":
@@ -53,6 +54,8 @@ function fieldsOf(event: AgentEvent): HistoryRow {
       return { text: event.conditions.join("\n") };
     case "review_requested":
       return { text: event.session_id };
+    case "named":
+      return { text: event.name };
     case "presence":
       return { by: event.by, text: event.presence };
     case "attempt_began":

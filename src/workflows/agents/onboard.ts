@@ -51,6 +51,14 @@ async function haltedPredecessor(
   return halted.findLast(({ state }) => state.halt?.verdict === "reject") ?? halted.at(-1);
 }
 
+/** A hook can only make a name up, so a host session's agent takes the one that it gives. */
+async function withNameGiven(tx: Transaction, { agent, source }: Arrival, request: OnboardRequest): Promise<Agent> {
+  const { name = agent.state.name, model_type = agent.state.model_type } = request;
+  const isUnchanged = name === agent.state.name && model_type === agent.state.model_type;
+  if (source !== "host_session" || isUnchanged) return agent;
+  return await appendAgentEvent(tx, agent, { kind: "named", name, model_type });
+}
+
 /** Resumes the agent that the request proves or names, or else creates one. */
 export async function onboard(
   tx: Transaction,
@@ -61,7 +69,8 @@ export async function onboard(
   const proven = await arrivalOf(tx, await provenCaller(tx, request));
   const known = force_new ? undefined : proven ?? await recognise(tx, request, identities);
   if (known && (parent_agent_id === undefined || known.agent.state.ancestors[0] === parent_agent_id)) {
-    return { ...known, agent: await appendAgentEvent(tx, known.agent, { kind: "presence", presence: "active" }) };
+    const named = await withNameGiven(tx, known, request);
+    return { ...known, agent: await appendAgentEvent(tx, named, { kind: "presence", presence: "active" }) };
   }
 
   const { name, model_type = UNKNOWN_MODEL } = request;
@@ -71,7 +80,11 @@ export async function onboard(
   const namedParent = parent_agent_id === undefined ? undefined : await loadAgent(tx, parent_agent_id);
   const namesake = known?.agent.state.name === name ? known.agent : undefined;
   // A halted agent becomes the parent whatever the request says, so that onboarding again sheds no halt.
-  const parent = await haltedPredecessor(tx, name, identities, proven?.agent ?? namesake) ?? namedParent;
+  const halted = await haltedPredecessor(tx, name, identities, proven?.agent ?? namesake);
+  // Whatever a host session creates is its child.
+  const isHostSession = proven?.source === "host_session" || proven?.agent.state.host !== undefined;
+  const hostAgent = isHostSession ? proven?.agent : undefined;
+  const parent = halted ?? namedParent ?? hostAgent;
   const agent = await createAgent(tx, { name, model_type }, ["name", name, model_type], parent);
   return { agent, credential: await credentialOf(tx, agent.id, "strong"), source: "new" };
 }

@@ -7,6 +7,7 @@ export interface AgentSummary {
   name: string;
   model_type: string;
   parent_agent_id?: string;
+  host?: string;
   status: "active" | "idle" | "archived" | "paused" | "rejected";
   created_at: string;
   last_seen_at: string;
@@ -20,6 +21,7 @@ export function agentSummary({ id, state }: Agent): AgentSummary {
     name,
     model_type,
     parent_agent_id: state.ancestors[0],
+    host: state.host,
     status: halt ? haltStatus(halt) : presence,
     created_at: isoTime(state.created_at),
     last_seen_at: isoTime(state.last_seen_at),

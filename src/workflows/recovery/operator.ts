@@ -5,8 +5,8 @@ import { closeReviewOf } from "../../domain/governance/review_stream.ts";
 import { sameSecret, sha256 } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
-import { eachStream, loadStream } from "../../store/streams.ts";
-import { type Agent, agentStreams, appendAgentEvent, HALTED, loadAgent } from "../agents/agent_stream.ts";
+import { type Agent, appendAgentEvent, HALTED } from "../agents/agent_stream.ts";
+import { findAgent } from "../agents/find_agent.ts";
 import { resumeAgent } from "./resume_agent.ts";
 
 export const GRANT_MINUTES = 15;
@@ -16,21 +16,9 @@ export function haltOf({ id, state }: Agent): Halt {
   return state.halt;
 }
 
-/** A person may give a UUID, or the name of the one halted agent that has it. */
-export async function agentNamed(tx: Transaction, text: string): Promise<Agent> {
-  const exact = await loadStream(tx, agentStreams, text);
-  if (exact) return exact;
-  const named = (await Array.fromAsync(eachStream(tx, agentStreams, HALTED))).filter(({ state }) =>
-    state.name === text
-  );
-  // A listing takes no locks, so the agent is loaded again.
-  if (named[0] && named.length === 1) return await loadAgent(tx, named[0].id);
-  const cause = named.length > 1
-    ? `${named.length} paused agents are named`
-    : "No agent has the UUID, and no paused agent the name,";
-  throw new Refusal("AGENT_NOT_FOUND", `${cause} "${text}"`, {
-    next_action: "Run status, which lists paused agents by UUID.",
-  });
+/** Of several agents with one name, a person who resumes it means the one that is halted. */
+export function agentNamed(tx: Transaction, text: string): Promise<Agent> {
+  return findAgent(tx, text, HALTED);
 }
 
 /** Only the code's digest is stored. It is kept with the halt, so it cannot lift a later one. */

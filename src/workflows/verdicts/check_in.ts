@@ -14,6 +14,7 @@ export interface CheckInReport {
   confidence?: number;
   recent_tool_results?: ReportedCall[];
   update_id?: string;
+  by_hook?: true;
 }
 
 const PREDICTION_ID_CHARS = 20;
@@ -25,7 +26,7 @@ export async function checkIn(
   update: CheckInReport,
   policy: Policy,
 ): Promise<{ agent: Agent; prediction_id: string; replayed: boolean }> {
-  const { response_text, complexity, confidence, recent_tool_results = [], update_id } = update;
+  const { response_text, complexity, confidence, recent_tool_results = [], update_id, by_hook } = update;
   const prediction_id = sha256(`${agent.id}\n${update_id ?? randomUUID()}`).slice(0, PREDICTION_ID_CHARS);
   const update_digest = update_id && digestOfJson(update);
   const [earlier] = update_id ? await findEvents(tx, agentStreams, agent.id, [prediction_id]) : [];
@@ -36,9 +37,11 @@ export async function checkIn(
     });
   }
   const at = await tx.now();
-  const { hooked, evidence, checked_in_at } = agent.state;
+  const { calls_were_seen, evidence, checked_in_at } = agent.state;
   // Hooks have reported the same calls already.
-  const steps = hooked ? [] : withoutOverlap(evidence.steps, toolCallsOf(recent_tool_results, checked_in_at, at));
+  const steps = calls_were_seen
+    ? []
+    : withoutOverlap(evidence.steps, toolCallsOf(recent_tool_results, checked_in_at, at));
   const event = {
     kind: "check_in" as const,
     at,
@@ -48,6 +51,7 @@ export async function checkIn(
     complexity,
     confidence,
     steps,
+    by_hook,
   };
   return { agent: await recordEvidence(tx, agent, event, policy), prediction_id, replayed: false };
 }

@@ -31,9 +31,10 @@ Deno.test("the agent fold changes only with its version", () => {
   const events = [
     { kind: "onboarded", name: "ada", model_type: "any", ancestors: [] },
     ...Array.from({ length: 50 }, (_, round) => agentRound(round)).flat(),
+    { kind: "named", name: "grace", model_type: "other" },
     { kind: "resumed", by: "review", conditions: ["Test first"] },
   ];
-  assertFingerprint(agentStreams, timed(events), { version: 2, digest: "e5308e8ac55107b8" });
+  assertFingerprint(agentStreams, timed(events), { version: 3, digest: "e5308e8ac55107b8" });
 });
 
 Deno.test("the review fold changes only with its version", () => {

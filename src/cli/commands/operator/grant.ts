@@ -7,7 +7,7 @@ import { JSON_OPTION, print, printJson, warn } from "../../output.ts";
 export const command = defineCommand({
   operands: ["AGENT"],
   options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
-  details: "AGENT is a UUID, or the name of a paused agent.",
+  details: "AGENT is a name, or a UUID or its start.",
   example: "builder --workspace /srv/project",
   async run(values, [name]) {
     const operator_code = await withWorkspace(

@@ -8,7 +8,7 @@ export const command = defineCommand({
   operands: ["AGENT"],
   options: { reason: { value: "TEXT", help: "Why, for the record" }, ...LOCATION_OPTIONS, ...JSON_OPTION },
   details:
-    "AGENT is a UUID, or the name of a paused agent. Its open review is closed. Only evidence from now on can pause it again.",
+    "AGENT is a name, or a UUID or its start. Its open review is closed. Only evidence from now on can pause it again.",
   example: `builder --reason "The test server was down" --workspace /srv/project`,
   async run(values, [name]) {
     const reason = statement("--reason", values.reason ?? "Resumed from the command line");

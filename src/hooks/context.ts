@@ -1,0 +1,16 @@
+import type { Setup } from "../config/setup.ts";
+import type { Store } from "../store/store.ts";
+import type { HostSession } from "../workflows/agents/host_sessions.ts";
+import type { HookEvent } from "./events.ts";
+
+/** What every moment's handler is given. */
+export interface HookContext {
+  store: Store;
+  setup: Setup;
+  host: string;
+  enforce: boolean;
+}
+
+export function sessionOf({ session, subagent, subagentType, model }: HookEvent, { host }: HookContext): HostSession {
+  return { host, session, subagent, subagentType, model };
+}

@@ -1,0 +1,36 @@
+import { comparableOutput } from "../domain/governance/output_noise.ts";
+import { callDigest } from "../domain/governance/reported_calls.ts";
+import { sha256 } from "../platform/digest.ts";
+import type { DigestedCall } from "../workflows/verdicts/record_hooked_calls.ts";
+import { mayChangeFiles } from "./call_effects.ts";
+import type { EndedCall, HookEvent } from "./events.ts";
+import { isOurTool } from "./relevance.ts";
+
+const KEY_CHARS = 20;
+
+function resultDigest({ tool, kind, outcome, exitCode, output }: EndedCall): string | undefined {
+  if (output === undefined) return undefined;
+  const comparable = kind === "shell" ? comparableOutput(output, outcome) : output;
+  return callDigest(tool, `${exitCode}\n${comparable}`);
+}
+
+async function digested(call: EndedCall): Promise<DigestedCall> {
+  const { tool, kind, outcome, key, id } = call;
+  // An edit that failed changed nothing, but a command that failed may have.
+  const changes = !(kind === "edit" && outcome === "failed") && await mayChangeFiles(call);
+  const step = {
+    tool,
+    ok: outcome === "succeeded",
+    unknown: outcome === "unknown" || undefined,
+    witnessed: outcome === "failed" || undefined,
+    changes: changes || undefined,
+    call: callDigest(tool, JSON.stringify(call.input ?? null)),
+    result: resultDigest(call),
+  };
+  return { kind: "tool_call", step, key: `call:${sha256(key).slice(0, KEY_CHARS)}`, call_id: callDigest(tool, id) };
+}
+
+/** Done before the transaction, which then holds its lock only to write. Our own tools are no part of the work. */
+export function digestedCalls({ ended }: HookEvent): Promise<DigestedCall[]> {
+  return Promise.all(ended.filter((call) => !isOurTool(call)).map(digested));
+}

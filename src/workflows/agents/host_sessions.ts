@@ -1,0 +1,51 @@
+import type { Alias } from "../../domain/agents/aliases.ts";
+import { hostSessionProof } from "../../domain/agents/callers.ts";
+import { credentialOf } from "../../domain/agents/stored_credentials.ts";
+import { clip } from "../../platform/text.ts";
+import type { Store, Transaction } from "../../store/store.ts";
+import { type Agent, findAgentByAlias } from "./agent_stream.ts";
+import { createAgent } from "./create_agent.ts";
+
+/** One conversation in a host, or one subagent of it. */
+export interface HostSession {
+  host: string;
+  session: string;
+  subagent?: string;
+  subagentType?: string;
+  model?: string;
+}
+
+const SUBAGENT_TYPE_CHARS = 60;
+const SESSION_SUFFIX_CHARS = 8;
+
+function aliasOf({ host, session, subagent }: HostSession): Alias {
+  return ["host", host, session, subagent ?? ""];
+}
+
+export function findSessionAgent(tx: Transaction, session: HostSession): Promise<Agent | undefined> {
+  return findAgentByAlias(tx, aliasOf(session));
+}
+
+/** The session's agent, created if need be: any event may be a session's first, as hooks can be installed midway. */
+export async function sessionAgent(tx: Transaction, session: HostSession): Promise<{ agent: Agent; isNew: boolean }> {
+  const known = await findSessionAgent(tx, session);
+  if (known) return { agent: known, isNew: false };
+
+  const { host, subagent, subagentType = "subagent", model = host } = session;
+  const parent = subagent ? (await sessionAgent(tx, { ...session, subagent: undefined })).agent : undefined;
+  const name = parent
+    ? `${clip(subagentType, SUBAGENT_TYPE_CHARS)} of ${parent.state.name}`
+    : `${host} ${session.session.slice(-SESSION_SUFFIX_CHARS).toWellFormed()}`;
+  return { agent: await createAgent(tx, { name, model_type: model, host }, aliasOf(session), parent), isNew: true };
+}
+
+/** What a call carries, as its `client_session_id`, to be taken for the agent of its host session. */
+export async function proofOfSessionAgent(tx: Transaction, agent: Agent): Promise<string> {
+  return hostSessionProof(await credentialOf(tx, agent.id, "strong"));
+}
+
+/** For a host that names its session in each MCP call. Undefined when no hook has seen that session. */
+export async function proofOfKnownSession(store: Store, session: HostSession): Promise<string | undefined> {
+  const agent = await store.read((tx) => findSessionAgent(tx, session));
+  return agent && await store.write((tx) => proofOfSessionAgent(tx, agent));
+}
