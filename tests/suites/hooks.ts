@@ -17,14 +17,21 @@ export function hookOf(host, where, flags = ["--enforce"]) {
 }
 
 const contextOf = (answer) => answer.hookSpecificOutput?.additionalContext ?? "";
-const sessionIn = (answer) => /client_session_id "([^"]+)"/.exec(contextOf(answer))[1];
+
+/** What the before-hook adds to a call of one of our tools, in Claude Code. */
+export async function proofFrom(hook, fields = {}) {
+  const answer = await hook("PreToolUse", { tool_name: "mcp__plugin_packr_packr__onboard", tool_input: {}, ...fields });
+  assert.equal(answer.hookSpecificOutput.permissionDecision, undefined);
+  return answer.hookSpecificOutput.updatedInput;
+}
+
 const command = (run) => ({ command: "make SECRET-ARGUMENT", description: `try ${run}` });
 
 /** The same failing command as each host reports it, with what differs from run to run. */
 const HOSTS = {
   "claude-code": {
     names: ["PreToolUse", "Stop", "Bash", "Read", "mcp__packr__self_recovery"],
-    failure: (run) => ["PostToolUseFailure", { tool_input: command(run), error: "SECRET-OUTPUT" }],
+    failure: (run) => ["PostToolUseFailure", { tool_input: command(run), error: `Exit code 2\nSECRET-OUTPUT in ${run}.5 s` }],
     denial: (answer) => answer.hookSpecificOutput?.permissionDecision,
   },
   codex: {
@@ -33,7 +40,7 @@ const HOSTS = {
       run,
     ) => ["PostToolUse", {
       tool_input: command(run),
-      tool_response: `Exit code: 2\nWall time: ${run} seconds\nOutput:\nSECRET-OUTPUT`,
+      tool_response: `SECRET-OUTPUT: 1 failed in ${run}.5 s`,
     }],
     denial: (answer) => answer.hookSpecificOutput?.permissionDecision,
   },
@@ -43,7 +50,8 @@ const HOSTS = {
       run,
     ) => ["AfterTool", {
       tool_input: command(run),
-      tool_response: { llmContent: `Output: SECRET-OUTPUT\nExit Code: 2\nProcess Group PGID: ${run}` },
+      tool_response: {
+ llmContent: `Output: SECRET-OUTPUT\nExit Code: 2\nProcess Group PGID: ${run + 100}`, returnDisplay: "SECRET-OUTPUT" },
     }],
     denial: (answer) => answer.decision,
   },
@@ -59,16 +67,18 @@ export function hookSuite(test, newWorkspace) {
       for (let run = 0; run < 5; run++) {
         const [event, fields] = failure(run);
         told.push(
-          contextOf(await hook(event, { ...fields, tool_name: shell })).match(/onboard tool|verdict: \w+|Check in/g)
+          contextOf(await hook(event, { ...fields, tool_name: shell })).match(/verdict: \w+|Check in/g)
             ?.join(),
         );
         if (run === 0) await hook(event, { ...fields, tool_name: ours });
       }
-      assert.deepEqual(told, ["onboard tool", undefined, "verdict: guide", undefined, "verdict: pause,Check in"]);
+      assert.deepEqual(told, [undefined, undefined, "verdict: guide", undefined, "verdict: pause,Check in"]);
       const decisions = await Promise.all(
-        [shell, reading, ours].map(async (tool_name) => denial(await hook(before, { tool_name }))),
+        [[shell, "cat a > b"], [shell, "bash -lc 'cat a | head'"], [reading], [ours]].map(
+          async ([tool_name, command]) => denial(await hook(before, { tool_name, tool_input: { command } })),
+        ),
       );
-      assert.deepEqual(decisions, ["deny", undefined, undefined]);
+      assert.deepEqual(decisions, ["deny", undefined, undefined, undefined]);
 
       const stopped = await hook(stop, { last_assistant_message: "SECRET-OUTPUT" });
       assert.deepEqual([Object.keys(stopped), /operator resume/.test(stopped.systemMessage)], [
@@ -93,25 +103,22 @@ export function hookSuite(test, newWorkspace) {
 
     const started = await hook("SessionStart");
     assert.match(contextOf(started), /"m", begun by "earlier"/);
-    const agent = await agentOn(session, "any", { client_session_id: sessionIn(started) });
+    const agent = await agentOn(session, "any", await proofFrom(hook));
     await agent.checkIn({ recent_tool_results: [{ tool: "Read", is_bad: false }] });
     assert.equal((await agent.call("get_governance_metrics")).evidence.tool_calls, 8);
-    const subagent = await hook("PostToolUse", { agent_id: "sub-1", tool_name: "Read" });
-    assert.equal(
-      (await session.call("onboard", { client_session_id: sessionIn(subagent) })).parent_agent_id,
-      agent.uuid,
-    );
+    const subagent = await session.call("onboard", await proofFrom(hook, { agent_id: "sub-1" }));
+    assert.equal(subagent.parent_agent_id, agent.uuid);
 
     await hook("SessionEnd");
     const { stuck_agents } = await agent.call("detect_stuck_agents", { max_age_minutes: 0 });
-    assert.deepEqual(stuck_agents.map(({ name }) => name), ["earlier", "subagent of claude-code -session"]);
+    assert.deepEqual(stuck_agents.map(({ name }) => name), ["earlier", "subagent of any"]);
   });
 
   test("only --enforce denies, and it lets a trial through", async () => {
     const where = newWorkspace();
     const [hook, advisingHook] = [hookOf("claude-code", where), hookOf("claude-code", where, [])];
     await using session = await open(launch(...where));
-    const agent = await agentOn(session, "any", { client_session_id: sessionIn(await hook("SessionStart")) });
+    const agent = await agentOn(session, "any", await proofFrom(hook));
     for (let run = 0; run < 5; run++) {
       await hook("PostToolUseFailure", { tool_name: "Bash", tool_input: {}, error: "x" });
     }
