@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { LISTED_TOOLS } from "../../src/tools/listed_tools.ts";
 import { takesProof } from "../../src/tools/proofs.ts";
 import { hookOf, proofFrom } from "../suites/hooks.ts";
 import { LOOP } from "../support/governance.ts";
@@ -53,8 +53,7 @@ Deno.test("a hook adds no proof over the model's own, nor for a server of anothe
 });
 
 Deno.test("a hook adds a proof to exactly the tools that take one", () => {
-  const { tools } = JSON.parse(readFileSync(new URL("../../catalogs/tools.json", import.meta.url), "utf8"));
-  for (const { name, inputSchema } of tools) {
+  for (const { name, inputSchema } of LISTED_TOOLS) {
     assert.equal(takesProof(name), "client_session_id" in inputSchema.properties, name);
   }
 });

@@ -31,7 +31,9 @@ const command = (run) => ({ command: "make SECRET-ARGUMENT", description: `try $
 const HOSTS = {
   "claude-code": {
     names: ["PreToolUse", "Stop", "Bash", "Read", "mcp__packr__self_recovery"],
-    failure: (run) => ["PostToolUseFailure", { tool_input: command(run), error: `Exit code 2\nSECRET-OUTPUT in ${run}.5 s` }],
+    failure: (
+      run,
+    ) => ["PostToolUseFailure", { tool_input: command(run), error: `Exit code 2\nSECRET-OUTPUT in ${run}.5 s` }],
     denial: (answer) => answer.hookSpecificOutput?.permissionDecision,
   },
   codex: {
@@ -51,7 +53,9 @@ const HOSTS = {
     ) => ["AfterTool", {
       tool_input: command(run),
       tool_response: {
- llmContent: `Output: SECRET-OUTPUT\nExit Code: 2\nProcess Group PGID: ${run + 100}`, returnDisplay: "SECRET-OUTPUT" },
+        llmContent: `Output: SECRET-OUTPUT\nExit Code: 2\nProcess Group PGID: ${run + 100}`,
+        returnDisplay: "SECRET-OUTPUT",
+      },
     }],
     denial: (answer) => answer.decision,
   },
@@ -87,7 +91,7 @@ export function hookSuite(test, newWorkspace) {
       ]);
       assert.deepEqual(await hook(stop, { stop_hook_active: true }), {});
       const { stdout } = await cli("journal", "export", ...where);
-      assert.deepEqual([stdout.match(/"ok":false/g).length, stdout.includes("SECRET")], [5, false]);
+      assert.deepEqual([stdout.match(/"kind":"tool_call"/g).length, stdout.includes("SECRET")], [5, false]);
     });
   }
 

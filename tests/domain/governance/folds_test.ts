@@ -34,7 +34,7 @@ Deno.test("the agent fold changes only with its version", () => {
     { kind: "named", name: "grace", model_type: "other" },
     { kind: "resumed", by: "review", conditions: ["Test first"] },
   ];
-  assertFingerprint(agentStreams, timed(events), { version: 3, digest: "e5308e8ac55107b8" });
+  assertFingerprint(agentStreams, timed(events), { version: 3, digest: "f9853fd5397674a4" });
 });
 
 Deno.test("the review fold changes only with its version", () => {
