@@ -32,11 +32,17 @@ export interface Ending {
   exitCode?: number;
   /** What the call gave, without the host's wrapping. Absent if it did not finish. */
   output?: string;
+  /** The host shows that it was stopped before it started: by a hook, a rule, the person or bad arguments. */
+  neverRan?: true;
+  /** It went on in the background. Only Codex tells how it then ends, with the same `id` and another `key`. */
+  stillRunning?: true;
 }
 
 export interface EndedCall extends HostCall, Ending {
-  /** Equal when one ending is reported twice, and otherwise different. */
+  /** Equal when one ending is reported twice, and otherwise different. The first report holds: a later one may be wrong. */
   key: string;
+  /** Found in the transcript by another call's event, or a stop's. Files may have changed since it ended. */
+  late?: true;
 }
 
 /** A host's event in our terms. */

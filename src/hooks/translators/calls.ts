@@ -46,7 +46,3 @@ export function mcpNameIn(toolName: unknown): HostCall["mcp"] {
 export function keyOf({ id }: HostCall): string {
   return id ?? crypto.randomUUID();
 }
-
-export function asText(result: unknown): string {
-  return textIn(result) ?? JSON.stringify(result ?? null);
-}

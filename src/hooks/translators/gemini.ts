@@ -1,28 +1,49 @@
-import { isObject, type JsonObject } from "../../platform/json.ts";
-import type { HostCall, Translator } from "../events.ts";
-import { asText, callIn, keyOf, mcpNameIn, SYSTEM_DIALECT, withShellLine } from "./calls.ts";
+import { resolve } from "node:path";
+import { sha256 } from "../../platform/digest.ts";
+import type { JsonObject } from "../../platform/json.ts";
+import { type Ending, type HostCall, objectIn, textIn, type Translator } from "../events.ts";
+import { callIn, keyOf, mcpNameIn, SYSTEM_DIALECT, withShellLine } from "./calls.ts";
+import { asText, toolError, UNKNOWN } from "./endings.ts";
+import { shellEnding } from "./gemini_shell.ts";
 
-const KINDS = { shell: ["run_shell_command"], edit: ["write_file", "replace"], read: ["read_file"] };
+const KINDS = {
+  shell: ["run_shell_command"],
+  edit: ["write_file", "replace"],
+  read: [
+    "read_file",
+    "read_many_files",
+    "list_directory",
+    "glob",
+    "grep_search",
+    "web_fetch",
+    "google_web_search",
+    "write_todos",
+  ],
+};
 
-function startingCall(input: JsonObject): HostCall {
-  return withShellLine(
-    callIn(input, KINDS, mcpNameIn(String(input.tool_name).replace(/^mcp_([^_]+)_/, "mcp__$1__"))),
-    undefined,
-    SYSTEM_DIALECT,
-  );
+/** The name `mcp_SERVER_TOOL` is the second choice, since a server's name may hold an underscore too. */
+function mcpOf(event: JsonObject): HostCall["mcp"] {
+  const { server_name: server, tool_name: tool } = objectIn(event.mcp_context);
+  if (typeof server === "string" && typeof tool === "string") return { server, tool };
+  return mcpNameIn(textIn(event.tool_name)?.replace(/^mcp_([^_]+)_/, "mcp__$1__"));
 }
 
-const responses = {
-  outcome({ tool_name, tool_response }: JsonObject) {
-    const { llmContent, error } = isObject(tool_response) ? tool_response : {};
-    if (tool_name !== "run_shell_command" || typeof llmContent !== "string") {
-      return { ok: !error, result: tool_response };
-    }
-    // A command that exits with a code sets no error, and every run prints a process group of its own.
-    const ok = !error && !/^Exit Code: -?[1-9]/m.test(llmContent.slice(-300));
-    return { ok, result: llmContent.replace(/^(Process Group PGID|Background PIDs): .*$/gm, "") };
-  },
-};
+function startingCall(event: JsonObject): HostCall {
+  const cwd = textIn(event.cwd);
+  const folder = cwd && resolve(cwd, textIn(objectIn(event.tool_input).dir_path) ?? "");
+  return withShellLine(callIn(event, KINDS, mcpOf(event)), folder, SYSTEM_DIALECT);
+}
+
+function endingOf(call: HostCall, { llmContent, returnDisplay, error }: JsonObject): Ending {
+  if (error) return toolError(call, asText(objectIn(error).message ?? error));
+  if (call.kind === "shell") return shellEnding(textIn(llmContent) ?? "", returnDisplay);
+  return llmContent === undefined ? UNKNOWN : { outcome: "succeeded", output: asText(llmContent) };
+}
+
+/** A call has no ID, but its event is stamped to the millisecond: a second delivery has the stamp, a repeat another. */
+function keyOfEvent(call: HostCall, { timestamp, tool_response }: JsonObject): string {
+  return timestamp ? sha256(JSON.stringify([timestamp, call.tool, call.input, tool_response])) : keyOf(call);
+}
 
 export const gemini: Translator = {
   moments: {
@@ -33,11 +54,10 @@ export const gemini: Translator = {
     SessionEnd: "end",
   },
   startingCall,
-  endedCalls(input, moment) {
+  endedCalls(event, moment) {
     if (moment !== "after_tool") return [];
-    const call = startingCall(input);
-    const { ok, result } = responses.outcome(input);
-    return [{ ...call, key: keyOf(call), outcome: ok ? "succeeded" : "failed", output: asText(result) }];
+    const call = startingCall(event);
+    return [{ ...call, ...endingOf(call, objectIn(event.tool_response)), key: keyOfEvent(call, event) }];
   },
   withArguments: (tool_input) => ({ tool_input }),
   denial: (reason) => ({ decision: "deny", reason }),

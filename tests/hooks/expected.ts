@@ -1,0 +1,104 @@
+// How the calls of each captured situation ended, oldest first, in the words of `inWords`.
+import type { HookHost } from "../../src/hooks/hosts.ts";
+
+const [PASSED, DONE, UNKNOWN] = ["succeeded 0", "succeeded", "unknown"];
+const [REFUSED, RUNNING] = ["unknown, never ran", "unknown, running"];
+
+const IN_EVERY_HOST = {
+  "compact-auto": [],
+  "mcp-elicitation": [DONE],
+  "mcp-structured": [DONE],
+  resume: [],
+  "session-start": [],
+  stop: [],
+  "stop-blocked-once": [],
+};
+
+const WITH_STATUS_IN_THE_EVENT = {
+  "command-rewritten": [PASSED],
+  "file-edit-fails": ["failed"],
+  "file-edits": [DONE, DONE],
+  "kill-9-then-resume": [PASSED],
+  "mcp-is-error": ["failed"],
+  "node-test-twice-differs-in-timings": ["failed 1", "failed 1"],
+  "shell-background": [RUNNING, PASSED],
+  "shell-env": [PASSED],
+  "shell-exit-0": [PASSED],
+  "shell-exit-0-output-says-exit-code": [PASSED],
+  "shell-exit-1": ["failed 1"],
+  "shell-exit-3-silent": ["failed 3"],
+  "shell-pipe-tail": [PASSED],
+};
+
+export const EXPECTED: Record<HookHost, Record<string, string[]>> = {
+  "claude-code": {
+    ...IN_EVERY_HOST,
+    ...WITH_STATUS_IN_THE_EVENT,
+    "approval-not-given": [REFUSED, REFUSED, REFUSED],
+    clear: [],
+    "command-denied": [REFUSED],
+    "from-plugin": [DONE, DONE, PASSED],
+    "interrupt-then-resume": [PASSED],
+    "mcp-timeout": [UNKNOWN],
+    "shell-cd": [PASSED, PASSED],
+    "shell-grep-no-match": [UNKNOWN],
+    "shell-killed-by-signal": ["failed 137"],
+    "shell-refused-excused-and-moved": [
+      [REFUSED, "failed 2", "failed 1", PASSED, PASSED],
+      [UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, "failed, never ran", "failed"],
+    ].flat(),
+    "shell-timeout": [RUNNING, PASSED],
+    "shell-timeout-no-backgrounding": [UNKNOWN],
+    subagent: ["failed 2", DONE, DONE, DONE, DONE],
+  },
+  // Without its transcript, no command of Codex has a known outcome.
+  codex: {
+    ...IN_EVERY_HOST,
+    "code-mode": [UNKNOWN, DONE, DONE],
+    "command-denied": [],
+    "command-rewritten": [UNKNOWN],
+    "file-edit-fails": [],
+    "file-edits": [DONE],
+    "from-plugin": [DONE, DONE, UNKNOWN],
+    "interrupt-then-resume": [UNKNOWN],
+    "kill-9-then-resume": [UNKNOWN],
+    "mcp-is-error": [],
+    "node-test-twice-differs-in-timings": [UNKNOWN, UNKNOWN],
+    "shell-cd": [UNKNOWN],
+    "shell-env": [UNKNOWN],
+    "shell-exit-0": [UNKNOWN],
+    "shell-exit-0-output-says-exit-code": [UNKNOWN],
+    "shell-exit-1": [UNKNOWN],
+    "shell-exit-3-silent": [UNKNOWN],
+    "shell-grep-no-match": [UNKNOWN],
+    "shell-killed-by-signal": [UNKNOWN],
+    "shell-pipe-tail": [UNKNOWN],
+    "shell-yields-never-polled": [UNKNOWN],
+    "shell-yields-then-polled": [UNKNOWN],
+    subagent: [DONE, UNKNOWN, DONE, DONE, DONE, DONE],
+    "transcript-of-code-mode": ["failed 3", PASSED, "failed"],
+    "transcript-of-many-endings": [
+      [PASSED, "failed 1", PASSED, "failed 137", REFUSED],
+      // Two commands were left running. The model waited for the first, and never asked about the second.
+      ["failed 4", "failed 5", PASSED],
+      // Three patches and two MCP calls.
+      [DONE, "failed", "failed", "failed", DONE],
+      // No approval, no such folder, a Ctrl-C, and a command that the end of the session killed.
+      [REFUSED, "failed, never ran", UNKNOWN, RUNNING, UNKNOWN],
+    ].flat(),
+    "transcript-of-mcp-timeout-and-status-like-output": [UNKNOWN, "failed 2", PASSED],
+  },
+  gemini: {
+    ...IN_EVERY_HOST,
+    ...WITH_STATUS_IN_THE_EVENT,
+    "command-denied": [],
+    "from-plugin": [DONE, DONE, "failed 1"],
+    "interrupt-then-resume": [PASSED, UNKNOWN],
+    "mcp-timeout-and-status-like-output": [UNKNOWN, PASSED, "failed 1", "failed 2", "failed 3"],
+    "shell-cd": [PASSED],
+    "shell-grep-no-match": ["failed 1"],
+    "shell-killed-by-signal": ["failed"],
+    "shell-timeout": [UNKNOWN],
+    subagent: [DONE, "failed 2", DONE, DONE, DONE, DONE, DONE],
+  },
+};
