@@ -17,7 +17,7 @@ function resultDigest({ tool, kind, outcome, exitCode, output }: EndedCall): str
 async function digested(call: EndedCall): Promise<DigestedCall> {
   const { tool, kind, outcome, key, id } = call;
   // An edit that failed changed nothing, but a command that failed may have.
-  const changes = !(kind === "edit" && outcome === "failed") && await mayChangeFiles(call);
+  const changes = !call.neverRan && !(kind === "edit" && outcome === "failed") && await mayChangeFiles(call);
   const step = {
     tool,
     ok: outcome === "succeeded",
