@@ -78,7 +78,8 @@ function set({ args, state, shell }: Call): Flow {
   return succeeds({ ...state, options });
 }
 
-function exit({ args: [code], state, previous, shell }: Call): Flow {
+function exit({ args: [code, ...surplus], state, previous, shell }: Call): Flow {
+  if (surplus.length > 0) return shell.runUnseenCode(state);
   if (!code || code.text === "$?") shell.mayEnd(previous);
   else if (!/^\d{1,9}$/.test(code.text)) shell.mayEnd(endsEitherWay(state));
   else shell.mayEnd(Number(code.text) % 256 === 0 ? succeeds(state) : fails(state));

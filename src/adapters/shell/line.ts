@@ -28,7 +28,7 @@ export function readShellLine(line: string, { folder, dialect }: ShellSetting): 
 /** What the exit code of a whole line shows of one of its commands. */
 export function outcomeOfCommand(command: ShellCommand, exitCode: number): "succeeded" | "failed" | "unknown" {
   if (exitCode === 0) return command.exitZeroProvesSuccess ? "succeeded" : "unknown";
-  // `timeout` exits 124 when time is up, 125 on its own errors, and 137 when it had to kill.
-  const mayHaveTimedOut = hasTimeLimit(command.wrappers) && [124, 125, 137].includes(exitCode);
+  // 124 and 137 are a time-out. 125 to 127 may be the trouble of `timeout` itself, which macOS does not even have.
+  const mayHaveTimedOut = hasTimeLimit(command.wrappers) && [124, 125, 126, 127, 137].includes(exitCode);
   return command.failureIsItsOwn && !mayHaveTimedOut ? "failed" : "unknown";
 }
