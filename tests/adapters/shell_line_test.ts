@@ -42,6 +42,8 @@ Deno.test("only exit 0 decides when another command could have failed", () => {
     "npm test && npm run lint",
     "set -o pipefail; npm test | tail",
     "bash -o pipefail -c 'npm test | tail'",
+    "sh -c 'set -o pipefail; npm test'",
+    "sh -o pipefail -c 'npm test'",
     "source .venv/bin/activate && npm test",
   ]);
 });
@@ -142,6 +144,7 @@ Deno.test("a line with a syntax error at any depth, or past a limit, is unreadab
       ["echo $(if a)", /not valid/],
       [`bash -c 'a "b'`, /not valid/],
       ["a\0b", /NUL/],
+      ["a ".repeat(SHELL_LIMITS.words + 1), /words/],
       ["a".repeat(characters + 1), /longer/],
       ...[";", "|", "&&"].map((join) => [`a${join}`.repeat(commands) + "a", /more than 1000 commands/]),
       ["( ".repeat(depth) + "a" + " )".repeat(depth), /nested/],

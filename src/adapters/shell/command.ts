@@ -62,7 +62,7 @@ export interface UnreadableLine {
 
 export type ShellLine = ReadableLine | UnreadableLine;
 
-export const SHELL_LIMITS = { characters: 1_048_576, commands: 1000, depth: 64 };
+export const SHELL_LIMITS = { characters: 1_048_576, commands: 1000, words: 10_000, depth: 64 };
 
 /** Abandons a reading. The message is the reason that the caller gets. */
 export class Unreadable extends Error {}

@@ -13,7 +13,9 @@ const notSimple = (): Unreadable => new Unreadable("it is more than a simple Pow
 function splitIntoCommands(line: string): ShellWord[][] {
   const commands: ShellWord[][] = [[]];
   let end = 0;
+  let count = 0;
   for (const token of line.matchAll(TOKEN)) {
+    if (++count > SHELL_LIMITS.words) throw new Unreadable(`it has more than ${SHELL_LIMITS.words} words`);
     end = token.index + token[0].length;
     const { separator, single, double, bare } = token.groups!;
     const words = commands.at(-1)!;

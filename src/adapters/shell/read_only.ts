@@ -32,7 +32,7 @@ const READING_GIT_FORMS = new Map(Object.entries({
 }));
 
 const SED_ADDRESS = String.raw`(\d+|\$|/([^/\\[]|\\.|\[[^\]/\\]+\])*/)`;
-const SED_PRINT = new RegExp(String.raw`^ *(${SED_ADDRESS}(,(${SED_ADDRESS}|\+\d+))?)? *!?[pq=] *$`);
+const SED_PRINT = new RegExp(String.raw`^(${SED_ADDRESS}(,(${SED_ADDRESS}|\+\d+))? *)?!?[pq=]$`);
 
 const isOption = (arg: string): boolean => arg.startsWith("-");
 const without = (forbidden: RegExp) => (args: string[]): boolean => !args.some((arg) => forbidden.test(arg));
@@ -50,7 +50,7 @@ function sedPrints(args: string[]): boolean {
   if (!args.filter(isOption).every((option) => /^(-[nEr]+|-[nEr]*e|--quiet)$/.test(option))) return false;
   const named = args.filter((_, index) => /^-[nEr]*e$/.test(args[index - 1] ?? ""));
   const scripts = [...named, args.find((arg) => !isOption(arg)) ?? ""];
-  return scripts.every((script) => script.replace(/;$/, "").split(";").every((part) => SED_PRINT.test(part)));
+  return scripts.every((script) => script.replace(/;$/, "").split(";").every((part) => SED_PRINT.test(part.trim())));
 }
 
 /** These read, unless an argument says otherwise. */
@@ -79,7 +79,7 @@ function isHarmless({ name, value, exported }: ShellAssignment): boolean {
 
 /** A variable or a substitution could turn into any option. */
 const cannotBeAnOption = ({ literal, pathPattern, text }: ShellWord): boolean =>
-  literal || (pathPattern && !isOption(text));
+  literal || (pathPattern && !/^[-[]/.test(text));
 
 export function isReadOnlyCommand(
   { words: [first, ...args], wrappers, assignments, writesFile }: ShellCommand,

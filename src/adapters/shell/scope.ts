@@ -12,6 +12,8 @@ interface Findings {
   writesFile: boolean;
   /** Commands and groups of them, counted against the limit. */
   steps: number;
+  /** Words, assignments and redirections, counted likewise. */
+  words: number;
 }
 
 export interface Scope {
@@ -37,7 +39,7 @@ export interface Walker {
 
 export function newScope(start: State): Scope {
   return {
-    line: { commands: [], foldersEntered: new Set(), functions: new Set(), writesFile: false, steps: 0 },
+    line: { commands: [], foldersEntered: new Set(), functions: new Set(), writesFile: false, steps: 0, words: 0 },
     shell: new Shell(start),
     depth: 0,
     wrappers: [],

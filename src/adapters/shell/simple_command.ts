@@ -1,7 +1,7 @@
 // One command with its words: lists it, and works out what its exit code will show.
 import type { Command, ParsedScript, WordPart } from "unbash";
 import { BUILTINS, optionsAfter } from "./builtins.ts";
-import type { ShellAssignment, ShellWord } from "./command.ts";
+import { SHELL_LIMITS, type ShellAssignment, type ShellWord, Unreadable } from "./command.ts";
 import {
   type CommandSet,
   DEFAULT_OPTIONS,
@@ -29,6 +29,8 @@ interface Invocation {
 }
 
 export function walkSimpleCommand(node: Command, previous: Flow, outer: Scope, walker: Walker): Flow {
+  outer.line.words += 1 + node.prefix.length + node.suffix.length;
+  if (outer.line.words > SHELL_LIMITS.words) throw new Unreadable(`it has more than ${SHELL_LIMITS.words} words`);
   const state = forgetTimeouts(regardless(previous), outer);
   const captured = capturedScript(node);
   const flowOfCapture = captured && walkCapture(captured, state, outer, walker);
@@ -110,6 +112,8 @@ function walkInShell(invocation: Invocation, state: State, previous: Flow, scope
     const script = args.map(({ text }) => text).join(" ").replace(/^-- /, "");
     return walker.walkText(script, previous, { ...scope, wrappers: [...scope.wrappers, "eval"] });
   }
+  // An older dash has no `pipefail`, and exits when asked for it.
+  if (scope.mayBeDash && args.some(({ text }) => text === "pipefail")) shell.mayEnd(fails(state));
   if (name.text === "exec") shell.writesFile ||= scope.writesFile;
   const builtin = BUILTINS.get(name.text);
   if (!builtin) return walkProgram(invocation, state, scope, walker);
@@ -144,7 +148,8 @@ function walkShellCall(call: ShellCall, invocation: Invocation, state: State, sc
     const start = { ...state, pushedFolders: [], options: options ?? DEFAULT_OPTIONS };
     return walker.walkText(call.script, options ? succeeds(start) : inner.shell.runUnseenCode(start), inner);
   });
-  return call.fromInput ? endsEitherWay(state) : flow;
+  if (call.fromInput) return endsEitherWay(state);
+  return mayBeDash && options?.pipefail ? joinFlows(flow, fails(state)) : flow;
 }
 
 function endedBy(self: CommandSet, { zero, nonZero }: Flow): Flow {
