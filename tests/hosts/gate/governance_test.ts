@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { NEXT_ACTIONS } from "../../../src/platform/error_codes.ts";
+import { inEachHost } from "../rig/host.ts";
+import { Installation, outcomesOf } from "../rig/installation.ts";
+import { failingTestRun, repeated } from "../rig/loops.ts";
+
+/** It outlasts the turn, and ends soon after, when the project is deleted. */
+const ENDLESS = 'while [ -d "$PWD" ]; do sleep 1; done';
+
+inEachHost("each way that a command ends gets its outcome", async (host) => {
+  const packr = await Installation.into(host);
+  await host.run([
+    { shell: "echo 'Exit code: 1'" },
+    { shell: "echo broken; exit 1" },
+    { timeOut: `${ENDLESS}; echo slow` },
+    { background: `${ENDLESS}; echo unwatched` },
+  ]);
+  assert.deepEqual(outcomesOf(await packr.onlyAgent()), ["succeeded", "failed", "unknown", "unknown"]);
+});
+
+inEachHost("a loop is paused, and then the agent may read but not edit, whatever it calls itself", async (host) => {
+  const packr = await Installation.into(host, "--enforce");
+  Deno.writeTextFileSync(join(host.project, "notes.txt"), "still readable\n");
+  const test = failingTestRun(host);
+  const edit = { write: "fix.txt", content: "a fix\n" };
+  const read = { shell: "cat notes.txt" };
+  const touch = { shell: "touch fix.txt" };
+  const refused = { mcp: "snapshot", args: { mission_id: "absent" } };
+  const [renamed, forced] = [{ name: "other" }, { name: "third", force_new: true }];
+  const verdicts = [];
+  const noteVerdictThen = (step) => async () => {
+    verdicts.push((await packr.onlyAgent()).verdict);
+    return step;
+  };
+
+  const turn = await host.run([
+    ...repeated(4, test),
+    noteVerdictThen(test),
+    test,
+    noteVerdictThen(refused),
+    edit,
+    read,
+    { mcp: "onboard", args: renamed },
+    edit,
+    { mcp: "onboard", args: forced },
+    edit,
+    touch,
+    refused,
+  ]);
+  assert.match(verdicts.join(), /^(guide|pause),pause$/);
+  assert.match(turn.resultOf(read), /still readable/);
+  assert(!existsSync(join(host.project, "fix.txt")));
+  for (const denial of [...turn.resultsOf(edit), turn.resultOf(touch)]) {
+    assert.match(denial, /AGENT_PAUSED[^]*self_recovery/);
+  }
+  assert.match(turn.resultOf(refused), /MISSION_NOT_FOUND/);
+  assert(turn.resultOf(refused).includes(NEXT_ACTIONS.MISSION_NOT_FOUND), turn.resultOf(refused));
+  assert.deepEqual((await packr.agents()).map(({ verdict }) => verdict), ["pause", "pause"]);
+});

@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { basename, dirname, join } from "node:path";
+import { runToEnd } from "../../../scripts/driver/command.ts";
+import { launchOf } from "../../../src/platform/program.ts";
+import type { AgentOverview, ShownCall } from "../../../src/workflows/verdicts/agent_overview.ts";
+import { copyOfPackage, program, scratch } from "../../support/program.ts";
+import type { Host } from "./host.ts";
+
+export type ShownAgent = AgentOverview & { calls: ShownCall[] };
+
+async function printedBy(path: string, args: string[]): Promise<string> {
+  const { code, stdout, stderr } = await runToEnd(launchOf(path, args));
+  assert.equal(code, 0, `${args.join(" ")}\n${stderr}`);
+  return stdout;
+}
+
+/** The indented lines under the heading that starts with these words. */
+function linesUnder(heading: string, printed: string): string[] {
+  const paragraphs = printed.split("\n\n");
+  const index = paragraphs.findIndex((paragraph) => paragraph.startsWith(heading));
+  const lines = index < 0 ? undefined : paragraphs[index + 1]?.trim().split("\n");
+  assert(lines, `Nothing is printed under "${heading}":\n${printed}`);
+  return lines.map((line) => line.trim());
+}
+
+/** Our plugin in a host, and the person who looks after it. */
+export class Installation {
+  private constructor(readonly host: Host, readonly folder: string, readonly printed: string) {}
+
+  /** Runs `init` with these further arguments from a package that is then deleted, and pastes what it printed. */
+  static async into(host: Host, ...initArguments: string[]): Promise<Installation> {
+    const folder = join(scratch(), "site");
+    const downloaded = copyOfPackage();
+    const printed = await printedBy(downloaded, ["init", folder, "--host", host.name, ...initArguments]);
+    Deno.removeSync(dirname(downloaded), { recursive: true });
+    for (const line of linesUnder("Install the plugin", printed)) await host.paste(line);
+    return new Installation(host, folder, printed);
+  }
+
+  /** Runs `init --from` of another package, and tells the host nothing. Returns the new release's catalog digest. */
+  async upgradeTo(laterProgram: string): Promise<string> {
+    const registration = this.printed.match(/^ +registration +(.+)$/m)?.[1];
+    assert(registration, this.printed);
+    const printed = await printedBy(laterProgram, ["init", this.folder, "--from", registration, "--json"]);
+    return JSON.parse(printed).release_catalog_digest;
+  }
+
+  async remove(): Promise<void> {
+    for (const line of linesUnder("To remove the plugin", this.printed)) await this.host.paste(line);
+  }
+
+  /** One of the person's commands, such as `json("operator", "resume", uuid)`. It must succeed. */
+  async json<Result>(...args: string[]): Promise<Result> {
+    const installed = join(this.folder, "bin", basename(program()));
+    return JSON.parse(await printedBy(installed, [...args, "--installation", this.folder, "--json"]));
+  }
+
+  /** Every agent with its calls, the most recently seen first. */
+  async agents(): Promise<ShownAgent[]> {
+    const { agents } = await this.json<{ agents: AgentOverview[] }>("agent", "list");
+    return await Promise.all(agents.map(({ uuid }) => this.json<ShownAgent>("agent", "show", uuid)));
+  }
+
+  /** Fails unless there is exactly one. */
+  async onlyAgent(): Promise<ShownAgent> {
+    const [agent, ...others] = await this.agents();
+    assert(agent, "No agent is on record");
+    assert.deepEqual(others.map(({ name }) => name), [], `There are more agents than ${agent.name}`);
+    return agent;
+  }
+}
+
+export function outcomesOf({ calls }: ShownAgent): string[] {
+  return calls.map(({ outcome }) => outcome);
+}
