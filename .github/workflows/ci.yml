@@ -18,6 +18,12 @@ jobs:
       - run: git config --global --add safe.directory '*'
       - run: .ci/run
 
+  # The gate's container cannot make a network namespace, so it skips the real hosts.
+  hosts:
+    uses: ./.github/workflows/hosts.yml
+    with:
+      versions: pinned
+
   native:
     strategy:
       fail-fast: false

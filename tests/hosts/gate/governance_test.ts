@@ -6,16 +6,20 @@ import { inEachHost } from "../rig/host.ts";
 import { Installation, outcomesOf } from "../rig/installation.ts";
 import { failingTestRun, repeated } from "../rig/loops.ts";
 
-/** It outlasts the turn, and ends soon after, when the project is deleted. */
-const ENDLESS = 'while [ -d "$PWD" ]; do sleep 1; done';
+const WAIT = "until [ -e released ] || [ ! -d \"$PWD\" ]; do sleep 0.2; done";
 
 inEachHost("each way that a command ends gets its outcome", async (host) => {
   const packr = await Installation.into(host);
   await host.run([
     { shell: "echo 'Exit code: 1'" },
     { shell: "echo broken; exit 1" },
-    { timeOut: `${ENDLESS}; echo slow` },
-    { background: `${ENDLESS}; echo unwatched` },
+    { timeOut: `${WAIT}; exit 1` },
+    { background: `${WAIT}; exit 2` },
+    // Claude Code does not exit while a command runs in the background.
+    () => {
+      if (host.name === "claude-code") Deno.writeTextFileSync(join(host.project, "released"), "");
+      return { text: "Done." };
+    },
   ]);
   assert.deepEqual(outcomesOf(await packr.onlyAgent()), ["succeeded", "failed", "unknown", "unknown"]);
 });

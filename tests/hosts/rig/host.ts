@@ -19,7 +19,7 @@ const DIALECTS = { "claude-code": claudeCode, codex, gemini } satisfies Record<s
 export type HostName = keyof typeof DIALECTS;
 export const HOST_NAMES = Object.keys(DIALECTS) as HostName[];
 
-const DEADLINE_MS = 300_000;
+const DEADLINE_MS = 120_000;
 const SHOWN_OUTPUT_CHARS = 4000;
 
 /** Where a host's own commands are told that the model is. They never ask it. */

@@ -30,7 +30,11 @@ function outputItem({ reply, id }: Answer): Arguments {
 export const codex: Dialect = {
   program: "codex",
   fullContextTokens: 260_000,
-  furnish: (home) => Deno.mkdirSync(join(home, ".codex")),
+  furnish(home) {
+    Deno.mkdirSync(join(home, ".codex"));
+    // With no network, Codex would spend seconds of every exit trying to send these.
+    Deno.writeTextFileSync(join(home, ".codex", "config.toml"), "[analytics]\nenabled = false\n");
+  },
   environment: () => ({ SCRIPTED_MODEL_KEY: MADE_UP_KEY }),
   // The model is named in the arguments, not in config.toml, so that two sessions in one home can each have their own.
   turnArguments({ prompt, modelUrl, resume }) {
