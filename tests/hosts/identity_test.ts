@@ -7,9 +7,10 @@ import { Installation, outcomesOf } from "./rig/installation.ts";
 
 inEachHost("a session keeps its agent through a compaction, a kill and a resume", async (host) => {
   const packr = await Installation.into(host);
+  await host.run([{ shell: "seq 2000" }]);
   const killWhen = eventually(() => existsSync(join(host.project, "started")));
-  const steps = [{ shell: "true", fillsContext: true }, { shell: "false" }, { shell: "touch started; sleep 2" }];
-  const { requests } = await host.run(steps, { killWhen });
+  const steps = [{ shell: "false", fillsContext: true }, { shell: "touch started; sleep 2" }];
+  const { requests } = await host.run(steps, { resume: true, killWhen });
   assert(requests.some(({ purpose }) => purpose === "summary"), "The host did not compact");
   const { uuid } = await packr.onlyAgent();
 

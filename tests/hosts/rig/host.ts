@@ -77,7 +77,8 @@ function killGroup(leader: number): void {
 export class Host {
   readonly home: string = scratch();
   readonly project: string = scratch();
-  readonly #temporary: string = scratch();
+  /** Like a system's own temporary folder, and unlike the other two, its path holds no space. */
+  readonly #temporary: string = Deno.makeTempDirSync({ dir: Deno.env.get("PACKR_SCRATCH") });
   readonly #dialect: Dialect;
   readonly #servers: string[] = [];
 
