@@ -1,7 +1,7 @@
 // The scenarios mean something only if each step does in the real host what its name says. No plugin is installed here.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { eventually, launch, scratch } from "../support/program.ts";
 import { inEachHost } from "./rig/host.ts";
 
@@ -39,4 +39,19 @@ inEachHost("the rig calls a tool of a server that the person has added", async (
   await host.addServer("other", launch("--workspace", scratch()));
   const call = { mcp: "missions", server: "other" };
   assert.match((await host.run([call])).resultOf(call), /"missions": ?\[\]/);
+});
+
+inEachHost("the rig plays on after a stop that a hook has blocked", async (host) => {
+  const [path, event] = {
+    "claude-code": [join(host.project, ".claude", "settings.json"), "Stop"],
+    codex: [join(host.home, ".codex", "hooks.json"), "Stop"],
+    gemini: [join(host.project, ".gemini", "settings.json"), "AfterAgent"],
+  }[host.name];
+  const command = `test -e mended || echo '{"decision": "block", "reason": "Mend it first."}'`;
+  mkdirSync(dirname(path), { recursive: true });
+  Deno.writeTextFileSync(path, JSON.stringify({ hooks: { [event]: [{ hooks: [{ type: "command", command }] }] } }));
+
+  const { requests } = await host.run([{ text: "Finished." }, { shell: "touch mended" }, { text: "Now it is." }]);
+  const work = requests.filter(({ purpose }) => purpose === "work");
+  assert.deepEqual(work.map(({ text }) => text.includes("Mend it first.")), [false, true, true]);
 });

@@ -34,6 +34,7 @@ export type Action =
   | { edit: string; from: string; to: string }
   /** Starts a subagent that plays these steps, and waits for it. */
   | { subagent: Step[] }
+  /** `{ text }` tries to end the turn. The steps after it are played if a hook blocks that stop. */
   | Reply;
 
 /** With `fillsContext` the model reports a nearly full context, so the host compacts before its next request. */
