@@ -6,7 +6,7 @@ import { inEachHost } from "../rig/host.ts";
 import { Installation, outcomesOf } from "../rig/installation.ts";
 import { failingTestRun, repeated } from "../rig/loops.ts";
 
-const WAIT = "until [ -e released ] || [ ! -d \"$PWD\" ]; do sleep 0.2; done";
+const WAIT = 'until [ -e released ] || [ ! -d "$PWD" ]; do sleep 0.2; done';
 
 inEachHost("each way that a command ends gets its outcome", async (host) => {
   const packr = await Installation.into(host);

@@ -18,7 +18,9 @@ inEachHost("two sessions at once in one project stay two agents", async (host) =
   const [onboarding, working, asking] = [meetingPoint(), meetingPoint(), meetingPoint()];
   async function session(name, shell) {
     const identity = asking({ mcp: "identity" });
-    const turn = await host.run([onboarding({ mcp: "onboard", args: { name } }), working({ shell }), identity]);
+    const onboard = onboarding({ mcp: "onboard", args: { name } });
+    const turn = await host.run([onboard, working({ shell }), identity]);
+    assert.match(turn.resultOf(onboard), /"uuid"/);
     return turn.resultOf(identity);
   }
   const identities = await Promise.all([session("first", "true"), session("second", "false")]);

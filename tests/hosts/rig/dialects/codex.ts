@@ -7,6 +7,13 @@ interface Item {
   output?: Content;
 }
 
+const SETTINGS = `
+# Wait for every server. By default, one that takes over a second to start is missing from the first requests.
+mcp_optional_startup_grace_ms = 0
+# With no network, Codex would spend seconds of every exit trying to send these.
+analytics.enabled = false
+`;
+
 const itemsOf = (body: RequestBody): Item[] => (body.input ?? []) as Item[];
 
 function patch(lines: string[]): ToolCall {
@@ -32,8 +39,7 @@ export const codex: Dialect = {
   fullContextTokens: 260_000,
   furnish(home) {
     Deno.mkdirSync(join(home, ".codex"));
-    // With no network, Codex would spend seconds of every exit trying to send these.
-    Deno.writeTextFileSync(join(home, ".codex", "config.toml"), "[analytics]\nenabled = false\n");
+    Deno.writeTextFileSync(join(home, ".codex", "config.toml"), SETTINGS);
   },
   environment: () => ({ SCRIPTED_MODEL_KEY: MADE_UP_KEY }),
   // The model is named in the arguments, not in config.toml, so that two sessions in one home can each have their own.
