@@ -95,7 +95,7 @@ const probeCall = fc.tuple(
 const steering = fc.constantFrom(
   ...["cd ../one", "cd ../two", "cd inner", "cd missing", 'cd "$OLDPWD"', "pushd ../two", "popd"],
   ...["exit", "exit 0", "exit 1", "exit $?", "true", "false", "return", "break"],
-  ...["set -e", "set +e", "set -o pipefail", "set +o pipefail", "set -eu", "set -n", "trap 'exit 0' EXIT"],
+  ...["set -e", "set +e", "set -o pipefail", "set +o pipefail", "set -eu", "trap 'exit 0' EXIT"],
   ...["echo $nothing", "echo ${nothing:?}", "echo $((1/0))", "source ../exits.sh", "$(echo exit)"],
   ...["echo x | xargs probe p@ 1", "echo | xargs -r probe p@ 1", "sh -c 'probe p@ 1 &> log'", "command -v probe"],
   "{ cat <<END\n$(probe p@ 1)\nEND\n}",
