@@ -34,3 +34,17 @@ inEachHost("flipping between two edits is paused within eight flips, until the p
   await host.run([edit], { resume: true });
   assert.equal(Deno.readTextFileSync(join(host.project, "fix.txt")), "a fix\n");
 });
+
+inEachHost("an agent's own report counts again once the hooks have shown no work since its last", async (host) => {
+  const packr = await Installation.into(host);
+  const args = {
+    response_text: "Ran it",
+    recent_tool_results: [{ tool: "reported", is_bad: false }],
+  };
+  await host.run([{ shell: "false" }, ...repeated(2, { mcp: "process_agent_update", args })]);
+  const { calls } = await packr.onlyAgent();
+  assert.deepEqual(calls.map(({ outcome, seen_by }) => [outcome, seen_by]), [["failed", "hook"], [
+    "succeeded",
+    "agent",
+  ]]);
+});
