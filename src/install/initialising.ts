@@ -15,7 +15,7 @@ import { TARGET } from "../platform/program.ts";
 import { Refusal, refuseProblems } from "../platform/refusal.ts";
 import { problemsOf } from "../platform/schemas.ts";
 import { prettyJson } from "../platform/text.ts";
-import { backUpForUpgrade } from "../workspace/backup.ts";
+import { backUpForUpgrade } from "../workspace/upgrade_backup.ts";
 import { activate, type PluginOptions } from "./activation.ts";
 import type { Plugin } from "./hosts/plugins.ts";
 import { CATALOG_FILE } from "./catalog.ts";
