@@ -1,5 +1,6 @@
 import { sleep } from "../platform/clock.ts";
-import { type AnyStreamKind, type FoldedColumns, foldedColumns } from "./fold.ts";
+import type { AnyDerivedTable } from "./derived.ts";
+import { type AnyStreamKind, foldedColumns } from "./fold.ts";
 import { pages } from "./pages.ts";
 import { type Head, replayStream } from "./replay.ts";
 import type { Store, Transaction } from "./store.ts";
@@ -12,7 +13,7 @@ const FIRST_VERSION = 1;
 
 interface Refolded {
   head: Head;
-  columns: FoldedColumns;
+  state: unknown;
 }
 
 function outdatedHeads(tx: Transaction, kind: AnyStreamKind, afterId: string, limit: number): Promise<Head[]> {
@@ -26,16 +27,24 @@ async function refold(tx: Transaction, kind: AnyStreamKind, heads: Head[]): Prom
   for (const head of heads) {
     const replay = await replayStream(tx, kind, head);
     // A damaged stream is left as it is: the store must still open, for `journal verify` to name it.
-    if (!replay.damage) refolded.push({ head, columns: foldedColumns(kind, replay.state) });
+    if (!replay.damage) refolded.push({ head, state: replay.state });
   }
   return refolded;
 }
 
 /** Passes over a stream that has grown since it was replayed, because that append stored a later state. */
-async function storeStates(tx: Transaction, kind: AnyStreamKind, refolded: Refolded[]): Promise<void> {
-  for (const { head, columns } of refolded) {
-    await tx.db.updateTable("streams").set(columns)
-      .where("kind", "=", kind.name).where("id", "=", head.id).where("length", "=", head.length).execute();
+async function storeStates(
+  tx: Transaction,
+  kind: AnyStreamKind,
+  refolded: Refolded[],
+  tables: AnyDerivedTable[],
+): Promise<void> {
+  for (const { head, state } of refolded) {
+    const stored = await tx.db.updateTable("streams").set(foldedColumns(kind, state))
+      .where("kind", "=", kind.name).where("id", "=", head.id).where("length", "=", head.length)
+      .returning("id").executeTakeFirst();
+    if (!stored) continue;
+    for (const table of tables) await table.put(tx, { id: head.id, state });
   }
 }
 
@@ -44,13 +53,13 @@ async function recordVersion(tx: Transaction, { name, version }: AnyStreamKind):
     .onConflict((conflict) => conflict.column("kind").doUpdateSet({ version })).execute();
 }
 
-async function refreshKind(store: Store, kind: AnyStreamKind): Promise<void> {
+async function refreshKind(store: Store, kind: AnyStreamKind, tables: AnyDerivedTable[]): Promise<void> {
   const readHeads = (last: Head | undefined, limit: number): Promise<Head[]> =>
     store.read((tx) => outdatedHeads(tx, kind, last?.id ?? "", limit));
   for await (const heads of pages(readHeads, STREAMS_PER_COMMIT)) {
     // Replayed in a transaction of its own, so that a long history holds no write lock.
     const refolded = await store.read((tx) => refold(tx, kind, heads));
-    await store.write((tx) => storeStates(tx, kind, refolded));
+    await store.write((tx) => storeStates(tx, kind, refolded, tables));
     // SQLite answers without leaving the event loop, so timers (a hook's deadline) would otherwise never fire.
     await sleep(0);
   }
@@ -58,15 +67,20 @@ async function refreshKind(store: Store, kind: AnyStreamKind): Promise<void> {
 }
 
 /**
- * Stores again the states and attention labels that an earlier version of a fold left. Loading would derive a state
+ * Stores again the states, labels and derived rows that an earlier version of a fold left. Loading would derive a state
  * anyway, but a query by label reads no state, and would miss the stream.
  *
  * An earlier release rewrites nothing, but records its lower version, so that the later one looks again when it returns.
  */
-export async function refreshFolds(store: Store, kinds: readonly AnyStreamKind[]): Promise<void> {
+export async function refreshFolds(
+  store: Store,
+  kinds: readonly AnyStreamKind[],
+  tables: readonly AnyDerivedTable[] = [],
+): Promise<void> {
   const recorded = await store.read((tx) => tx.db.selectFrom("folds").selectAll().execute());
   for (const kind of kinds) {
     const recordedVersion = recorded.find((row) => row.kind === kind.name)?.version ?? FIRST_VERSION;
-    if (recordedVersion !== kind.version) await refreshKind(store, kind);
+    if (recordedVersion === kind.version) continue;
+    await refreshKind(store, kind, tables.filter(({ source }) => source.name === kind.name));
   }
 }

@@ -14,10 +14,21 @@ export interface NoteQuery {
   limit: number;
 }
 
+/** What the index holds for one note. */
+export interface IndexEntry {
+  number: number;
+  terms: string[];
+}
+
 /** Full-text search over notes, which each engine does in its own way. */
 export interface TextIndex {
   /** Creates the `notes` table and its index. */
   create(db: Kysely<Tables>): Promise<void>;
+  exists(db: Kysely<Tables>): Promise<boolean>;
+  /** Leaves the table and its index in place, with no row and no trace of a term. */
+  clear(db: Kysely<Tables>): Promise<void>;
+  /** Given all that the index should hold, a page at a time, the numbers for which it holds something else. */
+  differing(db: Kysely<Tables>, expected: AsyncIterable<IndexEntry[]>): Promise<number[]>;
   put(db: Kysely<Tables>, number: number, terms: string[]): Promise<void>;
   /** The IDs of the notes that match. */
   find(db: Kysely<Tables>, query: NoteQuery): Promise<string[]>;

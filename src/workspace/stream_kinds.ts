@@ -6,6 +6,7 @@ import type { AnyStreamKind } from "../store/fold.ts";
 import { refreshFolds } from "../store/refresh.ts";
 import type { Store } from "../store/store.ts";
 import { agentStreams } from "../workflows/agents/agent_stream.ts";
+import { DERIVED_TABLES } from "./derived_tables.ts";
 
 /** Every kind of stream that a record holds. Hooks load this list, so no kind may import a schema. */
 export const STREAM_KINDS: readonly AnyStreamKind[] = [
@@ -17,5 +18,5 @@ export const STREAM_KINDS: readonly AnyStreamKind[] = [
 ];
 
 export function refreshStoredStates(store: Store): Promise<void> {
-  return refreshFolds(store, STREAM_KINDS);
+  return refreshFolds(store, STREAM_KINDS, DERIVED_TABLES);
 }

@@ -16,15 +16,18 @@ export async function loadNote(tx: Transaction, id: string): Promise<Note> {
   return note;
 }
 
+export function termsOfNote({ summary, details = "", tags }: NoteState): string[] {
+  // The summary counts twice, so that a match there ranks above one in the details.
+  return [...indexTerms([summary, summary, ...tags, details].join("\n")), ...tags.map(tagTerm)];
+}
+
 /** The index holds nothing that the note's stream does not, so it can be built again from the streams. */
-export async function indexNote(tx: Transaction, { id, state }: Note): Promise<void> {
-  const { summary, details = "", tags, discovery_type, status, updated_at } = state;
+export async function indexNote(tx: Transaction, { id, state }: Pick<Note, "id" | "state">): Promise<void> {
+  const { discovery_type, status, updated_at } = state;
   const fields = { discovery_type, status, updated_at };
   const { number } = await tx.db.insertInto("notes").values({ id, ...fields })
     .onConflict((conflict) => conflict.column("id").doUpdateSet(fields)).returning("number").executeTakeFirstOrThrow();
-  // The summary counts twice, so that a match there ranks above one in the details.
-  const terms = indexTerms([summary, summary, ...tags, details].join("\n"));
-  await tx.textIndex.put(tx.db, number, [...terms, ...tags.map(tagTerm)]);
+  await tx.textIndex.put(tx.db, number, termsOfNote(state));
 }
 
 async function appendNoteEvent(tx: Transaction, to: Note | string, event: NoteEvent): Promise<Note> {

@@ -1,6 +1,10 @@
 import { sql } from "kysely";
 import { filteredIds, type TextIndex } from "../text_index.ts";
 
+function vectorOf(terms: string[]): string {
+  return terms.map((term, index) => `'${term}':${index + 1}`).join(" ");
+}
+
 /** Terms are cast, not parsed, so that no locale or dictionary has a say in what matches. */
 export const postgresTextIndex: TextIndex = {
   async create(db) {
@@ -10,9 +14,27 @@ export const postgresTextIndex: TextIndex = {
     // Without a pending list, which every search would have to read through.
     await sql`create index notes_by_term on notes using gin (terms) with (fastupdate = off)`.execute(db);
   },
+  async exists(db) {
+    const { rows } = await sql`select where to_regclass('notes') is not null`.execute(db);
+    return rows.length > 0;
+  },
+  async clear(db) {
+    // Unlike deleting, truncating gives the table and its index new files.
+    if (await postgresTextIndex.exists(db)) await sql`truncate notes restart identity`.execute(db);
+    else await postgresTextIndex.create(db);
+  },
+  async differing(db, expected) {
+    const numbers: number[] = [];
+    for await (const entries of expected) {
+      const { rows } = await sql<{ number: number }>`select number from notes join unnest(
+        ${entries.map(({ number }) => number)}::bigint[], ${entries.map(({ terms }) => vectorOf(terms))}::text[]
+        ) as expected (number, vector) using (number) where terms is distinct from vector::tsvector`.execute(db);
+      numbers.push(...rows.map(({ number }) => number));
+    }
+    return numbers;
+  },
   async put(db, number, terms) {
-    const vector = terms.map((term, index) => `'${term}':${index + 1}`).join(" ");
-    await sql`update notes set terms = ${vector}::tsvector where number = ${number}`.execute(db);
+    await sql`update notes set terms = ${vectorOf(terms)}::tsvector where number = ${number}`.execute(db);
   },
   find(db, query) {
     const text = query.required.map((terms) => `(${terms.map((term) => `'${term}'`).join(" | ")})`).join(" & ");

@@ -1,6 +1,7 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import type { Tables } from "../tables.ts";
 import { filteredIds, type TextIndex } from "../text_index.ts";
+import { differing } from "./text_index_check.ts";
 
 /** FTS5's syntax for "a term from each group". */
 function matchExpression(required: string[][]): string {
@@ -15,6 +16,16 @@ export const sqliteTextIndex: TextIndex = {
     await sql`create virtual table note_terms using fts5(terms, content = '', contentless_delete = 1, tokenize = 'ascii')`
       .execute(db);
   },
+  async exists(db) {
+    const { rows } = await sql`select 1 from sqlite_schema where name in ('notes', 'note_terms')`.execute(db);
+    return rows.length === 2;
+  },
+  async clear(db) {
+    await sql`drop table if exists note_terms`.execute(db);
+    await sql`drop table if exists notes`.execute(db);
+    await sqliteTextIndex.create(db);
+  },
+  differing,
   async put(db, number, terms) {
     const text = terms.join(" ");
     await sql`insert or replace into note_terms (rowid, terms) values (${BigInt(number)}, ${text})`.execute(db);
