@@ -17,6 +17,11 @@ export function databasePathOf(root: string): string {
   return join(stateDirectoryOf(root), "journal.db");
 }
 
+/** Where a store is copied before its format changes. */
+export function backupDirectoryOf(root: string): string {
+  return join(stateDirectoryOf(root), "backups");
+}
+
 function idPathOf(root: string): string {
   return join(stateDirectoryOf(root), "workspace_id");
 }

@@ -57,10 +57,14 @@ async function addFoldVersions(db: Kysely<Tables>, { keyType }: Engine): Promise
     .execute();
 }
 
-/** A store's format version is how many of these it has had. Append only: a released one never changes. */
-const MIGRATIONS: Migration[] = [createStreams, createGovernance, addFoldVersions];
+/** The steps that lead to each format, in order. A released format never changes; until then, add steps to the last. */
+const FORMATS: Migration[][] = [
+  [createStreams],
+  [createGovernance],
+  [addFoldVersions],
+];
 
-export const FORMAT_VERSION: number = MIGRATIONS.length;
+export const FORMAT_VERSION: number = FORMATS.length;
 
 /** The format version of a store that has a migrations table. A newer one is refused. */
 export async function readFormatVersion(db: Kysely<Tables>): Promise<number> {
@@ -72,13 +76,13 @@ export async function readFormatVersion(db: Kysely<Tables>): Promise<number> {
   return version;
 }
 
-/** Call it inside a transaction that keeps other migrators out. */
-export async function migrate(db: Kysely<Tables>, engine: Engine): Promise<void> {
+/** Call it inside a transaction that keeps every other writer out. An earlier `target` is for backups. */
+export async function migrate(db: Kysely<Tables>, engine: Engine, target: number = FORMAT_VERSION): Promise<void> {
   await db.schema.createTable("migrations").ifNotExists()
     .addColumn("version", "integer", (column) => column.primaryKey()).execute();
   let version = await readFormatVersion(db);
-  for (const migration of MIGRATIONS.slice(version)) {
-    await migration(db, engine);
+  for (const steps of FORMATS.slice(version, target)) {
+    for (const step of steps) await step(db, engine);
     version++;
     await db.insertInto("migrations").values({ version }).execute();
   }
@@ -89,7 +93,10 @@ export async function proveWritable(db: Kysely<Tables>): Promise<void> {
   await db.updateTable("migrations").set((eb) => ({ version: eb.ref("version") })).where("version", "=", 1).execute();
 }
 
-/** A later release may migrate the store while this one is running, so every write looks first. */
+/**
+ * A later release may migrate the store while this one is running, so every write looks first. On PostgreSQL
+ * that look is also what a migration waits for: it locks the table until the write commits.
+ */
 export function unlessNewer<Result>(work: Work<Result>): Work<Result> {
   return async (tx) => {
     await readFormatVersion(tx.db);

@@ -1,4 +1,4 @@
-import { databasePathOf } from "../config/state_directory.ts";
+import { backupDirectoryOf, databasePathOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { Audit } from "../store/audit.ts";
@@ -50,7 +50,7 @@ export async function copyToPostgres(
   if (!statIfPresent(path)) {
     throw new Refusal("WORKSPACE_NOT_FOUND", `${path} does not exist, so there is nothing to copy`);
   }
-  const source = await openSqlite(path);
+  const source = await openSqlite(path, backupDirectoryOf(setup.root));
   try {
     return await source.read((from) => copyAndVerify(from, store, progress));
   } finally {

@@ -2,7 +2,7 @@ import { statIfPresent } from "../platform/files.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
 import { readSecret } from "../config/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../config/setup.ts";
-import { claimDatabase, prepareState, storedIdOf } from "../config/state_directory.ts";
+import { backupDirectoryOf, claimDatabase, prepareState, storedIdOf } from "../config/state_directory.ts";
 import { lazyStore } from "../store/lazy_store.ts";
 import type { Store } from "../store/store.ts";
 
@@ -11,16 +11,19 @@ export interface Workspace {
   store: Store;
 }
 
+/** Machines share a PostgreSQL record by its ID, because their folders may have any name. */
+export function sharedIdOf(root: string, store: { workspace_id?: string }): string {
+  return store.workspace_id ?? storedIdOf(root) ?? "default";
+}
+
 /** Each engine's code is loaded only when it is used. */
 async function openEngine({ root, settings: { store } }: Setup): Promise<Store> {
   if (store?.kind !== "postgres") {
     const { openSqlite } = await import("../store/sqlite/store.ts");
-    return await openSqlite(claimDatabase(root));
+    return await openSqlite(claimDatabase(root), backupDirectoryOf(root));
   }
   const { openPostgres } = await import("../store/postgres/store.ts");
-  // Machines share a record by its ID, because their folders may have any name.
-  const workspaceId = store.workspace_id ?? storedIdOf(root) ?? "default";
-  return await openPostgres(readSecret(store.url_file), workspaceId);
+  return await openPostgres(readSecret(store.url_file), sharedIdOf(root, store), backupDirectoryOf(root));
 }
 
 async function openStore(setup: Setup): Promise<Store> {

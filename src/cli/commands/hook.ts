@@ -1,6 +1,6 @@
 import { noteHostActivity } from "../../config/host_activity.ts";
 import { loadSetup } from "../../config/setup.ts";
-import { readEvent, writeAnswer } from "../../hooks/events.ts";
+import { type Answer, readEvent, writeAnswer } from "../../hooks/events.ts";
 import { handle } from "../../hooks/handling.ts";
 import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
 import { sleep } from "../../platform/clock.ts";
@@ -20,6 +20,15 @@ const STORE_DEADLINE_MS = 5000;
 async function giveUp(): Promise<never> {
   await sleep(STORE_DEADLINE_MS);
   throw new Refusal("STORE_BUSY", `The hook waited ${STORE_DEADLINE_MS} ms for the store, and lets the host go on`);
+}
+
+/** Hosts hide or abridge a hook's failure, and this one lasts until a person acts. */
+function sayIfOutdated(error: unknown): Answer {
+  if (!(error instanceof Refusal && error.code === "STORE_TOO_NEW")) throw error;
+  return {
+    message: `Packr is not recording or enforcing anything here, because this hook is older than its store. ` +
+      `${error.message}. Upgrade packr-agent-mcp where the hook runs.`,
+  };
 }
 
 export const command = defineCommand({
@@ -42,7 +51,7 @@ export const command = defineCommand({
     const workspace = openWorkspace(await loadSetup(location, { skipRegistrationSchema: true }));
     noteHostActivity(workspace.setup.root, host, "hook");
     const context = { ...workspace, host, enforce: values.enforce ?? false };
-    const answer = await Promise.race([handle(event, context), giveUp()]);
+    const answer = await Promise.race([handle(event, context), giveUp()]).catch(sayIfOutdated);
     print(JSON.stringify(writeAnswer(answer, input as JsonObject, TRANSLATORS[host])));
     await workspace.store.close();
   },

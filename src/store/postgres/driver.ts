@@ -27,7 +27,7 @@ const BEGIN = {
 class Connection implements DatabaseConnection {
   broken = false;
 
-  constructor(readonly client: pg.PoolClient, readonly server: Server) {}
+  constructor(readonly client: pg.Client, readonly server: Server) {}
 
   async run<Row>(sql: string, parameters?: readonly unknown[]): Promise<Row[]> {
     try {
@@ -54,7 +54,7 @@ function driverFor(server: Server, schema: string): Driver {
     init: () => Promise.resolve(),
     async acquireConnection() {
       try {
-        return new Connection(await server.pool.connect(), server);
+        return new Connection(await server.pool.acquire(), server);
       } catch (error) {
         throw server.coded(error);
       }
@@ -70,8 +70,8 @@ function driverFor(server: Server, schema: string): Driver {
     async rollbackTransaction(connection: Connection) {
       if (!connection.broken) await connection.run("rollback");
     },
-    releaseConnection: ({ client, broken }: Connection) => Promise.resolve(client.release(broken)),
-    destroy: () => server.pool.end(),
+    releaseConnection: ({ client, broken }: Connection) => Promise.resolve(server.pool.release(client, broken)),
+    destroy: () => Promise.resolve(server.pool.close()),
   };
 }
 

@@ -5,6 +5,7 @@ import type { ErrorCode } from "../../platform/error_codes.ts";
 import { ensurePrivateFile } from "../../platform/private_files.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Engine } from "../engine.ts";
+import { backUpBeforeMigration, keepBackup } from "../migration_backup.ts";
 import { FORMAT_VERSION, migrate, readFormatVersion, unlessNewer } from "../migrations.ts";
 import { untilFree } from "../retry.ts";
 import { sqliteDialect } from "./driver.ts";
@@ -12,7 +13,7 @@ import { sqliteTextIndex as textIndex } from "./text_index.ts";
 import type { Store, Work } from "../store.ts";
 import type { Tables } from "../tables.ts";
 
-const ENGINE: Engine = { keyType: sql`text`, textIndex };
+export const ENGINE: Engine = { keyType: sql`text`, textIndex };
 
 /** SQLite's primary result codes, from sqlite3.h. */
 const CODES: Record<number, ErrorCode> = {
@@ -30,7 +31,7 @@ const CODES: Record<number, ErrorCode> = {
 };
 
 /** SQLite's error as a refusal, if it is one that a user can meet. An extended code holds the primary one in its low byte. */
-function coded(error: unknown, path: string): unknown {
+export function coded(error: unknown, path: string): unknown {
   if (!(error instanceof Error && "errcode" in error)) return error;
   const code = CODES[Number(error.errcode) & 0xff];
   return code ? new Refusal(code, `${path}: ${error.message}`) : error;
@@ -47,21 +48,33 @@ function whenFree<Result>(path: string, attempt: () => Promise<Result>): Promise
   });
 }
 
-async function prepare(db: Kysely<Tables>): Promise<void> {
-  // The version is read first, so that a newer store is refused before anything is written to it.
+async function formatOf(db: Kysely<Tables>): Promise<number> {
   const { rows } = await sql`select 1 from sqlite_schema where name = 'migrations'`.execute(db);
-  const version = rows.length > 0 ? await readFormatVersion(db) : 0;
-  await sql`PRAGMA journal_mode = WAL`.execute(db);
-  if (version < FORMAT_VERSION) await db.transaction().execute((trx) => migrate(trx, ENGINE));
+  return rows.length > 0 ? await readFormatVersion(db) : 0;
 }
 
-export async function openSqlite(path: string): Promise<Store> {
+async function prepare(db: Kysely<Tables>, path: string, backupDirectory: string | undefined): Promise<void> {
+  // The version is read first, so that a newer store is refused before anything is written to it.
+  const format = await formatOf(db);
+  await sql`PRAGMA journal_mode = WAL`.execute(db);
+  if (format === FORMAT_VERSION) return;
+  const backup = await db.transaction().execute(async (trx) => {
+    // The format is read again under the write lock, because another process may have migrated meanwhile.
+    const made = await backUpBeforeMigration(backupDirectory, await formatOf(trx), (to) => copySqlite(path, to));
+    await migrate(trx, ENGINE);
+    return made;
+  });
+  keepBackup(backup);
+}
+
+/** A store of an earlier format is migrated, after a copy to `backupDirectory` if one is given. */
+export async function openSqlite(path: string, backupDirectory?: string): Promise<Store> {
   // SQLite gives its -wal and -shm files the mode of the database, so that must be private before it is opened.
   ensurePrivateFile(path);
   const database = await whenFree(path, () => Promise.resolve(new DatabaseSync(path)));
   const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
   try {
-    await whenFree(path, () => prepare(db));
+    await whenFree(path, () => prepare(db, path, backupDirectory));
   } catch (error) {
     database.close();
     throw error;
