@@ -16,6 +16,8 @@ export function noteHostActivity(root: string, host: string, activity: HostActiv
   const now = new Date();
   try {
     if (!statIfPresent(marker)) {
+      // A state folder that was removed stays removed.
+      if (!statIfPresent(stateDirectoryOf(root))) return;
       ensureDirectory(dirname(marker));
       ensurePrivateFile(marker);
     }

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { statIfPresent } from "../platform/files.ts";
 import {
   ensureDirectory,
-  ensurePrivateFile,
   requirePrivateDirectory,
   requirePrivateFile,
   writePrivateFileOnce,
@@ -50,18 +49,4 @@ export function prepareState(root: string, workspaceId: string | undefined): voi
   writePrivateFileOnce(join(stateDirectoryOf(root), ".gitignore"), "*\n");
   if (workspaceId !== undefined) writePrivateFileOnce(idPathOf(root), workspaceId);
   checkState(root, workspaceId);
-}
-
-/** The path of the local store. One that has gone missing is not replaced: its operations could then run again. */
-export function claimDatabase(root: string): string {
-  const path = databasePathOf(root);
-  const marker = join(stateDirectoryOf(root), "has_journal");
-  if (statIfPresent(marker) && !statIfPresent(path)) {
-    throw new Refusal("STORE_DAMAGED", `${path} is missing`, {
-      next_action: `Put it back, or restore a backup there. To start an empty record instead, remove ${marker}.`,
-    });
-  }
-  ensurePrivateFile(path);
-  writePrivateFileOnce(marker, "");
-  return path;
 }

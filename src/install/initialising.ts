@@ -3,6 +3,7 @@ import { type Registration, type SetupRequest, setupRequestSchema } from "../con
 import { hasCurrentSetup, readCurrentSetup, registrationPathOf } from "../config/installation.ts";
 import { readReceipt } from "../config/registration_file.ts";
 import { readSettings, type Settings } from "../config/settings.ts";
+import { isInPostgres, refuseIfLocalStoreLost } from "../config/record_marks.ts";
 import { loadSetup, type Setup } from "../config/setup.ts";
 import { statIfPresent } from "../platform/files.ts";
 import {
@@ -59,7 +60,10 @@ interface Installation {
 
 async function loadEarlierSetup(from: string | undefined): Promise<Setup | undefined> {
   if (from === undefined) return undefined;
-  return await loadSetup({ registration: from, digest: undefined });
+  const setup = await loadSetup({ registration: from, digest: undefined });
+  // Registering it again would make a record that has gone look like one that was never begun.
+  if (!isInPostgres(setup)) refuseIfLocalStoreLost(setup);
+  return setup;
 }
 
 function prepareHome(folder: string): string {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { readInput } from "../config/inputs.ts";
 import type { SetupRequest } from "../config/registration.ts";
 import { DESCRIPTOR_FILE, RECEIPT_FILE, REGISTRATION_FILE } from "../config/registration_file.ts";
+import { pointToRecord } from "../config/record_marks.ts";
 import { readSecret, secretFiles } from "../config/secrets.ts";
 import { checkState, prepareState } from "../config/state_directory.ts";
 import { isoTime, unixSeconds } from "../platform/clock.ts";
@@ -99,6 +100,8 @@ export function register(request: SetupRequest, program: string = programPath())
   // The workspace takes its ID last, so that a request that fails leaves the name free.
   try {
     prepareState(registration.workspace_root, registration.workspace_id);
+    const { workspace_root: root, settings = {} } = registration;
+    pointToRecord({ root, settings, locationArgs: ["--registration", registrationPath] });
   } catch (error) {
     Deno.removeSync(output_directory, { recursive: true });
     throw error;

@@ -1,5 +1,5 @@
 import { buildFreshFile } from "../platform/private_files.ts";
-import { claimDatabase } from "../config/state_directory.ts";
+import { databasePathOf } from "../config/state_directory.ts";
 import type { Audit } from "../store/audit.ts";
 import { copySqlite, openSqlite } from "../store/sqlite/store.ts";
 import type { Workspace } from "./workspace.ts";
@@ -10,7 +10,7 @@ import { auditOf } from "./verification.ts";
 export function backUp({ setup, store }: Workspace, path: string): Promise<Audit> {
   const isLocal = setup.settings.store?.kind !== "postgres";
   return buildFreshFile(path, async (staging) => {
-    if (isLocal) await copySqlite(claimDatabase(setup.root), staging);
+    if (isLocal) await copySqlite(databasePathOf(setup.root), staging);
     const copy = await openSqlite(staging);
     try {
       if (!isLocal) await store.read((from) => copy.write((to) => copyRecord(from, to)));

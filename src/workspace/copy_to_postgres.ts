@@ -1,3 +1,4 @@
+import { adoptStore } from "../config/record_marks.ts";
 import { backupDirectoryOf, databasePathOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { Refusal } from "../platform/refusal.ts";
@@ -52,7 +53,9 @@ export async function copyToPostgres(
   }
   const source = await openSqlite(path, backupDirectoryOf(setup.root));
   try {
-    return await source.read((from) => copyAndVerify(from, store, progress));
+    const copied = await source.read((from) => copyAndVerify(from, store, progress));
+    adoptStore(setup);
+    return copied;
   } finally {
     await source.close();
   }

@@ -1,8 +1,17 @@
 import { statIfPresent } from "../platform/files.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
+import {
+  adoptStore,
+  hasHadRecord,
+  isInPostgres,
+  LostRecord,
+  refuseIfElsewhere,
+  refuseIfLocalStoreLost,
+  sharedIdOf,
+} from "../config/record_marks.ts";
 import { readSecret } from "../config/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../config/setup.ts";
-import { backupDirectoryOf, claimDatabase, prepareState, storedIdOf } from "../config/state_directory.ts";
+import { backupDirectoryOf, checkState, databasePathOf, prepareState } from "../config/state_directory.ts";
 import { lazyStore } from "../store/lazy_store.ts";
 import type { Store } from "../store/store.ts";
 
@@ -11,26 +20,56 @@ export interface Workspace {
   store: Store;
 }
 
-/** Machines share a PostgreSQL record by its ID, because their folders may have any name. */
-export function sharedIdOf(root: string, store: { workspace_id?: string }): string {
-  return store.workspace_id ?? storedIdOf(root) ?? "default";
+/**
+ * What to do where there is no record. `work` makes the first one. `look` makes none, unless a registration says that
+ * the workspace is meant to be there. `replace` is for a person's commands that put a record where one was lost.
+ */
+export type Purpose = "work" | "look" | "replace";
+
+function mayStartRecord({ registration }: Setup, purpose: Purpose): boolean {
+  return purpose !== "look" || registration !== undefined;
+}
+
+function noRecordIn(place: string): Refusal {
+  return new Refusal("WORKSPACE_NOT_FOUND", `There is no record in ${place}`, {
+    next_action: "Check the path, and give the --settings or --registration that its servers use. " +
+      "If the record was deleted, use journal restore. A new one begins with a server's first call.",
+  });
+}
+
+/** Refuses a local record that is elsewhere, lost, or not to be begun. It opens and writes nothing. */
+function checkLocalRecord(setup: Setup, purpose: Purpose): void {
+  refuseIfElsewhere(setup);
+  if (purpose === "replace") return;
+  refuseIfLocalStoreLost(setup);
+  if (!mayStartRecord(setup, purpose) && !statIfPresent(databasePathOf(setup.root))) throw noRecordIn(setup.root);
 }
 
 /** Each engine's code is loaded only when it is used. */
-async function openEngine({ root, settings: { store } }: Setup): Promise<Store> {
+async function openEngine(setup: Setup, purpose: Purpose): Promise<Store> {
+  const { root, settings: { store } } = setup;
+  const isExpected = purpose !== "replace" && hasHadRecord(setup);
   if (store?.kind !== "postgres") {
     const { openSqlite } = await import("../store/sqlite/store.ts");
-    return await openSqlite(claimDatabase(root), backupDirectoryOf(root));
+    checkLocalRecord(setup, purpose);
+    return await openSqlite(databasePathOf(root), backupDirectoryOf(root), () => {
+      if (isExpected) throw new LostRecord(setup, `${databasePathOf(root)} holds no tables`);
+    });
   }
   const { openPostgres } = await import("../store/postgres/store.ts");
-  return await openPostgres(readSecret(store.url_file), sharedIdOf(root, store), backupDirectoryOf(root));
+  const id = sharedIdOf(setup);
+  return await openPostgres(readSecret(store.url_file), id, backupDirectoryOf(root), () => {
+    if (isExpected) throw new LostRecord(setup, `PostgreSQL has no tables for "${id}"`);
+    if (!mayStartRecord(setup, purpose)) throw noRecordIn(`PostgreSQL for "${id}"`);
+  });
 }
 
-async function openStore(setup: Setup): Promise<Store> {
+async function openStore(setup: Setup, purpose: Purpose): Promise<Store> {
   // Loaded here, so that a start-up that never opens the store loads no fold.
   const { refreshStoredStates } = await import("./stream_kinds.ts");
-  const store = await openEngine(setup);
+  const store = await openEngine(setup, purpose);
   try {
+    if (purpose !== "replace" && mayStartRecord(setup, purpose)) adoptStore(setup);
     await refreshStoredStates(store);
     return store;
   } catch (error) {
@@ -45,19 +84,30 @@ function asStoreFailure(error: unknown): never {
   throw code === "FILE_UNAVAILABLE" ? new Refusal("STORE_UNAVAILABLE", message) : error;
 }
 
-export function openWorkspace(setup: Setup): Workspace {
-  prepareState(setup.root, setup.registration?.workspace_id);
-  return { setup, store: lazyStore(() => openStore(setup).catch(asStoreFailure)) };
+export function openWorkspace(setup: Setup, purpose: Purpose = "work"): Workspace {
+  // A registered workspace got its state folder when it was registered. Making it again would hide that it has gone.
+  const makesFolder = purpose === "replace" || (purpose === "work" && !setup.registration);
+  if (makesFolder) prepareState(setup.root, undefined);
+  checkState(setup.root, setup.registration?.workspace_id);
+  return { setup, store: lazyStore(() => openStore(setup, purpose).catch(asStoreFailure)) };
 }
 
-/** For commands that look after an existing workspace, where a missing folder is a mistyped path. */
+/** For whatever takes a missing folder as a mistyped path, or a moved project. */
+export function requireFolder({ root }: Setup): void {
+  if (!statIfPresent(root)) throw new Refusal("WORKSPACE_NOT_FOUND", `${root} does not exist`);
+}
+
+/** For commands that look after an existing workspace. */
 export async function withWorkspace<Result>(
   location: Location,
   use: (workspace: Workspace) => Promise<Result>,
+  purpose: Purpose = "look",
 ): Promise<Result> {
   const setup = await loadSetup(location);
-  if (!statIfPresent(setup.root)) throw new Refusal("WORKSPACE_NOT_FOUND", `${setup.root} does not exist`);
-  const workspace = openWorkspace(setup);
+  requireFolder(setup);
+  const workspace = openWorkspace(setup, purpose);
+  // Here as well as on opening, because a backup reads the file without opening the store.
+  if (!isInPostgres(setup)) checkLocalRecord(setup, purpose);
   try {
     return await use(workspace);
   } finally {

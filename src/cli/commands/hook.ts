@@ -1,5 +1,7 @@
 import { noteHostActivity } from "../../config/host_activity.ts";
-import { loadSetup } from "../../config/setup.ts";
+import { isInPostgres } from "../../config/record_marks.ts";
+import { loadSetup, type Setup } from "../../config/setup.ts";
+import { databasePathOf } from "../../config/state_directory.ts";
 import { type Answer, readEvent, writeAnswer } from "../../hooks/events.ts";
 import { handle } from "../../hooks/handling.ts";
 import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
@@ -7,7 +9,8 @@ import { sleep } from "../../platform/clock.ts";
 import { type JsonObject, parseJson } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { decodeText } from "../../platform/text.ts";
-import { openWorkspace } from "../../workspace/workspace.ts";
+import { adviceWhenBusy } from "../../store/lock_holder.ts";
+import { openWorkspace, requireFolder } from "../../workspace/workspace.ts";
 import { defineCommand, oneOf } from "../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../location.ts";
 import { print } from "../output.ts";
@@ -17,9 +20,11 @@ import { readStdin } from "../stdin.ts";
 const MAX_EVENT_BYTES = 64 * 1_048_576;
 const STORE_DEADLINE_MS = 5000;
 
-async function giveUp(): Promise<never> {
+async function giveUp(setup: Setup): Promise<never> {
   await sleep(STORE_DEADLINE_MS);
-  throw new Refusal("STORE_BUSY", `The hook waited ${STORE_DEADLINE_MS} ms for the store, and lets the host go on`);
+  throw new Refusal("STORE_BUSY", `The hook waited ${STORE_DEADLINE_MS} ms for the store, and lets the host go on`, {
+    next_action: adviceWhenBusy(isInPostgres(setup) ? undefined : databasePathOf(setup.root)),
+  });
 }
 
 /** Hosts hide or abridge a hook's failure, and this one lasts until a person acts. */
@@ -48,10 +53,12 @@ export const command = defineCommand({
     if (input === undefined) throw new Refusal("INVALID_ARGUMENTS", "The hook event on standard input is not JSON");
     const event = readEvent(input, TRANSLATORS[host]);
     if (!event) return print("{}");
-    const workspace = openWorkspace(await loadSetup(location, { skipRegistrationSchema: true }));
+    const setup = await loadSetup(location, { skipRegistrationSchema: true });
+    requireFolder(setup);
+    const workspace = openWorkspace(setup);
     noteHostActivity(workspace.setup.root, host, "hook");
     const context = { ...workspace, host, enforce: values.enforce ?? false };
-    const answer = await Promise.race([handle(event, context), giveUp()]).catch(sayIfOutdated);
+    const answer = await Promise.race([handle(event, context), giveUp(setup)]).catch(sayIfOutdated);
     print(JSON.stringify(writeAnswer(answer, input as JsonObject, TRANSLATORS[host])));
     await workspace.store.close();
   },

@@ -27,6 +27,10 @@ export const COMMANDS: Record<string, CommandEntry> = {
   "journal export": { summary: "Write every event as JSON Lines", load: () => import("./journal/export.ts") },
   "journal backup": { summary: "Write a consistent, verified copy", load: () => import("./journal/backup.ts") },
   "journal copy": { summary: "Copy the record from SQLite to PostgreSQL", load: () => import("./journal/copy.ts") },
+  "journal start-afresh": {
+    summary: "Begin an empty record where one was lost",
+    load: () => import("./journal/start_afresh.ts"),
+  },
   "operations list": { summary: "List the adapter's operations", load: () => import("./operations/list.ts") },
   "operations show": { summary: "Show one operation and its result", load: () => import("./operations/show.ts") },
   "operations resolve": {

@@ -118,12 +118,22 @@ async function bringUpToDate(
   return backup;
 }
 
-/** A store of an earlier format is migrated, after a copy to `backupDirectory` if one is given. */
-export async function openPostgres(url: string, workspaceId: string, backupDirectory?: string): Promise<Store> {
+/**
+ * A store of an earlier format is migrated, after a copy to `backupDirectory` if one is given. `whenEmpty` is called
+ * before a new store is made, and may throw to prevent that.
+ */
+export async function openPostgres(
+  url: string,
+  workspaceId: string,
+  backupDirectory?: string,
+  whenEmpty?: () => void,
+): Promise<Store> {
   const schema = schemaOf(workspaceId);
   const store = connect(url, schema, QUERY_TIMEOUT_MS);
   try {
-    if (await store.read(formatOf) < FORMAT_VERSION) {
+    const format = await store.read(formatOf);
+    if (format === 0) whenEmpty?.();
+    if (format < FORMAT_VERSION) {
       const patient = connect(url, schema, MIGRATION_QUERY_TIMEOUT_MS);
       keepBackup(await patient.write((tx) => bringUpToDate(tx, schema, backupDirectory)).finally(patient.close));
     }

@@ -4,11 +4,13 @@ import { unixSeconds } from "../../platform/clock.ts";
 import type { ErrorCode } from "../../platform/error_codes.ts";
 import { ensurePrivateFile } from "../../platform/private_files.ts";
 import { Refusal } from "../../platform/refusal.ts";
+import { adviceWhenBusy } from "../lock_holder.ts";
 import type { Engine } from "../engine.ts";
 import { backUpBeforeMigration, keepBackup } from "../migration_backup.ts";
 import { FORMAT_VERSION, migrate, readFormatVersion, unlessNewer } from "../migrations.ts";
 import { untilFree } from "../retry.ts";
 import { sqliteDialect } from "./driver.ts";
+import { FileWatch } from "./file_watch.ts";
 import { sqliteTextIndex as textIndex } from "./text_index.ts";
 import type { Store, Work } from "../store.ts";
 import type { Tables } from "../tables.ts";
@@ -34,7 +36,12 @@ const CODES: Record<number, ErrorCode> = {
 export function coded(error: unknown, path: string): unknown {
   if (!(error instanceof Error && "errcode" in error)) return error;
   const code = CODES[Number(error.errcode) & 0xff];
-  return code ? new Refusal(code, `${path}: ${error.message}`) : error;
+  if (!code) return error;
+  return new Refusal(
+    code,
+    `${path}: ${error.message}`,
+    code === "STORE_BUSY" ? { next_action: adviceWhenBusy(path) } : {},
+  );
 }
 
 /** Runs an SQLite operation with its errors coded, and again for as long as the database is busy. */
@@ -67,14 +74,21 @@ async function prepare(db: Kysely<Tables>, path: string, backupDirectory: string
   keepBackup(backup);
 }
 
-/** A store of an earlier format is migrated, after a copy to `backupDirectory` if one is given. */
-export async function openSqlite(path: string, backupDirectory?: string): Promise<Store> {
+/**
+ * A store of an earlier format is migrated, after a copy to `backupDirectory` if one is given. `whenEmpty` is called
+ * before a new store is made, and may throw to prevent that.
+ */
+export async function openSqlite(path: string, backupDirectory?: string, whenEmpty?: () => void): Promise<Store> {
   // SQLite gives its -wal and -shm files the mode of the database, so that must be private before it is opened.
   ensurePrivateFile(path);
+  const file = Deno.statSync(path);
   const database = await whenFree(path, () => Promise.resolve(new DatabaseSync(path)));
   const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
+  let watch: FileWatch;
   try {
+    if (await whenFree(path, () => formatOf(db)) === 0) whenEmpty?.();
     await whenFree(path, () => prepare(db, path, backupDirectory));
+    watch = await whenFree(path, () => Promise.resolve(new FileWatch(path, database, file)));
   } catch (error) {
     database.close();
     throw error;
@@ -83,10 +97,16 @@ export async function openSqlite(path: string, backupDirectory?: string): Promis
   // A writer holds the whole database already.
   const lock = (): Promise<void> => Promise.resolve();
   const transact = <Result>(mode: "read only" | "read write", work: Work<Result>): Promise<Result> =>
-    whenFree(
-      path,
-      () => db.transaction().setAccessMode(mode).execute((trx) => work({ db: trx, textIndex, lock, now })),
-    );
+    whenFree(path, async () => {
+      watch.requireSameFiles();
+      const result = await db.transaction().setAccessMode(mode).execute(async (trx) => {
+        watch.requireSameContent();
+        const done = await work({ db: trx, textIndex, lock, now });
+        return { done, lastEvent: mode === "read write" ? watch.lastEvent() : undefined };
+      });
+      if (result.lastEvent !== undefined) watch.confirmCommit(result.lastEvent);
+      return result.done;
+    });
   return {
     read: (work) => transact("read only", work),
     write: (work) => transact("read write", unlessNewer(work)),

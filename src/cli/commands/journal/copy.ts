@@ -23,7 +23,11 @@ export const command = defineCommand({
   example: "--workspace /srv/project --settings /srv/packr/fleet.json",
   async run(values) {
     const progress = progressPrinter();
-    const copied = await withWorkspace(locationOf(values), (workspace) => copyToPostgres(workspace, progress));
+    const copied = await withWorkspace(
+      locationOf(values),
+      (workspace) => copyToPostgres(workspace, progress),
+      "replace",
+    );
     if (values.json) return printJson(copied);
     print(`PostgreSQL holds ${copied.events} events in ${copied.streams} streams, and every chain digest matches.`);
   },

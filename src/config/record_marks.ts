@@ -1,0 +1,96 @@
+// A workspace keeps small files beside its store that say where its record is, and that it has had one. They are how a
+// record that has gone is told from a first use: starting again in silence would let its operations run twice.
+import { join } from "node:path";
+import { sha256 } from "../platform/digest.ts";
+import { statIfPresent } from "../platform/files.ts";
+import { writePrivateFileOnce } from "../platform/private_files.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { commandLine } from "../platform/shell.ts";
+import { commandFor, type Setup } from "./setup.ts";
+import { databasePathOf, prepareState, stateDirectoryOf, storedIdOf } from "./state_directory.ts";
+
+/** The workspace has had a record, and it is no longer there. */
+export class LostRecord extends Refusal {
+  constructor(setup: Setup, what: string) {
+    const restore = isInPostgres(setup)
+      ? "restore the database, or copy a backup into it with journal copy"
+      : `restore a backup with: ${commandFor(setup, "journal", "restore", "FILE")}`;
+    const afresh = commandFor(setup, "journal", "start-afresh");
+    super("STORE_DAMAGED", `${what}, and this workspace has had a record`, {
+      next_action: `Tell the administrator, who can put it back, or ${restore} . ` +
+        `To start an empty record on purpose, in which earlier operations could run again: ${afresh}`,
+    });
+  }
+}
+
+export function isInPostgres({ settings }: Pick<Setup, "settings">): boolean {
+  return settings.store?.kind === "postgres";
+}
+
+/** Machines share a record in PostgreSQL by this ID, because their folders may have any name. */
+export function sharedIdOf({ root, registration, settings: { store } }: Setup): string {
+  const chosen = store?.kind === "postgres" ? store.workspace_id : undefined;
+  return chosen ?? registration?.workspace_id ?? storedIdOf(root) ?? "default";
+}
+
+function markerOf(setup: Setup): string {
+  const name = isInPostgres(setup) ? `has_schema.${sha256(sharedIdOf(setup)).slice(0, 16)}` : "has_journal";
+  return join(stateDirectoryOf(setup.root), name);
+}
+
+function pointerOf(root: string): string {
+  return join(stateDirectoryOf(root), "in_postgres");
+}
+
+/** A command that reads the record, to show how it is named. */
+function exampleFor({ locationArgs }: Pick<Setup, "locationArgs">): string {
+  return commandLine({ command: "packr-agent-mcp", args: ["status", ...locationArgs] });
+}
+
+/** Registering writes the workspace's ID, so a registered workspace without one has lost its state folder. */
+function hasLostStateFolder({ root, registration }: Setup): boolean {
+  return registration !== undefined && storedIdOf(root) === undefined;
+}
+
+export function hasHadRecord(setup: Setup): boolean {
+  return hasLostStateFolder(setup) || statIfPresent(markerOf(setup)) !== undefined;
+}
+
+/** Notes which options lead to the record, for someone who later names only the folder. */
+export function pointToRecord(setup: Pick<Setup, "root" | "settings" | "locationArgs">): void {
+  const path = pointerOf(setup.root);
+  if (statIfPresent(path)) Deno.removeSync(path);
+  if (isInPostgres(setup)) writePrivateFileOnce(path, exampleFor(setup));
+}
+
+/**
+ * Marks the store that is there now as the workspace's own. Call it once the store is whole, and before anything is
+ * acknowledged. It also makes a state folder that has gone.
+ */
+export function adoptStore(setup: Setup): void {
+  prepareState(setup.root, setup.registration?.workspace_id);
+  writePrivateFileOnce(markerOf(setup), "");
+  if (isInPostgres(setup)) writePrivateFileOnce(pointerOf(setup.root), exampleFor(setup));
+}
+
+/** A folder's own store, if it has one, is out of date once its record is in PostgreSQL. */
+export function refuseIfElsewhere({ root, registration, settings }: Setup): void {
+  const pointer = pointerOf(root);
+  if (registration || settings.store || !statIfPresent(pointer)) return;
+  throw new Refusal("WORKSPACE_NOT_FOUND", `The record of ${root} is in PostgreSQL, not in that folder`, {
+    next_action: `Name it as in: ${Deno.readTextFileSync(pointer)} . If it is there no longer, remove ${pointer}.`,
+  });
+}
+
+/** Looks before SQLite does, which would take an empty file for a new store, and delete the log beside it. */
+export function refuseIfLocalStoreLost(setup: Setup): void {
+  // The marks are read first: another process may be making the store, and marks it only afterwards.
+  if (!hasHadRecord(setup)) return;
+  const path = databasePathOf(setup.root);
+  const size = statIfPresent(path)?.size;
+  if (!size) throw new LostRecord(setup, `${path} is ${size === 0 ? "empty" : "missing"}`);
+  // A backup that a person copied in has no marker. A store that `serve --workspace` has made since then does.
+  if (statIfPresent(markerOf(setup)) && hasLostStateFolder(setup)) {
+    throw new LostRecord(setup, `${path} was made after the registered ${stateDirectoryOf(setup.root)} was removed`);
+  }
+}

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { adoptStore, isInPostgres, LostRecord } from "../config/record_marks.ts";
+import type { Setup } from "../config/setup.ts";
+import { databasePathOf, stateDirectoryOf } from "../config/state_directory.ts";
+import { statIfPresent } from "../platform/files.ts";
+import { ensureDirectory } from "../platform/private_files.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { openWorkspace, type Purpose } from "./workspace.ts";
+
+async function openOnce(setup: Setup, purpose: Purpose): Promise<void> {
+  const { store } = openWorkspace(setup, purpose);
+  await store.read(() => Promise.resolve()).finally(() => store.close());
+}
+
+/** Whether the workspace has had a record that is no longer there. Any other failure to open it is thrown. */
+async function isLost(setup: Setup): Promise<boolean> {
+  try {
+    await openOnce(setup, "look");
+    return false;
+  } catch (error) {
+    if (error instanceof LostRecord) return true;
+    throw error;
+  }
+}
+
+/** What is left of a store may still be worth reading. Returns the folder that it went to, if there was any. */
+function setRemainsAside(root: string): string | undefined {
+  const suffixes = ["-wal", "-shm", ""].filter((suffix) => statIfPresent(databasePathOf(root) + suffix));
+  if (suffixes.length === 0) return undefined;
+  const folder = join(stateDirectoryOf(root), `remains-${Date.now()}`);
+  ensureDirectory(folder);
+  for (const suffix of suffixes) Deno.renameSync(databasePathOf(root) + suffix, join(folder, `journal.db${suffix}`));
+  return folder;
+}
+
+/** Gives a workspace that has lost its record an empty one. A record that is there is never replaced. */
+export async function startAfresh(setup: Setup): Promise<{ remains_path: string | undefined }> {
+  if (!await isLost(setup)) {
+    throw new Refusal("STORE_NOT_EMPTY", `The record of ${setup.root} is there`, {
+      next_action: "Go on using it, or use another workspace. Nothing was changed.",
+    });
+  }
+  const remains_path = isInPostgres(setup) ? undefined : setRemainsAside(setup.root);
+  await openOnce(setup, "replace");
+  adoptStore(setup);
+  return { remains_path };
+}
