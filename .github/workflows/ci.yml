@@ -15,6 +15,9 @@ jobs:
     container: node:22-bookworm
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade tests build the last release from history.
+          fetch-depth: 0
       - run: git config --global --add safe.directory '*'
       - run: .ci/run
 

@@ -9,7 +9,7 @@ const NOBODY = 65_534;
 export const PASSWORD = "s3cret/pass";
 
 /** Debian keeps the server's programs off PATH. */
-function toolPath(name: string): string {
+export function toolPath(name: string): string {
   const [latest] = statIfPresent(DEBIAN_VERSIONS)
     ? [...Deno.readDirSync(DEBIAN_VERSIONS)].map((entry) => entry.name).sort().reverse()
     : [];

@@ -98,3 +98,17 @@ Deno.test("the store still verifies after a fold's constant changes, if its vers
   assert.notDeepEqual(agentStates(), before);
   assert.deepEqual((await cliJson(...verify)).faults, [], "the unchanged program accepts the later one's states");
 });
+
+Deno.test("a hook that meets a newer store tells the person, and lets the host go on", async () => {
+  const workspace = scratch();
+  {
+    using database = new DatabaseSync(placeFixture(workspace));
+    database.exec("insert into migrations values (999)");
+  }
+  for (const host of ["claude-code", "codex", "gemini"]) {
+    const event = '{"hook_event_name":"SessionStart","session_id":"host"}';
+    const { code, stdout, stderr } = await runToEnd(launch("hook", "--host", host, "--workspace", workspace), event);
+    assert.equal(code, 0, stderr);
+    assert.match(JSON.parse(stdout).systemMessage, /not recording.*format 999.*Upgrade/);
+  }
+});

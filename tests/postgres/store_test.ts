@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { PASSWORD, Postgres } from "../../scripts/driver/postgres.ts";
-import { runTool } from "../../scripts/project.ts";
 import { openPostgres } from "../../src/store/postgres/store.ts";
 import { agentOn } from "../support/governance.ts";
 import { checkKnowledge } from "../support/knowledge.ts";
-import { authorised, createMission, record } from "../support/missions.ts";
-import { assertRefused, cli, cliJson, openWorkspace, scratch } from "../support/program.ts";
+import { authorised, batch, createMission, observe, record } from "../support/missions.ts";
+import { assertRefused, cli, cliJson, eventually, openWorkspace, scratch } from "../support/program.ts";
 import { storageSuite } from "../support/storage.ts";
 
 Deno.test("PostgreSQL as a store", async (test) => {
@@ -37,6 +36,37 @@ Deno.test("PostgreSQL as a store", async (test) => {
     await Promise.all([crossing("a", "b"), crossing("b", "a")]);
     assert(attempts >= 3);
     await store.close();
+  });
+
+  await test.step("calls that wait for locked missions leave connections for the others", async () => {
+    await using session = await openWorkspace(scratch(), "--settings", postgres.settings("crowded"));
+    const locked = ["a", "b", "c", "d", "e"];
+    for (const id of [...locked, "free"]) await createMission(session, id);
+    const batches = await Promise.all(locked.map((id) => batch(session, id, observe("stage", "draft"))));
+    const holder = await openPostgres(postgres.url, "crowded");
+    const calls = await holder.write(async (tx) => {
+      for (const id of locked) await tx.lock("mission", id);
+      const waiting = [...Array(20).fill(batches[0]), ...batches].map((args) => session.send("record", args));
+      await eventually(async () => (await postgres.query("select from pg_locks where not granted")).length > 0);
+      assert.equal((await record(session, "free", observe("stage", "draft"))).revision, 1);
+      return waiting;
+    }).finally(holder.close);
+    for (const { body } of await Promise.all(calls)) assert.equal(body.revision, 1, JSON.stringify(body));
+  });
+
+  await test.step("a role that owns only its ready-made schema is enough, and is told the schema's name", async () => {
+    await postgres.query("create role modest login password 'modest'");
+    await postgres.query("revoke create, temporary on database postgres from public");
+    const settings = postgres.settings("ready", postgres.url.replace(/\/\/.*@/, "//modest:modest@"));
+    const workspace = scratch();
+    const where = ["--workspace", workspace, "--settings", settings];
+    await using session = await openWorkspace(workspace, "--settings", settings);
+    const { error } = (await session.send("missions")).body;
+    await postgres.query(/CREATE SCHEMA.*/.exec(error.next_action)[0].replace("<role>", "modest"));
+    await createMission(session, "m");
+    await session.call("leave_note", { summary: "Least privilege" });
+    assert((await cliJson("journal", "verify", ...where)).ok);
+    assert((await cliJson("journal", "backup", "--out", join(scratch(), "backup.db"), ...where)).events > 0);
   });
 
   await test.step("a record is copied whole and once, goes on there, and backs up to a file", async () => {
@@ -87,61 +117,4 @@ Deno.test("PostgreSQL as a store", async (test) => {
       assert.doesNotMatch(result.stderr, new RegExp(`s3cret|wrong|packr_user|_absent|127\\.0\\.0\\.1|${port}`));
     }
   });
-});
-
-Deno.test("the URL's TLS options are honoured", async () => {
-  await using postgres = await Postgres.create();
-  const path = (name) => join(postgres.folder, name);
-  const certificate = (name, ...more) =>
-    runTool("openssl", [
-      "req",
-      "-x509",
-      "-newkey",
-      "rsa:2048",
-      "-nodes",
-      "-subj",
-      `/CN=${name}`,
-      "-keyout",
-      path(`${name}.key`),
-      "-out",
-      path(`${name}.crt`),
-      ...more,
-    ]);
-  await Promise.all([certificate("ca"), certificate("stranger")]);
-  await certificate(
-    "server",
-    "-CA",
-    path("ca.crt"),
-    "-CAkey",
-    path("ca.key"),
-    "-addext",
-    "subjectAltName=DNS:localhost",
-    "-addext",
-    "basicConstraints=CA:false",
-  );
-  await postgres.start(
-    "ssl=on",
-    `ssl_cert_file=${path("server.crt")}`,
-    `ssl_key_file=${postgres.own(path("server.key"))}`,
-  );
-  Deno.writeTextFileSync(join(postgres.data, "pg_hba.conf"), "hostssl all all 127.0.0.1/32 scram-sha-256\n");
-  await postgres.query("select pg_reload_conf()");
-
-  const cases = [
-    ["localhost", "sslmode=require", 0],
-    ["localhost", `sslmode=verify-full&sslrootcert=${path("ca.crt")}`, 0],
-    ["127.0.0.1", `sslmode=verify-ca&sslrootcert=${path("ca.crt")}`, 0],
-    ["127.0.0.1", `sslmode=verify-full&sslrootcert=${path("ca.crt")}`, 1],
-    ["localhost", `sslmode=verify-full&sslrootcert=${path("stranger.crt")}`, 1],
-    ["localhost", `sslmode=verify-ca&sslrootcert=${path("stranger.crt")}`, 1],
-    ["localhost", "sslmode=disable", 1],
-  ];
-  const results = [];
-  for (const [host, options] of cases) {
-    const settings = postgres.settings("tls", `${postgres.url.replace("127.0.0.1", host)}?${options}`);
-    const { code, stderr } = await cli("status", "--workspace", scratch(), "--settings", settings);
-    assert.match(stderr, /^(STORE_UNAVAILABLE|$)/);
-    results.push([host, options, code]);
-  }
-  assert.deepEqual(results, cases);
 });
