@@ -64,7 +64,7 @@ Deno.test("PostgreSQL as a store", async (test) => {
     const { error } = (await session.send("missions")).body;
     await postgres.query(/CREATE SCHEMA.*/.exec(error.next_action)[0].replace("<role>", "modest"));
     await createMission(session, "m");
-    await session.call("leave_note", { summary: "Least privilege" });
+    await (await agentOn(session, "ada")).call("leave_note", { summary: "Least privilege" });
     assert((await cliJson("journal", "verify", ...where)).ok);
     assert((await cliJson("journal", "backup", "--out", join(scratch(), "backup.db"), ...where)).events > 0);
   });

@@ -7,7 +7,7 @@ import { runTool } from "../../scripts/project.ts";
 import { serverAt } from "../../src/store/postgres/connection.ts";
 import { parametersOf } from "../../src/store/postgres/url.ts";
 import { jumbledUrls } from "../support/postgres_urls.ts";
-import { launch, scratch } from "../support/program.ts";
+import { launch, openWorkspace, scratch } from "../support/program.ts";
 import { SEED } from "../support/random.ts";
 
 /** A PQconninfoOption is six pointers and an int. Its name comes first, and its value fourth. */
@@ -44,8 +44,8 @@ Deno.test("a URL is split as libpq's own parser splits it", { ignore: Deno.build
     PQconninfoParse: { parameters: ["buffer", "pointer"], result: "pointer" },
     PQconninfoFree: { parameters: ["pointer"], result: "void" },
   });
-  // libpq passes on any bytes, where we want UTF-8.
-  const urls = jumbledUrls.filter((url) => !/%[89a-f][\da-f]/i.test(url));
+  // libpq passes on any bytes, and takes "/" and "?" as part of an IPv6 address. We refuse both.
+  const urls = jumbledUrls.filter((url) => !/%[89a-f][\da-f]|\[[^\]]*[/?]/i.test(url));
   await fc.assert(
     fc.property(urls, (url) => assert.deepEqual(parsedByUs(url), parsedByLibpq(libpq.symbols, url))),
     { seed: SEED, numRuns: 20_000 },
@@ -178,6 +178,10 @@ Deno.test("a URL leads where it leads psql", async (test) => {
     assert.deepEqual(differences, []);
   });
 
+  {
+    await using session = await openWorkspace(scratch(), "--settings", secure.settings("w"));
+    await session.call("missions");
+  }
   const status = async (url, env) => {
     const { command, args } = launch("status", "--workspace", scratch(), "--settings", secure.settings("w", url));
     const { stderr } = await new Deno.Command(command, { args, env }).output();
