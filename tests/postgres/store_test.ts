@@ -76,11 +76,12 @@ Deno.test("PostgreSQL as a store", async (test) => {
     await createMission(before, "m");
     await record(before, "m", ...authorised());
     await before.call("leave_note", { summary: "ConnectionIdentities across\0" });
+    const exported = async (...more) => (await cli("journal", "export", "--workspace", local, ...more)).stdout;
+    const original = await exported();
     const copy = ["journal", "copy", "--workspace", local, "--settings", settings];
     assert.match((await cli(...copy)).stderr, /events: 5 of 5/);
     assert.equal((await cliJson(...copy)).events, 5);
-    const exported = async (...more) => (await cli("journal", "export", "--workspace", local, ...more)).stdout;
-    assert.equal(await exported("--settings", settings), await exported());
+    assert.equal(await exported("--settings", settings), original);
 
     await using elsewhere = await openWorkspace(scratch(), "--settings", settings);
     assert.equal(

@@ -44,8 +44,8 @@ Deno.test("a URL is split as libpq's own parser splits it", { ignore: Deno.build
     PQconninfoParse: { parameters: ["buffer", "pointer"], result: "pointer" },
     PQconninfoFree: { parameters: ["pointer"], result: "void" },
   });
-  // libpq passes on any bytes, and takes "/" and "?" as part of an IPv6 address. We refuse both.
-  const urls = jumbledUrls.filter((url) => !/%[89a-f][\da-f]|\[[^\]]*[/?]/i.test(url));
+  // libpq passes on any bytes, and takes "/", "?" and "," as part of an IPv6 address. We refuse both.
+  const urls = jumbledUrls.filter((url) => !/%[89a-f][\da-f]|\[[^\]]*[/?,]/i.test(url));
   await fc.assert(
     fc.property(urls, (url) => assert.deepEqual(parsedByUs(url), parsedByLibpq(libpq.symbols, url))),
     { seed: SEED, numRuns: 20_000 },
