@@ -12,9 +12,7 @@ import { databasePathOf, prepareState, stateDirectoryOf, storedIdOf } from "./st
 /** The workspace has had a record, and it is no longer there. */
 export class LostRecord extends Refusal {
   constructor(setup: Setup, what: string) {
-    const restore = isInPostgres(setup)
-      ? "restore the database, or copy a backup into it with journal copy"
-      : `restore a backup with: ${commandFor(setup, "journal", "restore", "FILE")}`;
+    const restore = `restore a backup with: ${commandFor(setup, "journal", "restore", "FILE")}`;
     const afresh = commandFor(setup, "journal", "start-afresh");
     super("STORE_DAMAGED", `${what}, and this workspace has had a record`, {
       next_action: `Tell the administrator, who can put it back, or ${restore} . ` +

@@ -65,6 +65,10 @@ export const NEXT_ACTIONS = {
   STORE_UNAVAILABLE: "Have the administrator check the store, then send the same call again.",
   STORE_DAMAGED: "Stop the servers, keep a copy of the .packr folder, and restore the latest backup.",
   STORE_NOT_EMPTY: "Copy to an unused workspace ID or database. Nothing was changed.",
+  BACKUP_INVALID: "Name another file that journal backup wrote. The store was not changed.",
+  CHECKPOINT_INVALID: "Name a file that journal checkpoint wrote, unedited.",
+  CHECKPOINT_MISMATCH:
+    "Check that the checkpoint is this workspace's. If it is, events were lost or replaced: restore a backup that has them.",
   STORE_TOO_NEW: "Use the release that wrote this store, or a later one. The store was not changed.",
 
   // Missions

@@ -2,13 +2,12 @@ import { adoptStore } from "../config/record_marks.ts";
 import { backupDirectoryOf, databasePathOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { Refusal } from "../platform/refusal.ts";
-import type { Audit } from "../store/audit.ts";
 import { chainLink } from "../store/chain.ts";
 import { eachRow } from "../store/rows.ts";
 import { openSqlite } from "../store/sqlite/store.ts";
 import type { Store, Transaction } from "../store/store.ts";
 import { copyRecord, type Progress } from "./copying.ts";
-import { auditOf, requireIntact } from "./verification.ts";
+import { auditOf, requireIntact, type Verification } from "./verification.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** One digest over every chain's digest; empty for an empty store. */
@@ -18,7 +17,7 @@ async function recordDigest(tx: Transaction): Promise<string> {
   return digest;
 }
 
-export type CopyResult = Audit & { record_digest: string };
+export type CopyResult = Verification & { record_digest: string };
 
 /** Throws, and so commits nothing, unless the destination ends up intact and equal to the source. */
 async function copyAndVerify(from: Transaction, destination: Store, progress: Progress): Promise<CopyResult> {

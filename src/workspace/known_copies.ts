@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { RELEASES_FOLDER } from "../config/installation.ts";
 import type { Setup } from "../config/setup.ts";
-import { stateDirectoryOf } from "../config/state_directory.ts";
+import { backupDirectoryOf, stateDirectoryOf } from "../config/state_directory.ts";
 import { filesBelow, statIfPresent } from "../platform/files.ts";
 import { parseJson } from "../platform/json.ts";
 import { ensurePrivateFile } from "../platform/private_files.ts";
@@ -31,7 +31,7 @@ function filesIn(folder: string): string[] {
 
 /** The backups and the stores set aside that are still where this workspace put them. */
 export function knownCopies({ root, registrationPath }: Setup): string[] {
-  const folders = [join(stateDirectoryOf(root), "backups")];
+  const folders = [backupDirectoryOf(root)];
   // An installation keeps each registration in a folder of its own, beside its backups.
   const home = registrationPath && dirname(dirname(registrationPath));
   if (home && statIfPresent(join(home, RELEASES_FOLDER))) folders.push(join(home, "backups"));

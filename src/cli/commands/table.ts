@@ -23,9 +23,18 @@ export const COMMANDS: Record<string, CommandEntry> = {
   "status": { summary: "Show what needs a person, and the command that settles it", load: () => import("./status.ts") },
   "report": { summary: "Write the whole record as one HTML file", load: () => import("./report.ts") },
   "hook": { summary: "Take one event from a host's hooks", load: () => import("./hook.ts") },
-  "journal verify": { summary: "Check every hash chain and stored state", load: () => import("./journal/verify.ts") },
+  "journal verify": {
+    summary: "Check the events and all that is derived from them",
+    load: () => import("./journal/verify.ts"),
+  },
   "journal export": { summary: "Write every event as JSON Lines", load: () => import("./journal/export.ts") },
   "journal backup": { summary: "Write a consistent, verified copy", load: () => import("./journal/backup.ts") },
+  "journal restore": { summary: "Put a backup in the store's place", load: () => import("./journal/restore.ts") },
+  "journal checkpoint": {
+    summary: "Write digests to verify against later",
+    load: () => import("./journal/checkpoint.ts"),
+  },
+  "journal rebuild": { summary: "Derive all state again from the events", load: () => import("./journal/rebuild.ts") },
   "journal copy": { summary: "Copy the record from SQLite to PostgreSQL", load: () => import("./journal/copy.ts") },
   "journal start-afresh": {
     summary: "Begin an empty record where one was lost",

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { backUp } from "../../../workspace/backup.ts";
-import { requireIntact } from "../../../workspace/verification.ts";
+import type { Verification } from "../../../workspace/verification.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand, required } from "../../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
@@ -12,15 +12,16 @@ export const command = defineCommand({
     ...LOCATION_OPTIONS,
     ...JSON_OPTION,
   },
-  details:
-    "Servers may keep running. To restore, stop them, move .packr/journal.db* away, and copy the backup to .packr/journal.db.",
+  details: "Servers may keep running. A copy that fails to verify is not kept. To go back to one, use journal restore.",
   example: "--out /srv/backups/project.db --workspace /srv/project",
   async run(values) {
     const path = resolve(required("--out", values.out));
-    const audit = await withWorkspace(locationOf(values), (workspace) => backUp(workspace, path));
+    const showFaults = (found: Verification): void => {
+      if (values.json && found.faults.length > 0) printJson(found);
+    };
+    const audit = await withWorkspace(locationOf(values), (workspace) => backUp(workspace, path, showFaults));
     if (values.json) printJson({ path, ...audit });
     else print(`Wrote ${path}: ${audit.events} events in ${audit.streams} streams.`);
     if (audit.events === 0) warn(EMPTY_RECORD);
-    requireIntact(audit);
   },
 });

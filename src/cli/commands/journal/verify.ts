@@ -1,18 +1,38 @@
-import { auditOf, requireIntact } from "../../../workspace/verification.ts";
+import { resolve } from "node:path";
+import { Refusal } from "../../../platform/refusal.ts";
+import { lostSince, readCheckpoint } from "../../../workspace/checkpoint.ts";
+import { listFaults, requireIntact, verifyRecord } from "../../../workspace/verification.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
 import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 export const command = defineCommand({
-  options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
-  details: "Names the stream and position of an edited, removed or reordered event, and of a wrong stored state.",
+  options: {
+    against: { value: "FILE", help: "Also fail if anything that this checkpoint covered is gone or changed" },
+    ...LOCATION_OPTIONS,
+    ...JSON_OPTION,
+  },
+  details: "Names each edited, removed or reordered event, wrong stored state, wrong search index and damaged page.",
   example: "--workspace /srv/project",
   async run(values) {
-    const audit = await withWorkspace(locationOf(values), ({ store }) => store.read(auditOf));
-    if (values.json) printJson({ ok: audit.faults.length === 0, ...audit });
-    requireIntact(audit);
-    if (audit.events === 0) warn(EMPTY_RECORD);
-    if (!values.json) print(`Intact: ${audit.events} events in ${audit.streams} streams.`);
+    const checkpoint = values.against === undefined ? undefined : readCheckpoint(resolve(values.against));
+    const { verification, lost } = await withWorkspace(
+      locationOf(values),
+      ({ setup, store }) =>
+        store.read(async (tx) => {
+          const verification = await verifyRecord(setup, tx);
+          const isComparable = checkpoint && verification.faults.length === 0;
+          return { verification, lost: isComparable ? await lostSince(tx, checkpoint) : [] };
+        }),
+    );
+    const faults = [...verification.faults, ...lost];
+    if (values.json) printJson({ ok: faults.length === 0, ...verification, faults });
+    requireIntact(verification);
+    if (lost.length > 0) throw new Refusal("CHECKPOINT_MISMATCH", listFaults(lost));
+    if (verification.events === 0) warn(EMPTY_RECORD);
+    if (values.json) return;
+    print(`Intact: ${verification.events} events in ${verification.streams} streams.`);
+    if (checkpoint) print(`They include all ${checkpoint.events} events of the checkpoint of ${checkpoint.taken_at}.`);
   },
 });

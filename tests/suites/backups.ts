@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { CACHED } from "../support/envelope.ts";
+import { agentOn } from "../support/governance.ts";
+import { reply } from "../support/peer.ts";
+import { assertRefused, cli, eventually, scratch } from "../support/program.ts";
+
+async function walruses(workspace) {
+  await using session = await workspace.serve();
+  const found = await (await agentOn(session, "reader")).call("search_knowledge_graph", { query: "walrus" });
+  return JSON.stringify(found).match(/Walrus \w+/g);
+}
+
+/** `newWorkspace` gives a counted workspace that also has `sql`, to change its store, and `lose`, to remove it. */
+export function backupSuite(test, newWorkspace) {
+  test("after an older backup is restored, no later operation runs again", async () => {
+    await using workspace = await newWorkspace();
+    const { plane } = workspace;
+    await workspace.work("early");
+    let backup;
+    {
+      await using session = await workspace.serve();
+      plane.behave = () => {};
+      const underWay = workspace.operate(session, "during");
+      await eventually(() => plane.requests.length === 2);
+      backup = await workspace.write("backup");
+      plane.behave = (socket) => reply(socket, { fine: true });
+      plane.behave(plane.sockets[1]);
+      await underWay;
+    }
+    await workspace.work("late");
+    const checkpoint = await workspace.write("checkpoint");
+
+    const { carried, unreadable, all_listed, kept_path } = await workspace.journalJson("restore", backup);
+    assert.deepEqual([carried, unreadable, all_listed], [["during", "late"], [], true]);
+    assert.deepEqual(await walruses(workspace), ["Walrus early"]);
+    {
+      await using session = await workspace.serve();
+      for (const ref of ["early", "during", "late"]) {
+        assert.equal((await workspace.operate(session, ref)).body.reconciliation.state, CACHED);
+      }
+    }
+    assert.equal(plane.requests.length, 3);
+    assert.equal((await cli("report", "--out", join(scratch(), "report.html"), ...workspace.at)).code, 0);
+    assertRefused(await workspace.journal("verify", "--against", checkpoint), "CHECKPOINT_MISMATCH");
+
+    await workspace.journalJson("restore", kept_path);
+    await workspace.journalJson("verify", "--against", checkpoint);
+
+    await workspace.lose();
+    const { code, stderr } = await workspace.journal("restore", backup);
+    assert.equal(code, 0, stderr);
+    assert.match(stderr, /no earlier record.*could run again/);
+    assert.deepEqual(await walruses(workspace), ["Walrus early"]);
+  });
+
+  test("a checkpoint holds no text, passes later events, and fails a cut tail and a removed stream", async () => {
+    await using workspace = await newWorkspace();
+    await workspace.work("first", "second");
+    const checkpoint = await workspace.write("checkpoint");
+    assert.doesNotMatch(Deno.readTextFileSync(checkpoint), /first|second|ada|Walrus/);
+    await workspace.work("third");
+    await workspace.journalJson("verify", "--against", checkpoint);
+
+    await workspace.sql(`delete from events where stream_id = 'first' or stream_id = 'second' and position = 1;
+      delete from streams where id = 'first';
+      update streams set length = 1, digest = (select digest from events where stream_id = 'second') where id = 'second'`);
+    await workspace.journalJson("rebuild");
+    const result = await workspace.journal("verify", "--against", checkpoint);
+    assertRefused(result, "CHECKPOINT_MISMATCH");
+    assert.match(result.stderr, /a stream of 2 events is gone[^]*"second", position 1: the stream ends here/);
+  });
+
+  test("verify names what is wrong in each table, and rebuild mends what is derived", async () => {
+    await using workspace = await newWorkspace();
+    await workspace.work("a", "b", "c", "d");
+    const before = await walruses(workspace);
+    await workspace.sql(`update streams set attention = 'uncertain' where id = 'a';
+      delete from notes where number = 1; update notes set status = 'archived' where number = 2;
+      ${workspace.misindexThirdNote}`);
+    const result = await workspace.journal("verify");
+    assertRefused(result, "STORE_DAMAGED");
+    for (const line of [/"a", .*stored state/, /is not listed/, /wrong type, status/, /wrong words for note "/]) {
+      assert.match(result.stderr, line);
+    }
+    assert.equal((await workspace.journalJson("rebuild")).ok, true);
+    assert.deepEqual(await walruses(workspace), before);
+
+    await workspace.sql("update sessions set token_key = 'short'; update aliases set agent_id = 'nobody'");
+    const out = join(scratch(), "backup.db");
+    const backup = await workspace.journal("backup", "--out", out);
+    assertRefused(backup, "STORE_DAMAGED");
+    assert.match(backup.stderr, /sessions: .*malformed[^]*aliases: .*"nobody"/);
+    assert.throws(() => Deno.statSync(out), Deno.errors.NotFound);
+  });
+}
