@@ -81,6 +81,7 @@ async function opensWhole(settings) {
   await using back = await open(released.launch(...restored));
   assert.equal((await back.call("identity", { client_session_id })).uuid, uuid);
   assert.equal((await back.call("search_knowledge_graph", SEARCH)).discoveries.length, 1);
+  assert((await cliJson("journal", "verify", ...restored)).ok);
 }
 
 /** Released servers write until they are refused, while two of this release race to migrate. */
