@@ -1,5 +1,6 @@
 import { parseArgs, type ParseArgsOptionsConfig } from "node:util";
 import { storableText } from "../platform/json.ts";
+import { withoutProofs } from "../platform/redaction.ts";
 import { messageOf } from "../platform/refusal.ts";
 
 export class UsageError extends Error {}
@@ -76,7 +77,7 @@ const MAX_STATEMENT_CHARS = 800;
 
 /** Checks a person's free text, which will be stored in the record and shown to agents. */
 export function statement(name: string, value: string | undefined): string {
-  const text = storableText(required(name, value)).trim();
+  const text = withoutProofs(storableText(required(name, value))).trim();
   if (text && text.length <= MAX_STATEMENT_CHARS) return text;
   throw new UsageError(`${name} must hold 1 to ${MAX_STATEMENT_CHARS} characters`);
 }

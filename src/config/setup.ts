@@ -104,6 +104,11 @@ export function commandFor({ installation, locationArgs }: Setup, ...args: strin
   return commandLine(withArguments(program, args.toSpliced(optionsEnd, 0, ...locationArgs)));
 }
 
+/** Like `commandFor`, for a command on something that an agent named. A name may start with a dash, like an option. */
+export function commandOn(setup: Setup, command: string[], name: string, options: string[] = []): string {
+  return commandFor(setup, ...command, ...name.startsWith("-") ? [...options, "--", name] : [name, ...options]);
+}
+
 export function enabledGroups({ settings }: Setup): readonly ToolGroup[] {
   return settings.tool_groups ?? TOOL_GROUPS;
 }

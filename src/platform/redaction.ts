@@ -62,7 +62,7 @@ export function withoutUrlCredentials(text: string): string {
   return text.replace(URL_AFTER_SCHEME, (url) => url.replace(URL_USER_AND_PASSWORD, "://").replace(URL_QUERY, ""));
 }
 
-/** The record holds no proof, unless an agent pasted its own into something that it wrote. */
+/** Masks our own session IDs and tokens, which an agent may paste into what it writes. */
 export function withoutProofs(text: string): string {
   return text.replace(PROOF, "[proof withheld]");
 }

@@ -1,5 +1,6 @@
 import { chainLink, chainStart } from "./chain.ts";
 import type { StreamKind } from "./fold.ts";
+import { findRedactionEvent, voucherFor } from "./redactions.ts";
 import { eventRowsOf } from "./rows.ts";
 import type { Transaction } from "./store.ts";
 import type { Tables } from "./tables.ts";
@@ -47,10 +48,11 @@ export async function checkChain(
   let digest = chainStart(kindName, head.id);
   for await (const row of eventRowsOf(tx, kindName, head.id)) {
     if (row.position !== position) break;
-    digest = chainLink(digest, row.body);
-    if (row.digest !== digest) {
+    const link = chainLink(digest, row.body);
+    if (row.digest !== link && !await findRedactionEvent(tx, voucherFor(link, row.digest))) {
       return { position, problem: "the event was edited or moved: its digest does not follow from the chain" };
     }
+    digest = row.digest;
     const damage = visit?.(row);
     if (damage) return damage;
     // On PostgreSQL, a writer that does not hold the stream's lock can see events added since it read the head.

@@ -3,6 +3,7 @@ import { noteStreams } from "../domain/knowledge/notes.ts";
 import { missionStreams } from "../domain/missions/journal.ts";
 import { operationStreams } from "../domain/operations/journal.ts";
 import type { AnyStreamKind } from "../store/fold.ts";
+import { redactionStreams } from "../store/redactions.ts";
 import { refreshFolds } from "../store/refresh.ts";
 import type { Store } from "../store/store.ts";
 import { agentStreams } from "../workflows/agents/agent_stream.ts";
@@ -15,6 +16,7 @@ export const STREAM_KINDS: readonly AnyStreamKind[] = [
   agentStreams,
   reviewStreams,
   noteStreams,
+  redactionStreams,
 ];
 
 export function refreshStoredStates(store: Store): Promise<void> {

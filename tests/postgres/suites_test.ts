@@ -1,9 +1,10 @@
 import { Postgres } from "../../scripts/driver/postgres.ts";
 import { hookSuite } from "../suites/hooks.ts";
 import { recoverySuite } from "../suites/recovery.ts";
+import { redactionSuite } from "../suites/redaction.ts";
 import { scratch } from "../support/program.ts";
 
-for (const suite of [recoverySuite, hookSuite]) {
+for (const suite of [recoverySuite, hookSuite, redactionSuite]) {
   Deno.test(`${suite.name} on PostgreSQL`, async (test) => {
     await using postgres = await (await Postgres.create()).start();
     const steps = [];

@@ -39,6 +39,10 @@ export const COMMANDS: Record<string, CommandEntry> = {
   "journal start-afresh": {
     summary: "Begin an empty record where one was lost",
     load: () => import("./journal/start_afresh.ts"),
+  "journal redact": { summary: "Remove a leaked secret from the record", load: () => import("./journal/redact.ts") },
+  "journal accept-clock": {
+    summary: "Let a mission go on after a write with a wrong clock",
+    load: () => import("./journal/accept_clock.ts"),
   },
   "operations list": { summary: "List the adapter's operations", load: () => import("./operations/list.ts") },
   "operations show": { summary: "Show one operation and its result", load: () => import("./operations/show.ts") },

@@ -1,8 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { Refusal } from "../../platform/refusal.ts";
+import { eachRow } from "../../store/rows.ts";
 import type { Transaction } from "../../store/store.ts";
 import type { Assurance, Credential } from "./credential.ts";
 import { isSigned, parseToken } from "./tokens.ts";
+
+const ID_PREFIX = "session-";
 
 async function findCredential(tx: Transaction, agent_id: string, assurance: string): Promise<Credential | undefined> {
   return await tx.db.selectFrom("sessions").selectAll().where("agent_id", "=", agent_id)
@@ -14,7 +17,7 @@ export async function credentialOf(tx: Transaction, agent_id: string, assurance:
   const existing = await findCredential(tx, agent_id, assurance);
   if (existing) return existing;
   const secret = (): string => randomBytes(16).toString("hex");
-  const credential = { id: `session-${secret()}`, agent_id, assurance, token_key: secret() + secret() };
+  const credential = { id: ID_PREFIX + secret(), agent_id, assurance, token_key: secret() + secret() };
   await tx.db.insertInto("sessions").values(credential).execute();
   return credential;
 }
@@ -39,4 +42,20 @@ export async function credentialByToken(tx: Transaction, text: string): Promise<
     throw new Refusal("IDENTITY_PROOF_INVALID", "The continuity_token has expired");
   }
   return credential;
+}
+
+/** The credentials that someone who has read this text could use. */
+export async function credentialsExposedBy(tx: Transaction, text: string): Promise<Credential[]> {
+  const token = parseToken(text);
+  const exposed: Credential[] = [];
+  for await (const credential of eachRow(tx, "sessions")) {
+    const signedIt = token?.agent_id === credential.agent_id && isSigned(text, credential, token.expires_at);
+    if (signedIt || text.includes(credential.id.slice(ID_PREFIX.length))) exposed.push(credential);
+  }
+  return exposed;
+}
+
+/** Its agent stays. A host session's hook gives it a new credential at its next call. */
+export async function revokeCredential(tx: Transaction, { id }: Credential): Promise<void> {
+  await tx.db.deleteFrom("sessions").where("id", "=", id).execute();
 }

@@ -13,6 +13,11 @@ export function keepsOwnClock({ last_at }: MissionState): boolean {
   return last_at !== undefined && isOwnTime(last_at);
 }
 
+/** Whether the last event lies so far in the future that no new one can follow it. */
+export function isAhead({ last_at }: MissionState, now: number): boolean {
+  return last_at !== undefined && now < last_at - TOLERANCE_SECONDS;
+}
+
 function requireSameClock(name: string, time: number, reference: number, now: number): void {
   if (isOwnTime(time) !== isOwnTime(reference)) {
     const clock = isOwnTime(reference) ? `its own clock, with times below ${FIRST_UNIX_TIME}` : "Unix time";
@@ -46,7 +51,7 @@ export function eventTime(state: MissionState, at: number | undefined, now: numb
       `This mission keeps its own clock, now ${last}: every event needs at`,
     );
   }
-  if (now < last - TOLERANCE_SECONDS) throw regression(`The clock says ${now}`, last);
+  if (isAhead(state, now)) throw regression(`The clock says ${now}`, last);
   return Math.max(now, last);
 }
 

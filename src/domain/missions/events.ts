@@ -58,5 +58,18 @@ export interface End extends Recorded {
 
 export type RecordedEvent = Observe | Begin | End;
 
+/** A person's word that the times after `at` came from a wrong clock. */
+export interface ClockAccepted {
+  kind: "clock_accepted";
+  id: string;
+  at: number;
+  note?: string;
+  /** The attempt that the clock's jump was charged to, if there was one. */
+  refund?: { action: string; seconds: number; timed: boolean };
+}
+
+/** Any event after the definition. */
+export type LaterEvent = RecordedEvent | ClockAccepted;
+
 /** Position 0 of a mission's stream is its definition, so an event's position is the revision that it made. */
-export type MissionEvent = { kind: "create"; mission: Mission } | RecordedEvent;
+export type MissionEvent = { kind: "create"; mission: Mission } | LaterEvent;

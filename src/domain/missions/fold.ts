@@ -1,4 +1,5 @@
 import { unknownEvent } from "../../store/unknown_event.ts";
+import { withClockAccepted } from "./clock_correction.ts";
 import { decide } from "./decision.ts";
 import type { Mission } from "./definition.ts";
 import type { Begin, End, Fact, MissionEvent, Observe } from "./events.ts";
@@ -104,6 +105,8 @@ export function evolve(before: MissionState | undefined, event: MissionEvent): M
       return { ...afterBegin(before, event), ...head };
     case "end":
       return { ...afterEnd(before, event), ...head };
+    case "clock_accepted":
+      return { ...withClockAccepted(before, event), revision: head.revision };
     default:
       throw unknownEvent(event);
   }

@@ -1,10 +1,10 @@
 import type { JsonObject } from "../../platform/json.ts";
 import type { Transaction } from "../../store/store.ts";
 import { readEvents, type StoredEvent } from "../../store/streams.ts";
-import type { MissionEvent, RecordedEvent } from "./events.ts";
+import type { LaterEvent, MissionEvent, RecordedEvent } from "./events.ts";
 import { missionStreams } from "./journal.ts";
 
-export type EventView = JsonObject & { id: string; kind: RecordedEvent["kind"]; position: number };
+export type EventView = JsonObject & { id: string; kind: LaterEvent["kind"]; position: number };
 
 /** An event as callers see it: without the journal's own bookkeeping. */
 export function eventView({ position, event }: StoredEvent<MissionEvent>): EventView {

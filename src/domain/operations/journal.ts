@@ -1,4 +1,5 @@
 import { Refusal } from "../../platform/refusal.ts";
+import { renamedId } from "../../store/redactions.ts";
 import type { Transaction } from "../../store/store.ts";
 import { appendEvents, loadStream, type Stream, type StreamKind } from "../../store/streams.ts";
 import type { OperationEvent, Reservation, Resolution, RunEnding } from "./events.ts";
@@ -19,8 +20,12 @@ export const operationStreams: StreamKind<OperationState, OperationEvent> = {
   attention: ({ recorded, resolved }) => recorded || resolved ? undefined : UNCERTAIN,
 };
 
-export function findOperation(tx: Transaction, ref: string): Promise<Operation | undefined> {
-  return loadStream(tx, operationStreams, ref);
+/** A reference that was redacted still finds its operation, which could otherwise run again. */
+export async function findOperation(tx: Transaction, ref: string): Promise<Operation | undefined> {
+  const operation = await loadStream(tx, operationStreams, ref);
+  if (operation) return operation;
+  const renamed = await renamedId(tx, operationStreams.name, ref);
+  return renamed === undefined ? undefined : await findOperation(tx, renamed);
 }
 
 export async function loadOperation(tx: Transaction, ref: string): Promise<Operation> {

@@ -1,6 +1,6 @@
 import { keepsOwnClock, snapshotTime } from "../../domain/missions/clocks.ts";
 import { decide } from "../../domain/missions/decision.ts";
-import type { RecordedEvent } from "../../domain/missions/events.ts";
+import type { LaterEvent } from "../../domain/missions/events.ts";
 import { type MissionStream, missionStreams } from "../../domain/missions/journal.ts";
 import { snapshotOf } from "../../domain/missions/snapshot.ts";
 import { isoTime } from "../../platform/clock.ts";
@@ -15,7 +15,8 @@ const MAX_EVENTS = 30;
 
 const FACT_TITLES = { requested: "Requested", stage: "Stage", budget: "Budget" };
 
-function describeEvent(event: RecordedEvent): Pick<TimelineEntry, "title" | "status" | "text"> {
+function describeEvent(event: LaterEvent): Pick<TimelineEntry, "title" | "status" | "text"> {
+  if (event.kind === "clock_accepted") return { title: "A person corrected the clock", text: event.note };
   if (event.kind === "begin") return { title: `Began ${event.action}` };
   if (event.kind === "end") return { title: "Ended", status: event.outcome, text: event.evidence };
   const { fact, value, source, evidence: text } = event;
@@ -27,11 +28,11 @@ async function missionReport(tx: Transaction, stream: MissionStream, now: number
   const { id, state } = stream;
   const { decision, reason, verification, budget } = snapshotOf(stream, snapshotTime(state, undefined, now));
   const latest = await readEvents(tx, missionStreams, id, Math.max(1, stream.length - MAX_EVENTS), MAX_EVENTS);
-  const events = { items: latest.map(({ event }) => event as RecordedEvent), total: state.revision };
+  const events = { items: latest.map(({ event }) => event as LaterEvent), total: state.revision };
   const timeline = await mapExcerpt(events, async (event) => ({
     at: keepsOwnClock(state) ? event.at : isoTime(event.at),
     ...describeEvent(event),
-    by: await agentLabelOf(tx, event.actor?.uuid),
+    by: await agentLabelOf(tx, "actor" in event ? event.actor?.uuid : undefined),
   }));
   const { objective, stages } = state.mission;
   const stage = state.facts.stage && String(state.facts.stage.value);

@@ -1,4 +1,4 @@
-import { commandFor, type Setup } from "../../config/setup.ts";
+import { commandFor, commandOn, type Setup } from "../../config/setup.ts";
 import { haltStatus } from "../../domain/governance/recovery.ts";
 import { OPEN_REVIEW, reviewStreams } from "../../domain/governance/review_stream.ts";
 import { snapshotTime } from "../../domain/missions/clocks.ts";
@@ -39,9 +39,7 @@ async function quotedName(tx: Transaction, uuid: string | undefined): Promise<st
 
 function resolveCommand(setup: Setup, reference: string): string {
   const finding = ["--outcome", "happened|did-not-happen", "--note", "how you know"];
-  // A reference that starts with a dash would be read as an option.
-  const args = reference.startsWith("-") ? [...finding, "--", reference] : [reference, ...finding];
-  return commandFor(setup, "operations", "resolve", ...args);
+  return commandOn(setup, ["operations", "resolve"], reference, finding);
 }
 
 async function attentionForWork(tx: Transaction, work: UnfinishedWork, setup: Setup): Promise<Attention> {

@@ -1,5 +1,6 @@
 import { policyOf } from "../../config/policy.ts";
 import { admitBatch } from "../../domain/missions/admission.ts";
+import { isAhead } from "../../domain/missions/clocks.ts";
 import type { RecordedEvent } from "../../domain/missions/events.ts";
 import { loadMission, type MissionStream, missionStreams } from "../../domain/missions/journal.ts";
 import { attemptEventsIn } from "../../domain/missions/receipts.ts";
@@ -11,6 +12,7 @@ import type { Transaction } from "../../store/store.ts";
 import { appendEvents, findEvents } from "../../store/streams.ts";
 import { actorOf, type Connection } from "../agents/connection.ts";
 import { permitWork } from "../recovery/permit_work.ts";
+import { clockAhead } from "./clock_ahead.ts";
 import { tellWorker } from "./grade_receipt.ts";
 
 export interface Batch extends Proof {
@@ -53,7 +55,9 @@ export async function recordBatch(
     });
   }
   for (const { kind } of events) if (kind === "begin") await permitWork(tx, actor?.uuid, kind, connection);
-  const admitted = admitBatch(stream.state, events, { now: await tx.now(), batch, actor });
+  const now = await tx.now();
+  if (isAhead(stream.state, now)) throw clockAhead(stream, now, connection.setup, ids[0]);
+  const admitted = admitBatch(stream.state, events, { now, batch, actor });
   const policy = policyOf(connection.setup.settings.policy);
   for (const attemptEvent of attemptEventsIn(stream.state, admitted)) {
     await tellWorker(tx, mission_id, attemptEvent, policy);

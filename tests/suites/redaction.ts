@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { join } from "node:path";
+import { agentOn } from "../support/governance.ts";
+import { allEvents, authorised, begin, createMission, end, observe, record } from "../support/missions.ts";
+import { assertRefused, cli, cliJson, launch, open, refusal, scratch } from "../support/program.ts";
+
+export const SECRET = 'zq7leaked"Key\\41xw';
+
+export function textFile(content) {
+  const path = join(scratch(), "leak.txt");
+  Deno.writeFileSync(path, Buffer.from(content));
+  return path;
+}
+
+/** Puts the secret in IDs, labels, texts, quoted JSON, a name, a note's history, and a copy that is cut short. */
+export async function leakEverywhere(session) {
+  const agent = await agentOn(session, `worker ${SECRET}`);
+  const id = `deploy-${SECRET}`;
+  await createMission(agent, id, { objective: `Use ${SECRET}` });
+  const cutShort = `${"x".repeat(1000 - `Mission ${id}: `.length - 12)}${SECRET}`;
+  const work = [begin(SECRET), observe("stage", "published", { evidence: JSON.stringify({ key: SECRET }) }), end(SECRET)];
+  await record(agent, id, ...authorised(), ...work, observe("receipt", "accepted", { evidence: cutShort }));
+  const { discovery_id } = await agent.call("leave_note", { summary: `The walrus key is ${SECRET}`, tags: [SECRET] });
+  await agent.checkIn({ response_text: `Tried ${SECRET}` });
+  return { agent, discovery_id };
+}
+
+/** `test` declares a test, and `newWorkspace` gives the options that name an empty workspace on the engine. */
+export function redactionSuite(test, newWorkspace) {
+  test("a redacted text is gone from a running server's record, which still verifies and means the same", async () => {
+    const where = newWorkspace();
+    await using session = await open(launch(...where));
+    const [clean, dirty, checkpoint] = ["clean.db", "dirty.db", "checkpoint"].map((name) => join(scratch(), name));
+    await createMission(session, "untouched");
+    await cliJson("journal", "backup", "--out", clean, ...where);
+    const { agent } = await leakEverywhere(session);
+    await cliJson("journal", "backup", "--out", dirty, ...where);
+    await cliJson("journal", "checkpoint", "--out", checkpoint, ...where);
+    const found = async (query) => (await agent.call("search_knowledge_graph", { query })).count;
+    assert.equal(await found("zq7leaked"), 1);
+
+    // As PowerShell's `>` saves it.
+    const file = textFile(Buffer.from(`\ufeff${SECRET}\r\n`, "utf16le"));
+    const redacted = await cliJson("journal", "redact", "--text-file", file, "--note", `Not ${SECRET}`, ...where);
+    assert.deepEqual([redacted.marker, redacted.backups], ["[redacted 1]", [dirty]]);
+    assert.doesNotMatch((await cli("journal", "export", ...where)).stdout, /zq7leak/);
+    assert.deepEqual([await found("zq7leaked"), await found("walrus")], [0, 1]);
+    const mission_id = "deploy-[redacted 1]";
+    assert.equal((await session.call("snapshot", { mission_id })).decision, "complete");
+
+    // A second redaction of the same events, and later work on them.
+    await record(agent, mission_id, observe("receipt", "needs-work"));
+    await cliJson("journal", "redact", "--text-file", textFile("deploy-[redacted 1]"), ...where);
+    assert.equal((await session.call("snapshot", { mission_id: "[redacted 2]" })).decision, "repair");
+    const verified = await cliJson("journal", "verify", "--against", checkpoint, ...where);
+    assert.deepEqual([verified.ok, verified.redactions], [true, 2]);
+    assert.equal((await cliJson("journal", "redact", "--text-file", file, ...where)).events, 0);
+  });
+
+  test("the record's own words cannot be redacted, and a redacted proof stops working", async () => {
+    const where = newWorkspace();
+    await using session = await open(launch(...where));
+    const agent = await agentOn(session, "worker");
+    await createMission(agent, "m");
+    await record(agent, "m", ...authorised(), begin("b"), end("b"));
+    const before = (await cli("journal", "export", ...where)).stdout;
+    for (const text of ["short", "needs-work", "attempt_began", "ancestors", agent.uuid]) {
+      assertRefused(await cli("journal", "redact", "--text-file", textFile(text), ...where), "INVALID_ARGUMENTS");
+    }
+    assert.equal((await cli("journal", "export", ...where)).stdout, before);
+    await cliJson("journal", "redact", "--text-file", textFile(agent.continuity_token), ...where);
+    await refusal(agent, "get_governance_metrics", {}, "IDENTITY_PROOF_INVALID");
+  });
+
+  test("a proof that an agent pastes into a text is not stored", async () => {
+    const where = newWorkspace();
+    await using session = await open(launch(...where));
+    const agent = await agentOn(session, "worker");
+    const pasted = `I am ${agent.client_session_id} with ${agent.continuity_token} here`;
+    await createMission(agent, "m", { objective: pasted });
+    await record(agent, "m", observe("stage", "draft", { evidence: pasted }));
+    await agent.call("leave_note", { summary: pasted, tags: [agent.client_session_id] });
+    await agent.checkIn({ response_text: pasted });
+    const [{ evidence, recorded_by }] = await allEvents(session, "m");
+    assert.deepEqual([evidence, recorded_by], ["I am [proof withheld] with [proof withheld] here", agent.uuid]);
+    assert.doesNotMatch((await cli("journal", "export", ...where)).stdout, /session-|\.strong\./);
+  });
+}
