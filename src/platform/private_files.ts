@@ -87,6 +87,11 @@ export function writePrivateFileOnce(path: string, content: string | Uint8Array)
   return won;
 }
 
+/** A reader finds the old content or the new, never a part. */
+export function replacePrivateFile(path: string, content: string | Uint8Array): void {
+  staged(path, (staging) => createPrivateFile(staging, content), Deno.renameSync);
+}
+
 /** For a file that a person named: an earlier one may be registered or be evidence, so it is never replaced. */
 export function writeFreshFile(path: string, content: string): void {
   if (!writePrivateFileOnce(path, content)) throw new Refusal("OUTPUT_FILE_NOT_FRESH", `${path} exists`);

@@ -19,7 +19,11 @@ export async function leakEverywhere(session) {
   const id = `deploy-${SECRET}`;
   await createMission(agent, id, { objective: `Use ${SECRET}` });
   const cutShort = `${"x".repeat(1000 - `Mission ${id}: `.length - 12)}${SECRET}`;
-  const work = [begin(SECRET), observe("stage", "published", { evidence: JSON.stringify({ key: SECRET }) }), end(SECRET)];
+  const work = [
+    begin(SECRET),
+    observe("stage", "published", { evidence: JSON.stringify({ key: SECRET }) }),
+    end(SECRET),
+  ];
   await record(agent, id, ...authorised(), ...work, observe("receipt", "accepted", { evidence: cutShort }));
   const { discovery_id } = await agent.call("leave_note", { summary: `The walrus key is ${SECRET}`, tags: [SECRET] });
   await agent.checkIn({ response_text: `Tried ${SECRET}` });

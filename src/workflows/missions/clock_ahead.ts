@@ -7,10 +7,13 @@ import { Refusal } from "../../platform/refusal.ts";
 export function clockAhead({ id, state }: MissionStream, now: number, setup: Setup, event_id?: string): Refusal {
   const { last_at = now } = state;
   const command = commandOn(setup, ["journal", "accept-clock"], id);
-  const message = `Nothing was recorded: the clock says ${isoTime(now)}, and the last event is from ${isoTime(last_at)}`;
+  const message = `Nothing was recorded: the clock says ${isoTime(now)}, and the last event is from ${
+    isoTime(last_at)
+  }`;
   return new Refusal("CLOCK_REGRESSION", message, {
     last_at,
     event_id,
-    next_action: `If the clock is wrong now, have it corrected. If it was wrong then, ask your person to run: ${command}`,
+    next_action:
+      `If the clock is wrong now, have it corrected. If it was wrong then, ask your person to run: ${command}`,
   });
 }

@@ -76,7 +76,10 @@ async function redactStreams(
     const redacted = { kind: "redacted" as const, at: await tx.now(), note, events };
     // Loaded again, because an earlier redaction's note may have held this text.
     const log = await loadStream(tx, redactionStreams, REDACTIONS_ID) ?? REDACTIONS_ID;
-    await appendEvents(tx, redactionStreams, log, [leak.removedFrom(redacted, marker) as RedactionEvent, ...entries.flat()]);
+    await appendEvents(tx, redactionStreams, log, [
+      leak.removedFrom(redacted, marker) as RedactionEvent,
+      ...entries.flat(),
+    ]);
     await rebuildDerived(tx);
   }
   return { marker, events, streams, revoked_credentials: exposed.length };

@@ -31,7 +31,9 @@ function summaryOf({ marker, events, streams, revoked_credentials, report_files,
   if (revoked_credentials > 0) lines.push("It was an agent's proof, which no longer works.");
   if (lines.length === 0) lines.push("The record does not hold that text. If you expected it to, check its spelling.");
   if (backups.length > 0) lines.push("These backups still have it:", ...backups.map((path) => `  ${path}`));
-  lines.push("Exports, reports and copies made elsewhere may have it too. Revoke the secret, and delete the text file.");
+  lines.push(
+    "Exports, reports and copies made elsewhere may have it too. Revoke the secret, and delete the text file.",
+  );
   return lines.join("\n");
 }
 
