@@ -11,6 +11,7 @@ export function lazyStore(open: () => Promise<Store>): Store {
   return {
     read: async (work) => (await opened()).read(work),
     write: async (work) => (await opened()).write(work),
+    purge: async () => (await opened()).purge(),
     async close() {
       // A store that failed to open has nothing to close, and its caller has had the error.
       const store = await opening?.catch(() => undefined);

@@ -20,5 +20,7 @@ export type Work<Result> = (tx: Transaction) => Promise<Result>;
 export interface Store {
   read<Result>(work: Work<Result>): Promise<Result>;
   write<Result>(work: Work<Result>): Promise<Result>;
+  /** Wipes from the engine's files whatever was overwritten or deleted. Writers wait meanwhile. */
+  purge(): Promise<void>;
   close(): Promise<void>;
 }

@@ -39,6 +39,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   "journal start-afresh": {
     summary: "Begin an empty record where one was lost",
     load: () => import("./journal/start_afresh.ts"),
+  },
   "journal redact": { summary: "Remove a leaked secret from the record", load: () => import("./journal/redact.ts") },
   "journal accept-clock": {
     summary: "Let a mission go on after a write with a wrong clock",

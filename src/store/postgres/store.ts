@@ -11,13 +11,14 @@ import type { Tables } from "../tables.ts";
 import { serverAt } from "./connection.ts";
 import { postgresDialect } from "./driver.ts";
 import { Locks, LockTaken } from "./locks.ts";
+import { rewriteTables } from "./purge.ts";
 import { postgresTextIndex } from "./text_index.ts";
 
 const ENGINE: Engine = { keyType: sql`text collate "C"`, textIndex: postgresTextIndex };
 
 /** For a server that has vanished without closing its connections. */
 const QUERY_TIMEOUT_MS = 10_000;
-/** One statement of a migration may have to read a whole table. */
+/** One statement of a migration or a purge may have to read a whole table. */
 const MIGRATION_QUERY_TIMEOUT_MS = 600_000;
 
 /** Readable, safe without quotes, and different for every ID. */
@@ -74,6 +75,7 @@ function connect(url: string, schema: string, queryTimeoutMs: number): Store {
   return {
     read: (work) => transact("read only", work),
     write: (work) => transact("read write", work),
+    purge: () => rewriteTables(serverAt(url, MIGRATION_QUERY_TIMEOUT_MS), schema),
     close: () => db.destroy(),
   };
 }

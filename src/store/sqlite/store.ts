@@ -11,6 +11,7 @@ import { FORMAT_VERSION, migrate, readFormatVersion, unlessNewer } from "../migr
 import { untilFree } from "../retry.ts";
 import { sqliteDialect } from "./driver.ts";
 import { FileWatch } from "./file_watch.ts";
+import { emptyLog, wipeUnusedSpace } from "./purge.ts";
 import { sqliteTextIndex as textIndex } from "./text_index.ts";
 import type { Store, Work } from "../store.ts";
 import type { Tables } from "../tables.ts";
@@ -110,6 +111,10 @@ export async function openSqlite(path: string, backupDirectory?: string, whenEmp
   return {
     read: (work) => transact("read only", work),
     write: (work) => transact("read write", unlessNewer(work)),
+    async purge() {
+      await whenFree(path, () => wipeUnusedSpace(db));
+      await whenFree(path, () => emptyLog(db));
+    },
     close: () => db.destroy().then(() => database.close()),
   };
 }

@@ -7,8 +7,9 @@ import type { Transaction } from "../../store/store.ts";
 import { appendEvents, loadStream } from "../../store/streams.ts";
 import { LISTED_TOOLS } from "../../tools/listed_tools.ts";
 import { agentStreams } from "../../workflows/agents/agent_stream.ts";
+import { DERIVED_TABLES } from "../derived_tables.ts";
 import { knownCopies } from "../known_copies.ts";
-import { rebuildDerived } from "../rebuild.ts";
+import { refill } from "../rebuild.ts";
 import { STREAM_KINDS } from "../stream_kinds.ts";
 import type { Workspace } from "../workspace.ts";
 import { copyHolds, redactReports } from "./files.ts";
@@ -80,7 +81,10 @@ async function redactStreams(
       leak.removedFrom(redacted, marker) as RedactionEvent,
       ...entries.flat(),
     ]);
-    await rebuildDerived(tx);
+  }
+  // A table is made anew, because a text index keeps the words of rows that were replaced.
+  for (const table of DERIVED_TABLES) {
+    if (holding.some(({ kind }) => kind === table.source.name)) await refill(table, tx, tx);
   }
   return { marker, events, streams, revoked_credentials: exposed.length };
 }
