@@ -23,7 +23,10 @@ Deno.test("after redact no byte of the workspace holds the text, and its operati
   const { agent } = await leakEverywhere(session);
   // Long texts that are replaced leave the secret on free pages, and in the gaps of pages that are in use.
   for (let note = 0; note < 30; note++) {
-    const { discovery_id } = await agent.call("leave_note", { summary: `Note ${note}`, details: SECRET.repeat(note * 20 + 1) });
+    const { discovery_id } = await agent.call("leave_note", {
+      summary: `Note ${note}`,
+      details: SECRET.repeat(note * 20 + 1),
+    });
     await agent.call("knowledge", { action: "update", discovery_id, details: "Shorter" });
   }
   const operate = () => session.send("vibepackr.headless.health", site.envelope("ref-zq7leaked"));

@@ -23,16 +23,12 @@ async function zeroFreePages(db: Kysely<Tables>): Promise<void> {
 export async function wipeUnusedSpace(db: Kysely<Tables>): Promise<void> {
   await sql`pragma secure_delete = on`.execute(db);
   await sql`pragma foreign_keys = off`.execute(db);
-  try {
-    await db.transaction().execute(async (trx) => {
-      const { rows } = await sql<{ name: string }>`select name from sqlite_schema
-        where type = 'table' and rootpage > 0 and name not like 'sqlite%'`.execute(trx);
-      for (const { name } of rows) await rewriteTable(trx, name);
-      await zeroFreePages(trx);
-    });
-  } finally {
-    await sql`pragma foreign_keys = on`.execute(db);
-  }
+  await db.transaction().execute(async (trx) => {
+    const { rows } = await sql<{ name: string }>`select name from sqlite_schema
+      where type = 'table' and rootpage > 0 and name not like 'sqlite%'`.execute(trx);
+    for (const { name } of rows) await rewriteTable(trx, name);
+    await zeroFreePages(trx);
+  });
 }
 
 /** The log holds earlier versions of pages until it is cut to nothing, which a reader in mid-transaction prevents. */

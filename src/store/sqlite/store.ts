@@ -111,12 +111,17 @@ export async function openSqlite(path: string, backupDirectory?: string, whenEmp
   return {
     read: (work) => transact("read only", work),
     write: (work) => transact("read write", unlessNewer(work)),
-    async purge() {
-      await whenFree(path, () => wipeUnusedSpace(db));
-      await whenFree(path, () => emptyLog(db));
-    },
+    purge: () => purge(path),
     close: () => db.destroy().then(() => database.close()),
   };
+}
+
+/** On a connection of its own, because only one that is not defensive may rewrite the text index's tables. */
+async function purge(path: string): Promise<void> {
+  using database = await whenFree(path, () => Promise.resolve(new DatabaseSync(path, { defensive: false })));
+  const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
+  await whenFree(path, () => wipeUnusedSpace(db));
+  await whenFree(path, () => emptyLog(db));
 }
 
 /** Fills an empty file with one moment of a database, in whatever format it has. */

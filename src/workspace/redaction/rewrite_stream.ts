@@ -28,6 +28,10 @@ function outlineOf(state: unknown): string {
   return canonicalJson(JSON.parse(withoutTexts));
 }
 
+function isFieldNameIn(body: string, { text }: Leak): boolean {
+  return /^[a-z_]+$/.test(text) && new RegExp(`[{,]"[a-z_]*${text}[a-z_]*":`).test(body);
+}
+
 function folded(kind: AnyStreamKind, state: unknown, event: unknown): unknown {
   try {
     return kind.evolve(state, event as never);
@@ -68,6 +72,7 @@ export async function rewriteStream(
   let state: unknown;
   let changedEvents = 0;
   for await (const row of eventRowsOf(tx, kind.name, id)) {
+    if (isFieldNameIn(row.body, leak)) throw ownWordRefusal();
     const event = leak.removedFrom(JSON.parse(row.body), marker);
     const body = canonicalJson(event);
     state = folded(kind, state, event);
