@@ -1,3 +1,4 @@
+import { unknownEvent } from "../../store/unknown_event.ts";
 import { type CalibrationBins, EMPTY_BINS, withSample } from "./calibration.ts";
 import {
   type Claim,
@@ -217,6 +218,8 @@ export function evolveConduct(conduct: Conduct, event: Timed<ConductEvent>): Con
       return { ...conduct, review: undefined, conditions: event.conditions };
     case "resumed":
       return withResume(conduct, event);
+    default:
+      throw unknownEvent(event);
   }
 }
 
