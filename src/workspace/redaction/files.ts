@@ -1,7 +1,6 @@
 // The places beside the store where a leaked text can lie.
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { pathToFileURL } from "node:url";
 import { stateDirectoryOf } from "../../config/state_directory.ts";
 import { filesBelow, statIfPresent } from "../../platform/files.ts";
 import { parseJson } from "../../platform/json.ts";
@@ -28,11 +27,11 @@ const HOLDS_TEXT = `select 1 from events where instr(body, :stored) or instr(str
 
 /** A copy that cannot be read is taken to hold it. */
 export function copyHolds(path: string, leak: Leak): boolean {
-  // A store that was set aside may have its latest writes in its log, which the search below does not read.
+  // A store that was set aside may have come with its log, which opening it would merge into the file.
   if (statIfPresent(`${path}-wal`)?.size) return true;
   try {
-    // Immutable, so that SQLite puts no files of its own beside a backup.
-    using copy = new DatabaseSync(`${pathToFileURL(path).href}?immutable=1`, { readOnly: true });
+    // Not read-only: such a connection would leave its -wal and -shm files beside the backup.
+    using copy = new DatabaseSync(path);
     const search = copy.prepare(HOLDS_TEXT);
     return leak.storedSpellings.some((stored) => search.get({ stored, text: leak.text }) !== undefined);
   } catch {
