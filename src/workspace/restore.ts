@@ -2,7 +2,8 @@
 // is replaced by one rename. Either way, a kill leaves the old store or the new one.
 import { join } from "node:path";
 import { sql } from "kysely";
-import { adoptStore, isInPostgres, refuseIfElsewhere } from "../config/record_marks.ts";
+import { adoptStore, isInPostgres, refuseIfElsewhere, sharedIdOf } from "../config/record_marks.ts";
+import { readSecret } from "../config/secrets.ts";
 import type { Setup } from "../config/setup.ts";
 import { backupDirectoryOf, checkState, databasePathOf, prepareState } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
@@ -43,6 +44,10 @@ function carryInto(staged: StagedBackup, present: Transaction): Promise<CarriedO
   return withStaged(staged, (store) => store.write((to) => carryOver(present, to)));
 }
 
+function fillFrom(staged: StagedBackup, to: Transaction): Promise<void> {
+  return withStaged(staged, (store) => store.read((from) => copyRecord(from, to)));
+}
+
 async function copyFromPostgres(present: Transaction, path: string): Promise<void> {
   const copy = await openSqlite(path);
   try {
@@ -67,7 +72,7 @@ async function replaceRows(setup: Setup, present: Transaction, staged: StagedBac
     replacement = { ...await carryInto(staged, present), kept_path };
   }
   for (const table of Object.keys(RECORD_KEYS).reverse() as RecordTable[]) await present.db.deleteFrom(table).execute();
-  await withStaged(staged, (store) => store.read((from) => copyRecord(from, present)));
+  await fillFrom(staged, present);
   return replacement;
 }
 
@@ -106,6 +111,12 @@ async function replaceLocal(setup: Setup, staged: StagedBackup): Promise<Replace
   return { ...salvaged, kept_path: replaceFile(setup.root, staged) };
 }
 
+async function replaceShared(setup: Setup, urlFile: string, staged: StagedBackup): Promise<Replacement> {
+  const { createPostgres } = await import("../store/postgres/store.ts");
+  const wasMissing = await createPostgres(readSecret(urlFile), sharedIdOf(setup), (to) => fillFrom(staged, to));
+  return wasMissing ? nothingCarried() : await replaceInTransaction(setup, staged);
+}
+
 /** Puts a backup in the place of the workspace's store, without forgetting any operation that can still be read. */
 export async function restore(setup: Setup, backup: string): Promise<Restoration> {
   requireFolder(setup);
@@ -113,7 +124,10 @@ export async function restore(setup: Setup, backup: string): Promise<Restoration
   prepareState(setup.root, undefined);
   checkState(setup.root, setup.registration?.workspace_id);
   using staged = await stageBackup(setup.root, backup);
-  const replacement = await (isInPostgres(setup) ? replaceInTransaction : replaceLocal)(setup, staged);
+  const { store } = setup.settings;
+  const replacement = store?.kind === "postgres"
+    ? await replaceShared(setup, store.url_file, staged)
+    : await replaceLocal(setup, staged);
   adoptStore(setup);
   const { streams, events } = staged.verification;
   return { streams, events, ...replacement };

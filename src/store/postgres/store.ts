@@ -155,3 +155,20 @@ export function copyPostgres(url: string, workspaceId: string, path: string): Pr
     return format > 0;
   }).finally(store.close);
 }
+
+/**
+ * Makes a store and fills it in one transaction, so that no one ever finds it empty. Returns false, having done nothing,
+ * if there is a store already.
+ */
+export function createPostgres(url: string, workspaceId: string, fill: Work<void>): Promise<boolean> {
+  const schema = schemaOf(workspaceId);
+  const store = connect(url, schema, MIGRATION_QUERY_TIMEOUT_MS);
+  return store.write(async (tx) => {
+    await tx.lock("migrations", "");
+    if (await formatOf(tx) > 0) return false;
+    await ensureSchema(tx, schema);
+    await migrate(tx.db, ENGINE);
+    await fill(tx);
+    return true;
+  }).finally(store.close);
+}
