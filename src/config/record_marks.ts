@@ -54,6 +54,12 @@ export function hasHadRecord(setup: Setup): boolean {
   return hasLostStateFolder(setup) || statIfPresent(markerOf(setup)) !== undefined;
 }
 
+/** Whether `adoptStore` has nothing left to write. */
+export function isAdopted(setup: Setup): boolean {
+  const marks = isInPostgres(setup) ? [markerOf(setup), pointerOf(setup.root)] : [markerOf(setup)];
+  return !hasLostStateFolder(setup) && marks.every(statIfPresent);
+}
+
 /** Notes which options lead to the record, for someone who later names only the folder. */
 export function pointToRecord(setup: Pick<Setup, "root" | "settings" | "locationArgs">): void {
   const path = pointerOf(setup.root);
@@ -71,11 +77,16 @@ export function adoptStore(setup: Setup): void {
   if (isInPostgres(setup)) writePrivateFileOnce(pointerOf(setup.root), exampleFor(setup));
 }
 
+/** Whether only the folder was named, and its record is in PostgreSQL. */
+export function isElsewhere({ root, registration, settings }: Setup): boolean {
+  return !registration && !settings.store && statIfPresent(pointerOf(root)) !== undefined;
+}
+
 /** A folder's own store, if it has one, is out of date once its record is in PostgreSQL. */
-export function refuseIfElsewhere({ root, registration, settings }: Setup): void {
-  const pointer = pointerOf(root);
-  if (registration || settings.store || !statIfPresent(pointer)) return;
-  throw new Refusal("WORKSPACE_NOT_FOUND", `The record of ${root} is in PostgreSQL, not in that folder`, {
+export function refuseIfElsewhere(setup: Setup): void {
+  if (!isElsewhere(setup)) return;
+  const pointer = pointerOf(setup.root);
+  throw new Refusal("WORKSPACE_NOT_FOUND", `The record of ${setup.root} is in PostgreSQL, not in that folder`, {
     next_action: `Name it as in: ${Deno.readTextFileSync(pointer)} . If it is there no longer, remove ${pointer}.`,
   });
 }

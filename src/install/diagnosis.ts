@@ -1,13 +1,16 @@
+import { join } from "node:path";
 import { readInput } from "../config/inputs.ts";
+import { hasHadRecord, isElsewhere, isInPostgres } from "../config/record_marks.ts";
 import { readDescriptor } from "../config/registration_file.ts";
 import { readSecret, secretFiles } from "../config/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../config/setup.ts";
+import { checkState, databasePathOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { reportedRefusal } from "../platform/internal_errors.ts";
 import { type ErrorBody, Refusal } from "../platform/refusal.ts";
 import { proveWritable, readFormatVersion } from "../store/migrations.ts";
 import type { Store } from "../store/store.ts";
-import { openWorkspace } from "../workspace/workspace.ts";
+import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { hookHealth } from "./hosts/hook_health.ts";
 import { type Release, verifySetup } from "./verification.ts";
 import type { VerifiedWorkspace } from "./verified_workspace.ts";
@@ -91,6 +94,42 @@ function tryWriting(store: Store): Promise<number> {
   });
 }
 
+type TalkTo = (workspace: Workspace) => Promise<string>;
+
+async function checkStore(list: Checklist, open: () => Workspace, talkTo: TalkTo): Promise<void> {
+  const workspace = await list.run("state", open, () => "private");
+  if (!workspace) return;
+  await list.run("store", () => tryWriting(workspace.store), (format) => `format ${format}, writable`);
+  await list.run("protocol", () => talkTo(workspace), (summary) => summary);
+  await workspace.store.close();
+}
+
+/** A folder without a record may have lost it, so a store is tried in a throwaway folder, and none is left. */
+async function checkFolderWithoutRecord(list: Checklist, setup: Setup, talkTo: TalkTo): Promise<void> {
+  const advice = "A server's first call begins one. If this folder had a record, use journal restore before that.";
+  list.checks.push({ name: "record", ok: true, detail: "there is none yet", advice });
+  const root = join(setup.root, `.packr-doctor-${crypto.randomUUID()}`);
+  const open = (): Workspace => {
+    checkState(setup.root, undefined);
+    return openWorkspace({ ...setup, root });
+  };
+  try {
+    await checkStore(list, open, talkTo);
+  } finally {
+    if (statIfPresent(root)) Deno.removeSync(root, { recursive: true });
+  }
+}
+
+function checkRecord(list: Checklist, setup: Setup, talkTo: TalkTo): Promise<void> {
+  if (setup.registration || hasHadRecord(setup)) return checkStore(list, () => openWorkspace(setup), talkTo);
+  // Trying a database's settings must not mark the folder's record as having moved there.
+  if (isInPostgres(setup)) return checkStore(list, () => openWorkspace(setup, "replace"), talkTo);
+  const isUnused = !statIfPresent(databasePathOf(setup.root)) && !isElsewhere(setup);
+  return isUnused
+    ? checkFolderWithoutRecord(list, setup, talkTo)
+    : checkStore(list, () => openWorkspace(setup), talkTo);
+}
+
 /** Goes on past a failure wherever the next check does not depend on it, so that one run shows every problem. */
 export async function diagnose(location: Location, checkProtocol: ProtocolCheck): Promise<Check[]> {
   const list = new Checklist();
@@ -104,10 +143,6 @@ export async function diagnose(location: Location, checkProtocol: ProtocolCheck)
 
   // A program that is not the reviewed one leaves the workspace alone.
   if (!program) return list.checks;
-  const workspace = await list.run("state", () => openWorkspace(setup), () => "private");
-  if (!workspace) return list.checks;
-  await list.run("store", () => tryWriting(workspace.store), (format) => `format ${format}, writable`);
-  await list.run("protocol", () => checkProtocol({ ...workspace, release: program.release }), (summary) => summary);
-  await workspace.store.close();
+  await checkRecord(list, setup, (workspace) => checkProtocol({ ...workspace, release: program.release }));
   return list.checks;
 }

@@ -65,8 +65,12 @@ export async function* readLines(
   if (parts.length > 0) yield finish();
 }
 
-export async function writeText(writer: Writer, text: string): Promise<void> {
-  let unwritten: Uint8Array = Buffer.from(text);
+export function writeText(writer: Writer, text: string): Promise<void> {
+  return writeBytes(writer, Buffer.from(text));
+}
+
+export async function writeBytes(writer: Writer, bytes: Uint8Array): Promise<void> {
+  let unwritten = bytes;
   while (unwritten.length > 0) {
     const written = await writer.write(unwritten);
     unwritten = unwritten.subarray(written);

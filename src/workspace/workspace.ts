@@ -3,6 +3,7 @@ import { asRefusal, Refusal } from "../platform/refusal.ts";
 import {
   adoptStore,
   hasHadRecord,
+  isAdopted,
   isInPostgres,
   LostRecord,
   refuseIfElsewhere,
@@ -13,6 +14,7 @@ import { readSecret } from "../config/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../config/setup.ts";
 import { backupDirectoryOf, checkState, databasePathOf, prepareState } from "../config/state_directory.ts";
 import { lazyStore } from "../store/lazy_store.ts";
+import { adviceWhenBusy } from "../store/lock_holder.ts";
 import type { Store } from "../store/store.ts";
 
 export interface Workspace {
@@ -45,10 +47,25 @@ function checkLocalRecord(setup: Setup, purpose: Purpose): void {
   if (!mayStartRecord(setup, purpose) && !statIfPresent(databasePathOf(setup.root))) throw noRecordIn(setup.root);
 }
 
+/** PostgreSQL's own errors do not say that the schema was dropped, which opening it again does, nor who holds a lock. */
+function explainingFailures(store: Store, openAgain: () => Promise<Store>): Store {
+  const explain = async (error: unknown): Promise<never> => {
+    const { code, message } = asRefusal(error);
+    if (code === "STORE_DAMAGED") await (await openAgain()).close();
+    throw code === "STORE_BUSY" ? new Refusal(code, message, { next_action: adviceWhenBusy(undefined) }) : error;
+  };
+  return {
+    ...store,
+    read: (work) => store.read(work).catch(explain),
+    write: (work) => store.write(work).catch(explain),
+  };
+}
+
 /** Each engine's code is loaded only when it is used. */
 async function openEngine(setup: Setup, purpose: Purpose): Promise<Store> {
   const { root, settings: { store } } = setup;
-  const isExpected = purpose !== "replace" && hasHadRecord(setup);
+  // Asked before the store is, because another process may be making it, and marks it only afterwards.
+  let isExpected = purpose !== "replace" && hasHadRecord(setup);
   if (store?.kind !== "postgres") {
     const { openSqlite } = await import("../store/sqlite/store.ts");
     checkLocalRecord(setup, purpose);
@@ -58,18 +75,24 @@ async function openEngine(setup: Setup, purpose: Purpose): Promise<Store> {
   }
   const { openPostgres } = await import("../store/postgres/store.ts");
   const id = sharedIdOf(setup);
-  return await openPostgres(readSecret(store.url_file), id, backupDirectoryOf(root), () => {
-    if (isExpected) throw new LostRecord(setup, `PostgreSQL has no tables for "${id}"`);
-    if (!mayStartRecord(setup, purpose)) throw noRecordIn(`PostgreSQL for "${id}"`);
-  });
+  const open = (): Promise<Store> =>
+    openPostgres(readSecret(store.url_file), id, backupDirectoryOf(root), () => {
+      if (isExpected) throw new LostRecord(setup, `PostgreSQL has no tables for "${id}"`);
+      if (!mayStartRecord(setup, purpose)) throw noRecordIn(`PostgreSQL for "${id}"`);
+    });
+  const opened = await open();
+  isExpected = true;
+  return explainingFailures(opened, open);
 }
 
 async function openStore(setup: Setup, purpose: Purpose): Promise<Store> {
   // Loaded here, so that a start-up that never opens the store loads no fold.
   const { refreshStoredStates } = await import("./stream_kinds.ts");
+  // Decided first, so that a state folder that is removed while the store opens is not made again.
+  const adopts = purpose !== "replace" && mayStartRecord(setup, purpose) && !isAdopted(setup);
   const store = await openEngine(setup, purpose);
   try {
-    if (purpose !== "replace" && mayStartRecord(setup, purpose)) adoptStore(setup);
+    if (adopts) adoptStore(setup);
     await refreshStoredStates(store);
     return store;
   } catch (error) {

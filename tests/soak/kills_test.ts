@@ -8,12 +8,13 @@ import { createMission, observe } from "../support/missions.ts";
 import { peer, reply } from "../support/peer.ts";
 import { cli, cliJson, newSite } from "../support/program.ts";
 import { SCALE, SEED } from "../support/random.ts";
+import { accidentsOf, haveAccidents } from "./accidents.ts";
 
 const WRITERS = 4;
 const KILLS = 50 * SCALE;
 const BATCH = 3;
 
-Deno.test(`${KILLS} kills among ${WRITERS} writers lose nothing acknowledged, and run nothing twice`, async () => {
+Deno.test(`${KILLS} kills and accidents among ${WRITERS} writers lose nothing acknowledged, and run nothing twice`, async () => {
   await using plane = await peer((socket) => reply(socket, {}));
   const site = newSite();
   const descriptor = await site.register({ control_plane_socket: plane.path });
@@ -25,8 +26,11 @@ Deno.test(`${KILLS} kills among ${WRITERS} writers lose nothing acknowledged, an
   }
 
   const acknowledged = [];
-  let [kills, uncertain, calls] = [0, 0, 0];
-  await Promise.all(proofs.map(async (client_session_id, writer) => {
+  const where = ["--registration", descriptor.registration];
+  let [kills, uncertain, refused, calls] = [0, 0, 0, 0];
+  const chance = seededRandom(SEED + WRITERS);
+  const accidents = haveAccidents(accidentsOf(site.workspace, where, chance), chance, () => kills >= KILLS);
+  const writers = Promise.all(proofs.map(async (client_session_id, writer) => {
     const random = seededRandom(SEED + writer);
     let [revision, inDoubt] = [0, undefined];
     // Each call carries a mark, by which its effect is counted in the journal.
@@ -47,6 +51,8 @@ Deno.test(`${KILLS} kills among ${WRITERS} writers lose nothing acknowledged, an
       // A note has no key to resend it by.
       inDoubt = tool === "leave_note" ? undefined : { mark, call: [tool, args] };
       const { body } = await session.send(tool, { ...args, client_session_id });
+      const isUnrecorded = body.reconciliation?.state === "RESULT_NOT_RECORDED";
+      if (isUnrecorded || ["STORE_DAMAGED", "STORE_UNAVAILABLE"].includes(body.error?.code)) return void refused++;
       inDoubt = undefined;
       revision = body.revision ?? body.error?.current_revision ?? revision;
       if (!body.error) acknowledged.push([tool, mark]);
@@ -64,8 +70,8 @@ Deno.test(`${KILLS} kills among ${WRITERS} writers lose nothing acknowledged, an
       await killed;
     }
   }));
+  const [accidentCount] = await Promise.all([accidents, writers]);
 
-  const where = ["--registration", descriptor.registration];
   assert.deepEqual((await cliJson("journal", "verify", ...where)).faults, []);
   const lines = (await cli("journal", "export", ...where)).stdout.split("\n");
   const stored = Map.groupBy(lines, (line) => /mark-\d+-/.exec(line)?.[0]);
@@ -78,4 +84,5 @@ Deno.test(`${KILLS} kills among ${WRITERS} writers lose nothing acknowledged, an
   assert.equal(new Set(run).size, run.length);
   assert.equal(new Set(acknowledged.map(([tool]) => tool)).size, 4);
   console.log(`${acknowledged.length} acknowledged writes, ${run.length} operations run, ${uncertain} left uncertain`);
+  console.log(`${accidentCount} accidents, ${refused} calls refused or unrecorded because of them`);
 });

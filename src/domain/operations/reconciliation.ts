@@ -6,6 +6,8 @@ export interface Reconciliation {
   state: string;
   reserved_at?: string;
   recorded_at?: string;
+  /** Why a result is not recorded, and what to do. */
+  note?: string;
 }
 
 function stateName({ recorded, resolved }: OperationState): string {

@@ -14,6 +14,7 @@ const CODES: Record<string, ErrorCode> = {
   "53100": "STORE_FULL",
   "23503": "STORE_DAMAGED", // foreign key
   "23505": "STORE_DAMAGED", // unique key
+  "42P01": "STORE_DAMAGED", // a table is missing
   "XX001": "STORE_DAMAGED",
   "XX002": "STORE_DAMAGED",
 };

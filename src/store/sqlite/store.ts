@@ -87,7 +87,8 @@ export async function openSqlite(path: string, backupDirectory?: string, whenEmp
   const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
   let watch: FileWatch;
   try {
-    if (await whenFree(path, () => formatOf(db)) === 0) whenEmpty?.();
+    // The size is asked first, because SQLite deletes the log of an empty file as soon as it reads it.
+    if (Deno.statSync(path).size === 0 || await whenFree(path, () => formatOf(db)) === 0) whenEmpty?.();
     await whenFree(path, () => prepare(db, path, backupDirectory));
     watch = await whenFree(path, () => Promise.resolve(new FileWatch(path, database, file)));
   } catch (error) {

@@ -43,6 +43,7 @@ export const resultSchema = z.object({
     state: z.string(),
     reserved_at: z.string().optional(),
     recorded_at: z.string().optional(),
+    note: z.string().optional(),
   }),
   error: z.looseObject({ code: z.string(), message: z.string(), next_action: z.string() }).optional(),
 });

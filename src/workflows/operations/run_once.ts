@@ -1,25 +1,19 @@
 import type { Registration } from "../../config/registration.ts";
 import type { Reservation, RunEnding } from "../../domain/operations/events.ts";
-import {
-  appendOperationEvent,
-  findOperation,
-  loadOperation,
-  type Operation,
-  reserve,
-} from "../../domain/operations/journal.ts";
+import { findOperation, type Operation, reserve } from "../../domain/operations/journal.ts";
 import { type Reconciliation, reconciliationOf } from "../../domain/operations/reconciliation.ts";
-import { type Answer, replayOperation, ReservedRefusal, uncertainRefusal } from "../../domain/operations/replay.ts";
+import { type Answer, replayOperation, ReservedRefusal } from "../../domain/operations/replay.ts";
 import { failed, succeeded } from "../../domain/operations/results.ts";
 import { reportedRefusal } from "../../platform/internal_errors.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { requirePrivateDirectory } from "../../platform/private_files.ts";
-import { messageOf, type Refusal, Unanswered } from "../../platform/refusal.ts";
+import { type Refusal, Unanswered } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import type { Store } from "../../store/store.ts";
 import { actorOf, type Connection } from "../agents/connection.ts";
 import { permitWork } from "../recovery/permit_work.ts";
+import { recordEnding } from "./record_ending.ts";
 import { loadResources, type Needs, operationIdentity, type Resources } from "./registered_resources.ts";
-import { summarisedIfLarge } from "./summarising.ts";
 
 /** Work that must never run twice under one reference. */
 export interface Runnable<Request = JsonObject, Field extends string = string> {
@@ -67,24 +61,6 @@ async function run(runnable: Runnable, request: JsonObject, resources: Resources
   }
 }
 
-/** The work has run by now, so a failure to store its ending leaves the operation uncertain. */
-async function recordEnding(
-  store: Store,
-  reserved: Operation,
-  ending: RunEnding,
-  stateDirectory: string,
-): Promise<Operation> {
-  try {
-    const event = ending.kind === "recorded"
-      ? { ...ending, result: summarisedIfLarge(ending.result, stateDirectory) }
-      : ending;
-    // Loaded again, because a person may have added a finding while the work ran.
-    return await store.write(async (tx) => appendOperationEvent(tx, await loadOperation(tx, reserved.id), event));
-  } catch (error) {
-    throw uncertainRefusal(reserved, `recording it failed (${messageOf(error)})`);
-  }
-}
-
 /** Reserve and record are two commits on purpose: a crash between them leaves proof that the work may have run. */
 export async function runOnce(
   store: Store,
@@ -108,10 +84,7 @@ export async function runOnce(
   if ("replayed" in race) return race.replayed;
 
   const ending = await run(runnable, request, resources);
-  const operation = await recordEnding(store, race.reserved, ending, resources.stateDirectory);
-  const { recorded, unanswered } = operation.state;
-  if (!recorded) throw uncertainRefusal(operation, unanswered?.cause as string);
-  return { result: recorded.result, reconciliation: reconciliationOf(operation.state) };
+  return await recordEnding(store, race.reserved, ending, resources.stateDirectory);
 }
 
 /** Where a reference stands after a call was refused. The reference is null if the call held no valid one. */

@@ -39,18 +39,26 @@ function shorten(value: unknown, cut: Cut, path: PropertyKey[], omitted: Record<
   return Array.isArray(value) ? kept.map(([, child]) => child) : Object.fromEntries(kept);
 }
 
-/** A payload too large for a result keeps its shape and its first entries; the whole of it goes to a private file. */
-export function summarisedIfLarge(result: OperationResult, stateDirectory: string): OperationResult {
-  if (jsonBytes(result.payload) <= MAX_PAYLOAD_BYTES) return result;
-  const report = prettyJson(result.payload);
+function writeReport(payload: JsonObject, stateDirectory: string): JsonObject {
+  const report = prettyJson(payload);
   const full_report_sha256 = sha256(report);
   const full_report_path = join(stateDirectory, "reports", `${full_report_sha256}.json`);
   writePrivateFileOnce(full_report_path, report);
+  return { full_report_path, full_report_sha256 };
+}
+
+/**
+ * A payload too large for a result keeps its shape and its first entries. The whole of it goes to a private file,
+ * if there is a folder to write to.
+ */
+export function summarisedIfLarge(result: OperationResult, stateDirectory: string | undefined): OperationResult {
+  if (jsonBytes(result.payload) <= MAX_PAYLOAD_BYTES) return result;
+  const report = stateDirectory === undefined ? {} : writeReport(result.payload, stateDirectory);
   const { native_return } = result.payload;
   const summaries = CUTS.values().map((cut) => {
     const omitted: Record<string, number> = {};
     const kept = shorten(result.payload, cut, [], omitted) as JsonObject;
-    return { ...kept, native_return, truncated: true, omitted, full_report_path, full_report_sha256 };
+    return { ...kept, native_return, truncated: true, omitted, ...report };
   });
   return {
     ...result,
