@@ -37,11 +37,12 @@ function clientCertificate(target: Target): ConnectionOptions {
 /** As in libpq, a root certificate is checked in every mode if there is one, and the host's name in verify-full alone. */
 export function tlsOptionsOf(target: Target): ConnectionOptions {
   const ca = target.sslrootcert === "system" ? getCACertificates("system") : readPem(target, "sslrootcert");
-  if (ca === undefined && target.sslmode.startsWith("verify")) {
-    throw invalidUrl(`sslmode=${target.sslmode} needs sslrootcert: a file, or "system" for this machine's authorities`);
+  if (ca === undefined && target.sslmode === "verify-ca") {
+    throw invalidUrl("sslmode=verify-ca needs a file as sslrootcert");
   }
-  // Given none, the TLS library would trust the authorities that it was built with.
+  // Given none, the TLS library trusts the authorities that it was built with. That is safe only if the name is checked.
   if (ca !== undefined && !String(ca).includes("-----BEGIN")) throw invalidUrl("sslrootcert holds no PEM certificate");
-  const options = { ...clientCertificate(target), ca, rejectUnauthorized: ca !== undefined };
-  return target.sslmode === "verify-full" ? options : { ...options, checkServerIdentity: () => undefined };
+  const options = { ...clientCertificate(target), ca };
+  if (target.sslmode === "verify-full") return { ...options, rejectUnauthorized: true };
+  return { ...options, rejectUnauthorized: ca !== undefined, checkServerIdentity: () => undefined };
 }

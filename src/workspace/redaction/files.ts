@@ -32,8 +32,9 @@ export function copyHolds(path: string, leak: Leak): boolean {
   try {
     // Not read-only: such a connection would leave its -wal and -shm files beside the backup.
     using copy = new DatabaseSync(path);
-    const search = copy.prepare(HOLDS_TEXT);
-    return leak.storedSpellings.some((stored) => search.get({ stored, text: leak.text }) !== undefined);
+    return leak.storedSpellings.some((stored) =>
+      copy.prepare(HOLDS_TEXT).get({ stored, text: leak.text }) !== undefined
+    );
   } catch {
     return true;
   }
