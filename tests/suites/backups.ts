@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { join } from "node:path";
+import { writePrivate } from "../../scripts/driver/site.ts";
 import { CACHED } from "../support/envelope.ts";
 import { agentOn } from "../support/governance.ts";
 import { reply } from "../support/peer.ts";
@@ -60,7 +62,10 @@ export function backupSuite(test, newWorkspace) {
     const checkpoint = await workspace.write("checkpoint");
     assert.doesNotMatch(Deno.readTextFileSync(checkpoint), /first|second|ada|Walrus/);
     await workspace.work("third");
-    await workspace.journalJson("verify", "--against", checkpoint);
+    const asWindowsSavesIt = Buffer.from(`\ufeff${Deno.readTextFileSync(checkpoint).replace("\n", "\r\n")}`, "utf16le");
+    await workspace.journalJson("verify", "--against", writePrivate(`${checkpoint}.txt`, asWindowsSavesIt));
+    const cutShort = writePrivate(`${checkpoint}.cut`, Deno.readFileSync(checkpoint).slice(0, -20));
+    assertRefused(await workspace.journal("verify", "--against", cutShort), "CHECKPOINT_INVALID");
 
     await workspace.sql(`delete from events where stream_id = 'first' or stream_id = 'second' and position = 1;
       delete from streams where id = 'first';
@@ -92,5 +97,19 @@ export function backupSuite(test, newWorkspace) {
     assertRefused(backup, "STORE_DAMAGED");
     assert.match(backup.stderr, /sessions: .*malformed[^]*aliases: .*"nobody"/);
     assert.throws(() => Deno.statSync(out), Deno.errors.NotFound);
+  });
+
+  test("a restore says that it undoes a redaction, and a renamed operation still runs once", async () => {
+    await using workspace = await newWorkspace();
+    await workspace.work("early");
+    const backup = await workspace.write("backup");
+    await workspace.work("late-hunter2hunter2");
+    const checkpoint = await workspace.write("checkpoint");
+    await workspace.journalJson("redact", "--text-file", writePrivate(join(scratch(), "leak"), "hunter2hunter2"));
+    await workspace.journalJson("verify", "--against", checkpoint);
+    assert.match((await workspace.journal("restore", backup)).stderr, /redactions that the backup lacks \(1\)/);
+    await using session = await workspace.serve();
+    await workspace.operate(session, "late-hunter2hunter2");
+    assert.equal(workspace.plane.requests.length, 2);
   });
 }
