@@ -4,7 +4,7 @@ import { copySqlite, openSqlite } from "../store/sqlite/store.ts";
 import { copyRecord } from "./copying.ts";
 import { rememberCopy } from "./known_copies.ts";
 import { requireIntact, type Verification, verifySqlite } from "./verification.ts";
-import type { Workspace } from "./workspace.ts";
+import { checkLocalRecord, type Workspace } from "./workspace.ts";
 
 /**
  * Writes a consistent SQLite copy of either engine while servers go on. A copy that fails to verify is refused and
@@ -16,6 +16,8 @@ export function backUp(
   onVerified: (verification: Verification) => void = () => {},
 ): Promise<Verification> {
   const isLocal = setup.settings.store?.kind !== "postgres";
+  // The file is copied without opening the store, which is what would otherwise notice that it has gone.
+  if (isLocal) checkLocalRecord(setup, "look");
   return buildFreshFile(path, async (staging) => {
     if (isLocal) await copySqlite(databasePathOf(setup.root), staging);
     const copy = await openSqlite(staging);

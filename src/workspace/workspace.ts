@@ -1,10 +1,10 @@
 import { statIfPresent } from "../platform/files.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
+import { printable } from "../platform/text.ts";
 import {
   adoptStore,
   hasHadRecord,
   isAdopted,
-  isInPostgres,
   LostRecord,
   refuseIfElsewhere,
   refuseIfLocalStoreLost,
@@ -32,19 +32,21 @@ function mayStartRecord({ registration }: Setup, purpose: Purpose): boolean {
   return purpose !== "look" || registration !== undefined;
 }
 
-function noRecordIn(place: string): Refusal {
-  return new Refusal("WORKSPACE_NOT_FOUND", `There is no record in ${place}`, {
-    next_action: "Check the path, and give the --settings or --registration that its servers use. " +
-      "If the record was deleted, use journal restore. A new one begins with a server's first call.",
-  });
+class NoRecord extends Refusal {
+  constructor(place: string) {
+    super("WORKSPACE_NOT_FOUND", `There is no record in ${place}`, {
+      next_action: "Check the path, and give the --settings or --registration that its servers use. " +
+        "If the record was deleted, use journal restore. A new one begins with a server's first call.",
+    });
+  }
 }
 
 /** Refuses a local record that is elsewhere, lost, or not to be begun. It opens and writes nothing. */
-function checkLocalRecord(setup: Setup, purpose: Purpose): void {
+export function checkLocalRecord(setup: Setup, purpose: Purpose): void {
   refuseIfElsewhere(setup);
   if (purpose === "replace") return;
   refuseIfLocalStoreLost(setup);
-  if (!mayStartRecord(setup, purpose) && !statIfPresent(databasePathOf(setup.root))) throw noRecordIn(setup.root);
+  if (!mayStartRecord(setup, purpose) && !statIfPresent(databasePathOf(setup.root))) throw new NoRecord(setup.root);
 }
 
 /** PostgreSQL's own errors do not say that the schema was dropped, which opening it again does, nor who holds a lock. */
@@ -78,7 +80,7 @@ async function openEngine(setup: Setup, purpose: Purpose): Promise<Store> {
   const open = (): Promise<Store> =>
     openPostgres(readSecret(store.url_file), id, backupDirectoryOf(root), () => {
       if (isExpected) throw new LostRecord(setup, `PostgreSQL has no tables for "${id}"`);
-      if (!mayStartRecord(setup, purpose)) throw noRecordIn(`PostgreSQL for "${id}"`);
+      if (!mayStartRecord(setup, purpose)) throw new NoRecord(`PostgreSQL for "${id}"`);
     });
   const opened = await open();
   isExpected = true;
@@ -120,6 +122,21 @@ export function requireFolder({ root }: Setup): void {
   if (!statIfPresent(root)) throw new Refusal("WORKSPACE_NOT_FOUND", `${root} does not exist`);
 }
 
+/** A folder that has not been used yet reads as an empty record. It may be a mistake, so the person is told. */
+function orEmpty({ setup, store }: Workspace): Workspace {
+  const open = async (): Promise<Store> => {
+    try {
+      await store.read(() => Promise.resolve());
+      return store;
+    } catch (error) {
+      if (!(error instanceof NoRecord)) throw error;
+      console.error("%s", printable(`${error.code}: ${error.message}\nNext: ${error.details.next_action}`));
+      return await (await import("../store/sqlite/empty_store.ts")).emptyStore(error);
+    }
+  };
+  return { setup, store: lazyStore(open) };
+}
+
 /** For commands that look after an existing workspace. */
 export async function withWorkspace<Result>(
   location: Location,
@@ -128,9 +145,7 @@ export async function withWorkspace<Result>(
 ): Promise<Result> {
   const setup = await loadSetup(location);
   requireFolder(setup);
-  const workspace = openWorkspace(setup, purpose);
-  // Here as well as on opening, because a backup reads the file without opening the store.
-  if (!isInPostgres(setup)) checkLocalRecord(setup, purpose);
+  const workspace = orEmpty(openWorkspace(setup, purpose));
   try {
     return await use(workspace);
   } finally {

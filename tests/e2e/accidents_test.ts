@@ -100,13 +100,18 @@ Deno.test("a registered workspace that has lost its store is refused until a per
 
 Deno.test("a hook or a reading command creates no workspace", async () => {
   const folder = scratch();
-  const [doctor, ...results] = await Promise.all([
+  const [doctor, hook, ...readings] = await Promise.all([
     cliJson("doctor", "--workspace", folder),
     startSession("--workspace", join(folder, "moved")),
     cli("status", "--workspace", folder),
     cli("journal", "verify", "--workspace", folder),
   ]);
-  for (const result of results) assertRefused(result, "WORKSPACE_NOT_FOUND");
+  assertRefused(hook, "WORKSPACE_NOT_FOUND");
+  for (const { code, stderr } of readings) assert.deepEqual([code, stderr.split(":")[0]], [0, "WORKSPACE_NOT_FOUND"]);
+  assertRefused(
+    await cli("journal", "backup", "--out", join(folder, "b"), "--workspace", folder),
+    "WORKSPACE_NOT_FOUND",
+  );
   assert.match(doctor.checks.find(({ name }) => name === "record").advice, /journal restore/);
   assert.deepEqual(readdirSync(folder), []);
 });

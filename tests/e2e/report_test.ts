@@ -13,7 +13,6 @@ async function reportOf(...where) {
 
 Deno.test("an empty workspace's report is private, says how to begin, and is never replaced", async () => {
   const workspace = scratch();
-  await cli("call", "missions", "--workspace", workspace);
   const { path, page, counts } = await reportOf("--workspace", workspace);
   assert.deepEqual(counts, { attention: 0, missions: 0, agents: 0, operations: 0, notes: 0 });
   assert.match(page, /Nothing needs you.*No missions yet.*No agents yet.*No operations yet.*No notes yet/s);

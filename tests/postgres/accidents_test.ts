@@ -23,7 +23,7 @@ Deno.test("accidents on PostgreSQL", async (test) => {
       assert(result.stderr.includes("is in PostgreSQL") && result.stderr.includes(site.where[1]), result.stderr);
     }
     const mistyped = await cli("status", "--workspace", scratch(), "--settings", postgres.settings("mistyped"));
-    assertRefused(mistyped, "WORKSPACE_NOT_FOUND");
+    assert.match(mistyped.stderr, /^WORKSPACE_NOT_FOUND: There is no record in PostgreSQL/);
     assert.deepEqual(await schemas(), []);
   });
 
