@@ -1,5 +1,10 @@
-import type { Location } from "../config/setup.ts";
+import { dirname, resolve } from "node:path";
+import { workspaceOfInstallation } from "../config/installation.ts";
+import { installedLocation, type Location } from "../config/setup.ts";
+import { stateDirectoryOf } from "../config/state_directory.ts";
+import { statIfPresent } from "../platform/files.ts";
 import { UsageError } from "./command.ts";
+import { warn } from "./output.ts";
 
 export const LOCATION_OPTIONS = {
   "workspace": { value: "DIR", help: "The workspace folder" },
@@ -11,6 +16,7 @@ export const LOCATION_OPTIONS = {
 
 export type LocationValues = Partial<Record<keyof typeof LOCATION_OPTIONS, string>>;
 
+/** For what a host or a service starts, which must not depend on the folder that it starts in. */
 export function locationOf(values: LocationValues): Location {
   const { workspace, settings, registration, "registration-sha256": digest, installation } = values;
   if (workspace && !registration && !digest && !installation) return { workspace, settings };
@@ -19,5 +25,39 @@ export function locationOf(values: LocationValues): Location {
   throw new UsageError(
     "Give either --workspace DIR [--settings FILE], or --registration FILE [--registration-sha256 HEX], " +
       "or --installation DIR",
+  );
+}
+
+function nearestWorkspace(folder: string): string | undefined {
+  if (statIfPresent(stateDirectoryOf(folder))?.isDirectory) return folder;
+  return dirname(folder) === folder ? undefined : nearestWorkspace(dirname(folder));
+}
+
+function impliedWorkspace(): { folder: string; source: string } | undefined {
+  const named = Deno.env.get("PACKR_WORKSPACE");
+  if (named) return { folder: resolve(named), source: "from PACKR_WORKSPACE" };
+  const folder = nearestWorkspace(Deno.cwd());
+  return folder === undefined ? undefined : { folder, source: "the nearest with a .packr folder" };
+}
+
+/** For a person's commands, which need no flag. A workspace that no flag named is said on standard error. */
+export function findLocation(values: LocationValues): Location {
+  const { workspace, settings, registration, "registration-sha256": digest, installation } = values;
+  if (workspace || registration || digest || installation) return locationOf(values);
+  const implied = impliedWorkspace();
+  const installed = settings ? undefined : installedLocation();
+  if (implied) {
+    warn(`Using the workspace ${implied.folder} (${implied.source}).`);
+    // The folder alone would lose the settings that the installation has for it.
+    const isInstalled = installed && workspaceOfInstallation(installed.installation) === implied.folder;
+    return isInstalled ? installed : { workspace: implied.folder, settings };
+  }
+  if (installed) {
+    warn(`Using the installation ${installed.installation} (it holds this program).`);
+    return installed;
+  }
+  throw new UsageError(
+    `No workspace was found: there is no .packr folder in ${Deno.cwd()} or above it.\n` +
+      "Next: Give --workspace DIR, --registration FILE or --installation DIR, or set PACKR_WORKSPACE.",
   );
 }

@@ -1,5 +1,8 @@
 import type { ErrorBody } from "../platform/refusal.ts";
 import { printable } from "../platform/text.ts";
+import { forStream, widthOf } from "./terminal.ts";
+
+export { styled, type Tone } from "./terminal.ts";
 
 export const JSON_OPTION = { json: { help: "Print the result as JSON" } } as const;
 
@@ -7,11 +10,11 @@ export const EMPTY_RECORD = "The record is empty. If that is a surprise, check t
 
 /** Everything that a command prints passes through here, so stored text never reaches a terminal raw. */
 export function print(text: string): void {
-  console.log("%s", printable(text));
+  console.log("%s", forStream(printable(text), Deno.stdout));
 }
 
 export function warn(text: string): void {
-  console.error("%s", printable(text));
+  console.error("%s", forStream(printable(text), Deno.stderr));
 }
 
 export function printJson(value: unknown): void {
@@ -31,8 +34,10 @@ export function columns(rows: string[][]): string {
   const cells = rows.map((row) => row.map((cell) => printable(cell.replace(/\s+/g, " "))));
   const widths: number[] = [];
   for (const row of cells) {
-    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
   }
-  const padded = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)));
+  const padded = cells.map((row) =>
+    row.map((cell, column) => cell + " ".repeat((widths[column] ?? 0) - widthOf(cell)))
+  );
   return padded.map((row) => row.join("  ").trimEnd()).join("\n");
 }

@@ -7,7 +7,8 @@ import { requirePrivateDirectory } from "../platform/private_files.ts";
 import type { Launch } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { decodeText } from "../platform/text.ts";
-import { readPrivate, REGISTRATION_FILE } from "./registration_file.ts";
+import type { Registration } from "./registration.ts";
+import { readPrivate, readRegistrationBytes, REGISTRATION_FILE } from "./registration_file.ts";
 
 export const CURRENT_FILE = "current.json";
 export const PROGRAM_FOLDER = "bin";
@@ -53,6 +54,13 @@ export function readCurrentSetup(home: string): CurrentSetup {
 
 export function registrationPathOf(home: string, setupName: string): string {
   return join(home, setupName, REGISTRATION_FILE);
+}
+
+/** Bytes that match their digest were checked against the registration's schema when they were written. */
+export function workspaceOfInstallation(home: string): string {
+  const { setup, registration_sha256 } = readCurrentSetup(home);
+  const bytes = readRegistrationBytes(registrationPathOf(home, setup), registration_sha256);
+  return (JSON.parse(decodeText(bytes)) as Registration).workspace_root;
 }
 
 /** The installation that holds this copy of the program, either as its current one or among its releases. */

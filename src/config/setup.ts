@@ -90,7 +90,7 @@ export async function loadSetup(location: Location, { skipRegistrationSchema = f
 }
 
 /** The current setup of the installation that this copy of the program lies in. Undefined for any other copy. */
-export function installedLocation(): Location | undefined {
+export function installedLocation(): { installation: string } | undefined {
   const installation = installationHolding(programPath());
   return installation === undefined ? undefined : { installation };
 }

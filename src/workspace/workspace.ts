@@ -122,33 +122,49 @@ export function requireFolder({ root }: Setup): void {
   if (!statIfPresent(root)) throw new Refusal("WORKSPACE_NOT_FOUND", `${root} does not exist`);
 }
 
-/** A folder that has not been used yet reads as an empty record. It may be a mistake, so the person is told. */
-function orEmpty({ setup, store }: Workspace): Workspace {
-  const open = async (): Promise<Store> => {
+export interface ExistingWorkspace extends Workspace {
+  /** False for a folder that has not been used yet. The store opens at its first use, so read this after that. */
+  readonly hasRecord: boolean;
+}
+
+/** A folder that has not been used yet reads as an empty record. */
+function orEmpty(store: Store, onMissing: (missing: NoRecord) => void): Store {
+  return lazyStore(async () => {
     try {
       await store.read(() => Promise.resolve());
       return store;
     } catch (error) {
       if (!(error instanceof NoRecord)) throw error;
-      console.error("%s", printable(`${error.code}: ${error.message}\nNext: ${error.details.next_action}`));
+      onMissing(error);
       return await (await import("../store/sqlite/empty_store.ts")).emptyStore(error);
     }
-  };
-  return { setup, store: lazyStore(open) };
+  });
 }
 
 /** For commands that look after an existing workspace. */
 export async function withWorkspace<Result>(
   location: Location,
-  use: (workspace: Workspace) => Promise<Result>,
+  use: (workspace: ExistingWorkspace) => Promise<Result>,
   purpose: Purpose = "look",
 ): Promise<Result> {
   const setup = await loadSetup(location);
   requireFolder(setup);
-  const workspace = orEmpty(openWorkspace(setup, purpose));
+  let missing: NoRecord | undefined;
+  const store = orEmpty(openWorkspace(setup, purpose).store, (error) => missing = error);
   try {
-    return await use(workspace);
+    const result = await use({
+      setup,
+      store,
+      get hasRecord() {
+        return missing === undefined;
+      },
+    });
+    // An unused folder may be a mistake, so the person is told. It waits until now, so that a refusal stands alone.
+    if (missing) {
+      console.error("%s", printable(`${missing.code}: ${missing.message}\nNext: ${missing.details.next_action}`));
+    }
+    return result;
   } finally {
-    await workspace.store.close();
+    await store.close();
   }
 }

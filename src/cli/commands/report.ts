@@ -5,7 +5,7 @@ import { withWorkspace } from "../../workspace/workspace.ts";
 import { writeFreshFile } from "../../platform/private_files.ts";
 import { renderReport } from "../../report/page/page.ts";
 import { defineCommand, required } from "../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../location.ts";
 import { columns, JSON_OPTION, print, printJson } from "../output.ts";
 
 export const command = defineCommand({
@@ -18,12 +18,12 @@ export const command = defineCommand({
   example: "--out report.html --workspace /srv/packr/lab",
   async run(values) {
     const path = resolve(required("--out", values.out));
-    const report = await withWorkspace(
-      locationOf(values),
-      ({ store, setup }) => store.read((tx) => gatherReport(tx, setup)),
-    );
-    const page = renderReport(report);
-    writeFreshFile(path, page);
+    const { report, page } = await withWorkspace(findLocation(values), async ({ store, setup }) => {
+      const report = await store.read((tx) => gatherReport(tx, setup));
+      const page = renderReport(report);
+      writeFreshFile(path, page);
+      return { report, page };
+    });
     const { attention, missions, agents, operations, notes } = report;
     const counts = Object.entries({ attention, missions, agents, operations, notes })
       .map(([name, { total }]) => [name, total] as const);

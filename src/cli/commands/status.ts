@@ -1,7 +1,7 @@
 import { attentionOf } from "../../workflows/attention/attention.ts";
 import { withWorkspace } from "../../workspace/workspace.ts";
 import { defineCommand } from "../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../location.ts";
 import { JSON_OPTION, print, printJson } from "../output.ts";
 
 export const command = defineCommand({
@@ -10,7 +10,7 @@ export const command = defineCommand({
   example: "--workspace /srv/project",
   async run(values) {
     const attention = await withWorkspace(
-      locationOf(values),
+      findLocation(values),
       ({ store, setup }) => store.read((tx) => attentionOf(tx, setup)),
     );
     if (values.json) return printJson({ attention });

@@ -1,7 +1,7 @@
 import { agentOverviews } from "../../../workflows/verdicts/agent_overview.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { columns, JSON_OPTION, print, printJson } from "../../output.ts";
 
 const SHOWN_AGENTS = 50;
@@ -17,7 +17,7 @@ export const command = defineCommand({
   example: "--workspace /srv/project",
   async run(values) {
     const agents = await withWorkspace(
-      locationOf(values),
+      findLocation(values),
       ({ store, setup }) => store.read((tx) => agentOverviews(tx, setup)),
     );
     if (values.json) return printJson({ agents });

@@ -3,7 +3,7 @@ import { agentOverview, latestCalls } from "../../../workflows/verdicts/agent_ov
 import { standingOf } from "../../../workflows/verdicts/standing.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { columns, JSON_OPTION, print, printJson } from "../../output.ts";
 
 export const command = defineCommand({
@@ -12,7 +12,7 @@ export const command = defineCommand({
   details: "AGENT is a name, or a UUID or its start. Calls are listed oldest first; their arguments are never stored.",
   example: "builder --workspace /srv/project",
   async run(values, [name]) {
-    const shown = await withWorkspace(locationOf(values), ({ store, setup }) =>
+    const shown = await withWorkspace(findLocation(values), ({ store, setup }) =>
       store.read(async (tx) => {
         const agent = await findAgent(tx, name as string);
         const { operator_command } = standingOf(agent, setup);

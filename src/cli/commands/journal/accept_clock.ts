@@ -2,7 +2,7 @@ import { acceptClock } from "../../../domain/missions/accept_clock.ts";
 import { isoTime } from "../../../platform/clock.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand, statement } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
 
 export const command = defineCommand({
@@ -13,7 +13,7 @@ export const command = defineCommand({
   async run(values, [mission_id]) {
     const note = values.note && statement("--note", values.note);
     const { stream, was_at } = await withWorkspace(
-      locationOf(values),
+      findLocation(values),
       ({ store }) => store.write((tx) => acceptClock(tx, mission_id as string, note)),
     );
     const corrected = was_at !== undefined;

@@ -3,7 +3,7 @@ import { backUp } from "../../../workspace/backup.ts";
 import type { Verification } from "../../../workspace/verification.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand, required } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 export const command = defineCommand({
@@ -19,7 +19,7 @@ export const command = defineCommand({
     const showFaults = (found: Verification): void => {
       if (values.json && found.faults.length > 0) printJson(found);
     };
-    const audit = await withWorkspace(locationOf(values), (workspace) => backUp(workspace, path, showFaults));
+    const audit = await withWorkspace(findLocation(values), (workspace) => backUp(workspace, path, showFaults));
     if (values.json) printJson({ path, ...audit });
     else print(`Wrote ${path}: ${audit.events} events in ${audit.streams} streams.`);
     if (audit.events === 0) warn(EMPTY_RECORD);

@@ -4,7 +4,7 @@ import { takeCheckpoint } from "../../../workspace/checkpoint.ts";
 import { requireIntact, verifyRecord } from "../../../workspace/verification.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand, required } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 export const command = defineCommand({
@@ -18,7 +18,7 @@ export const command = defineCommand({
   example: "--out /mnt/elsewhere/project.checkpoint --workspace /srv/project",
   async run(values) {
     const path = resolve(required("--out", values.out));
-    const checkpoint = await withWorkspace(locationOf(values), ({ setup, store }) =>
+    const checkpoint = await withWorkspace(findLocation(values), ({ setup, store }) =>
       store.read(async (tx) => {
         requireIntact(await verifyRecord(setup, tx));
         return await takeCheckpoint(tx);

@@ -1,7 +1,7 @@
 import { copyToPostgres } from "../../../workspace/copy_to_postgres.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 const PROGRESS_INTERVAL_MS = 1000;
@@ -24,7 +24,7 @@ export const command = defineCommand({
   async run(values) {
     const progress = progressPrinter();
     const copied = await withWorkspace(
-      locationOf(values),
+      findLocation(values),
       (workspace) => copyToPostgres(workspace, progress),
       "replace",
     );

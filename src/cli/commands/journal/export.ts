@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { exportEvents, exportEventsToFile } from "../../../workspace/exporting.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 
 /** A reader such as `head` closes the pipe once it has seen enough, which is no failure. */
 function ignoreBrokenPipe(error: unknown): void {
@@ -18,7 +18,7 @@ export const command = defineCommand({
   details: "One event a line, with its stream, position and digest. It holds no agent's credentials.",
   example: "--out journal.jsonl --workspace /srv/project",
   run: (values) =>
-    withWorkspace(locationOf(values), ({ store }) => {
+    withWorkspace(findLocation(values), ({ store }) => {
       if (values.out) return exportEventsToFile(store, resolve(values.out));
       return exportEvents(store, Deno.stdout).catch(ignoreBrokenPipe);
     }),

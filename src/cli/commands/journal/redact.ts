@@ -7,7 +7,7 @@ import { Leak, MIN_LEAK_CHARS } from "../../../workspace/redaction/leak.ts";
 import { redact, type Redaction } from "../../../workspace/redaction/redact.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand, required, statement } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
 
 const MAX_LEAK_BYTES = 65_536;
@@ -49,7 +49,7 @@ export const command = defineCommand({
   async run(values) {
     const leak = readLeak(resolve(required("--text-file", values["text-file"])));
     const note = values.note && statement("--note", values.note);
-    const redaction = await withWorkspace(locationOf(values), (workspace) => redact(workspace, leak, note));
+    const redaction = await withWorkspace(findLocation(values), (workspace) => redact(workspace, leak, note));
     if (values.json) printJson(redaction);
     else print(summaryOf(redaction));
   },

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { loadSetup } from "../../../config/setup.ts";
 import { type Restoration, restore } from "../../../workspace/restore.ts";
 import { defineCommand } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 function quoted(refs: string[]): string {
@@ -38,7 +38,7 @@ export const command = defineCommand({
   details: "Stop the workspace's servers first. The present store is kept aside, and its operations are carried over.",
   example: "/srv/backups/project.db --workspace /srv/project",
   async run(values, [file = ""]) {
-    const restored = await restore(await loadSetup(locationOf(values)), resolve(file));
+    const restored = await restore(await loadSetup(findLocation(values)), resolve(file));
     if (values.json) printJson(restored);
     else {
       print(`Restored the backup's ${restored.events} events in ${restored.streams} streams.`);

@@ -1,7 +1,7 @@
 import { loadSetup } from "../../../config/setup.ts";
 import { startAfresh } from "../../../workspace/starting_afresh.ts";
 import { defineCommand } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
 
 export const command = defineCommand({
@@ -10,7 +10,7 @@ export const command = defineCommand({
     "A record that is still there is refused.",
   example: "--installation /srv/packr",
   async run(values) {
-    const { remains_path } = await startAfresh(await loadSetup(locationOf(values)));
+    const { remains_path } = await startAfresh(await loadSetup(findLocation(values)));
     if (values.json) return printJson({ started_afresh: true, remains_path });
     print("The record is now empty. Earlier operation references are forgotten, and could run again.");
     if (remains_path) print(`What was left of the store is in ${remains_path}.`);

@@ -6,7 +6,7 @@ import { lostSince, readCheckpoint } from "../../../workspace/checkpoint.ts";
 import { listFaults, requireIntact, verifyRecord } from "../../../workspace/verification.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { EMPTY_RECORD, JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 export const command = defineCommand({
@@ -20,7 +20,7 @@ export const command = defineCommand({
   async run(values) {
     const checkpoint = values.against === undefined ? undefined : readCheckpoint(resolve(values.against));
     const { verification, lost, redacted } = await withWorkspace(
-      locationOf(values),
+      findLocation(values),
       ({ setup, store }) =>
         store.read(async (tx) => {
           const verification = await verifyRecord(setup, tx);

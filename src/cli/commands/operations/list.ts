@@ -1,7 +1,7 @@
 import { listOperations } from "../../../workflows/operations/list_operations.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { columns, JSON_OPTION, print, printJson } from "../../output.ts";
 
 export const command = defineCommand({
@@ -9,7 +9,7 @@ export const command = defineCommand({
   example: "--uncertain --workspace /srv/packr/lab",
   async run(values) {
     const operations = await withWorkspace(
-      locationOf(values),
+      findLocation(values),
       ({ store }) => store.read((tx) => listOperations(tx, values.uncertain ?? false)),
     );
     if (values.json) return printJson({ operations });

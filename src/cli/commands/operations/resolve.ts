@@ -2,7 +2,7 @@ import { operationSummary, resolveOperation } from "../../../domain/operations/a
 import { FINDINGS } from "../../../domain/operations/events.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand, oneOf, statement } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
 
 export const command = defineCommand({
@@ -18,7 +18,7 @@ export const command = defineCommand({
   async run(values, [ref]) {
     const finding = { outcome: oneOf("--outcome", values.outcome, FINDINGS), note: statement("--note", values.note) };
     const operation = await withWorkspace(
-      locationOf(values),
+      findLocation(values),
       ({ store }) => store.write((tx) => resolveOperation(tx, ref as string, finding)),
     );
     if (values.json) printJson(operationSummary(operation));

@@ -2,7 +2,7 @@ import { operationDetails } from "../../../domain/operations/administration.ts";
 import { loadOperation } from "../../../domain/operations/journal.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { columns, JSON_OPTION, print, printJson } from "../../output.ts";
 
 export const command = defineCommand({
@@ -11,7 +11,7 @@ export const command = defineCommand({
   example: "sdk:analysis-001 --workspace /srv/packr/lab",
   async run(values, [ref]) {
     const operation = await withWorkspace(
-      locationOf(values),
+      findLocation(values),
       ({ store }) => store.read((tx) => loadOperation(tx, ref as string)),
     );
     const details = operationDetails(operation);

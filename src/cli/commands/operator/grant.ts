@@ -1,7 +1,7 @@
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { agentNamed, GRANT_MINUTES, grantCode } from "../../../workflows/recovery/operator.ts";
 import { defineCommand } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson, warn } from "../../output.ts";
 
 export const command = defineCommand({
@@ -11,7 +11,7 @@ export const command = defineCommand({
   example: "builder --workspace /srv/project",
   async run(values, [name]) {
     const operator_code = await withWorkspace(
-      locationOf(values),
+      findLocation(values),
       ({ store }) => store.write(async (tx) => grantCode(tx, await agentNamed(tx, name as string))),
     );
     if (values.json) return printJson({ operator_code, valid_minutes: GRANT_MINUTES });

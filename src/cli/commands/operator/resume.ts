@@ -1,7 +1,7 @@
 import { agentNamed, resumeOrCloseReview } from "../../../workflows/recovery/operator.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand, statement } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
 
 export const command = defineCommand({
@@ -12,7 +12,7 @@ export const command = defineCommand({
   example: `builder --reason "The test server was down" --workspace /srv/project`,
   async run(values, [name]) {
     const reason = statement("--reason", values.reason ?? "Resumed from the command line");
-    const resumed = await withWorkspace(locationOf(values), ({ store }) =>
+    const resumed = await withWorkspace(findLocation(values), ({ store }) =>
       store.write(async (tx) => {
         const agent = await agentNamed(tx, name as string);
         const previous_status = await resumeOrCloseReview(tx, agent, reason);
