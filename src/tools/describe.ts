@@ -23,7 +23,10 @@ function simplified(value: unknown, side: "input" | "output"): unknown {
 }
 
 export function jsonSchemaOf(schema: z.ZodType, side: "input" | "output"): JsonSchema {
-  return simplified(z.toJSONSchema(schema, { io: side }), side) as JsonSchema;
+  const root = simplified(z.toJSONSchema(schema, { io: side }), side) as JsonSchema;
+  // It is the default. A nested object keeps it, where it is all that says what the object may hold.
+  if (side === "input" && root.additionalProperties === true) delete root.additionalProperties;
+  return root;
 }
 
 export function describeTool(group: ToolGroup, tool: Tool<never>): ListedTool {

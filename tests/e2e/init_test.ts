@@ -6,6 +6,7 @@ import { completeMission } from "../../scripts/driver/missions.ts";
 import { PROJECT_ROOT } from "../../scripts/project.ts";
 import { filesBelow } from "../../src/platform/files.ts";
 import { launchOf } from "../../src/platform/program.ts";
+import { LISTED_TOOLS } from "../../src/tools/listed_tools.ts";
 import { CACHED } from "../support/envelope.ts";
 import { settingsFile } from "../support/governance.ts";
 import { assertRefused, cli, cliJson, copyOfPackage, isWindows, open, paste, scratch } from "../support/program.ts";
@@ -94,7 +95,10 @@ Deno.test("doctor passes a sound setup, through a link too, and names every faul
   );
   assert.match(warnings.at(-1), /neither an integration request nor a snapshot/);
   const where = ["--registration", join(parent, "site/setup-1/registration.json")];
-  assert.match((await cliJson("doctor", ...where)).checks.at(-1).detail, /39 tools listed/);
+  assert.match(
+    (await cliJson("doctor", ...where)).checks.at(-1).detail,
+    new RegExp(` ${LISTED_TOOLS.length} tools listed`),
+  );
 
   const damaged = [
     descriptor_path,

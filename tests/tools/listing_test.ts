@@ -16,8 +16,14 @@ Deno.test("the committed catalogs and references are current", () => {
 });
 
 Deno.test("the tool list is within its budget", () => {
+  // Output schemas are left out: they are for the client, which checks results against them.
   const size = jsonBytes(
-    LISTED_TOOLS.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    LISTED_TOOLS.map(({ name, description, annotations, inputSchema }) => ({
+      name,
+      description,
+      annotations,
+      inputSchema,
+    })),
   );
   assert(LISTED_TOOLS.length <= 40 && size < 40_000, `${LISTED_TOOLS.length} tools, ${size} bytes`);
   for (const { name } of LISTED_TOOLS) assert.match(`mcp__packr__${underscored(name)}`, /^\w{1,60}$/);

@@ -7,7 +7,7 @@ export const REQUESTS = {
   status: z.strictObject({}),
   work_list: z.strictObject({
     limit: z.int().min(1).max(100).describe("Page size"),
-    cursor: identifier.optional().describe("The last next_cursor"),
+    cursor: identifier.optional().describe("A next_cursor"),
   }),
   work_show: z.strictObject({ work_reference: identifier.describe("From work_list") }),
 };

@@ -11,10 +11,10 @@ const RESULT_VERSION = "packr.agent-mcp.result.v1";
 
 /** Strict, so that no path, command or address can ride along. */
 export const callSchema = z.strictObject({
-  schema_version: z.literal(CALL_VERSION).describe("Constant"),
-  operation_ref: identifier.describe("New per call; reuse only to retry"),
-  expected_release_catalog_digest: sha256Hex.describe("From setup.status"),
-  workspace_id: identifier.describe("From setup.status"),
+  schema_version: z.literal(CALL_VERSION).describe("Fixed"),
+  operation_ref: identifier.describe("New unless a retry"),
+  expected_release_catalog_digest: sha256Hex.describe("See setup.status"),
+  workspace_id: identifier.describe("See setup.status"),
   request: z.record(z.string(), z.unknown()).describe("The tool's own arguments"),
   client_session_id: proofText.describe("From onboard"),
 });
@@ -24,7 +24,7 @@ type EnvelopeShape = Omit<typeof callSchema.shape, "request"> & { request: z.Zod
 /** The envelope around one tool's own arguments. */
 export function callSchemaWith(request: z.ZodObject): z.ZodObject<EnvelopeShape, z.core.$strict> {
   const hasArguments = Object.keys(request.shape).length > 0;
-  return callSchema.extend({ request: request.describe(hasArguments ? "Arguments" : "Send {}") });
+  return callSchema.extend({ request: request.describe(hasArguments ? "Input" : "Send {}") });
 }
 
 export type Call = z.output<typeof callSchema>;

@@ -6,8 +6,8 @@ import { defineOperation } from "./define_operation.ts";
 
 const validateSnapshot = defineOperation({
   name: "vibepackr.gape.validate_snapshot",
-  description: "Check a registered architecture snapshot against its source tree: still current, or what drifted.",
-  request: z.strictObject({ input_id: identifier.describe("A registered snapshot") }),
+  description: "How a registered architecture snapshot drifted from its source.",
+  request: z.strictObject({ input_id: identifier.describe("A snapshot's ID") }),
   needs: { inputs: { input_id: "GAPE_SNAPSHOT_R1" }, sourceScope: true },
   work: async (_, { inputs, sourceScope }) =>
     (await import("../../adapters/gape/validation.ts")).validateSnapshot(inputs.input_id, sourceScope),

@@ -4,10 +4,10 @@ import type { ToolContext } from "../context.ts";
 import { defineOperation } from "./define_operation.ts";
 
 const DESCRIPTIONS: Record<Method, string> = {
-  health: "Ask the registered control plane whether it is healthy. Use a new operation_ref for a new reading.",
-  status: "Ask the control plane for its version and its counts of Work.",
-  work_list: "List the control plane's Work references with their state.",
-  work_show: "Read one Work's stage, decision and journal digest.",
+  health: "The control plane's health, once per operation_ref.",
+  status: "The control plane's version and counts of Work.",
+  work_list: "The control plane's Work references and states.",
+  work_show: "One Work's stage, decision and journal digest.",
 };
 
 export const headlessTools: Tool<ToolContext>[] = (Object.keys(REQUESTS) as Method[]).map((method) =>

@@ -5,12 +5,12 @@ import type { ToolContext } from "../context.ts";
 import { defineOperation } from "./define_operation.ts";
 
 const DESCRIPTIONS = {
-  analyze: "Judge a registered API or tool set: per operation its effect, retry safety, auth, approval and blockers.",
-  discover: "List a registered request's interface type, operations and auth schemes.",
-  normalize: "Give a registered request's canonical form and its digest.",
-  validate: "Check a registered request: valid, and findings with pointer and fix.",
-  prepare: "Write a private folder of MCP tool definitions for review. It grants no authority to run them.",
-  status: "Whether a request's candidate folder is NOT_PREPARED, PREPARED or MODIFIED.",
+  analyze: "Judge each operation of a registered API or tool set: effect, retry safety, auth, approval and blockers.",
+  discover: "A registered request's interface type, operations and auth schemes.",
+  normalize: "A registered request's canonical form and digest.",
+  validate: "Check a registered request; findings have pointer and fix.",
+  prepare: "Write MCP tool definitions to a private folder, for review only: none may run.",
+  status: "A request's candidate folder: NOT_PREPARED, PREPARED or MODIFIED.",
 };
 
 export const integrationTools: Tool<ToolContext>[] = (Object.keys(DESCRIPTIONS) as (keyof typeof DESCRIPTIONS)[])
@@ -18,7 +18,7 @@ export const integrationTools: Tool<ToolContext>[] = (Object.keys(DESCRIPTIONS) 
     defineOperation({
       name: step === "analyze" ? "vibepackr.sdk.analyze" : `vibepackr.integration_helper.${step}`,
       description: DESCRIPTIONS[step],
-      request: z.strictObject({ input_id: identifier.describe("A registered request") }),
+      request: z.strictObject({ input_id: identifier.describe("A request's ID") }),
       needs: { inputs: { input_id: "HELPER_REQUEST_V2" } },
       async work(_, { inputs, stateDirectory }) {
         const work = await import("../../adapters/integration/steps.ts");

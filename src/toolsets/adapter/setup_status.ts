@@ -27,7 +27,7 @@ function statusOf({ setup: { registration }, release, offered }: ToolContext): J
 export const setupStatus = toolsFor<ToolContext>()({
   name: "vibepackr.setup.status",
   description:
-    "Call with no arguments. Reports the release_catalog_digest, workspace_id and input IDs that other vibepackr tools need. Give each of those calls a new operation_ref; resending one replays its result and never runs it again.",
+    "Send {}. Gives the release_catalog_digest, workspace_id and input IDs for other vibepackr tools. Resending their operation_ref replays its result, and never runs it again.",
   annotations: READS,
   input: callSchemaWith(z.strictObject({})).partial(),
   output: resultSchema,

@@ -11,11 +11,11 @@ import { stuckPage } from "../../workflows/attention/stuck_agents.ts";
 import { agentDetails } from "../../workflows/recovery/agent_details.ts";
 import { governanceTool, part } from "./define_tool.ts";
 
-const cursor = identifier.optional().describe("The last next_cursor");
+const cursor = identifier.optional().describe("A next_cursor");
 
 const agent = governanceTool({
   name: "agent",
-  description: "List agents, get one with its verdict and open review, or archive one that is gone.",
+  description: "List agents, get one's verdict and open review, or archive a gone one.",
   annotations: WRITES_ONCE,
   input: {
     action: z.enum(["list", "get", "archive"]).default("list").describe("What to do"),
@@ -43,9 +43,9 @@ const agent = governanceTool({
 
 const detectStuckAgents = governanceTool({
   name: "detect_stuck_agents",
-  description: "Agents that are paused, silent or have left work unfinished, and reviews that are open.",
+  description: "Paused or silent agents, those with unfinished work, and open reviews.",
   annotations: READS,
-  input: { max_age_minutes: z.number().min(0).default(30).describe("Silence that counts as stuck"), cursor },
+  input: { max_age_minutes: z.number().min(0).default(30).describe("Silence allowed"), cursor },
   output: {
     stuck_agents: z.array(
       z.object({
@@ -65,9 +65,9 @@ const detectStuckAgents = governanceTool({
 
 const exportHistory = governanceTool({
   name: "export",
-  description: "Your own history of check-ins, outcomes and verdicts, oldest first.",
+  description: "Your check-ins, outcomes and verdicts, oldest first.",
   annotations: READS,
-  input: { format: z.enum(["json", "csv"]).default("json").describe("The form of history"), cursor },
+  input: { format: z.enum(["json", "csv"]).default("json").describe("Of the history"), cursor },
   output: { format: z.string(), history: z.union([z.array(part), z.string()]), next_cursor: z.string().optional() },
   async run({ format, cursor }, call) {
     const { items, next_cursor } = await call.asAgent("read", (tx, { id }) => historyPage(tx, id, cursor));

@@ -28,7 +28,7 @@ function checksFor({ store, setup }: ToolContext): Record<string, () => string |
 
 export const healthCheck = governanceTool({
   name: "health_check",
-  description: "Test the store, the search index and the state's privacy now.",
+  description: "Test the store, search index and state's privacy.",
   annotations: READS,
   input: {},
   output: {

@@ -29,13 +29,13 @@ function identityAdvice({ source, credential }: Caller): string {
 const onboardTool = governanceTool({
   name: "onboard",
   description:
-    "Unless a hook has done so, call first. Registers you by name and model_type, or resumes you by continuity_token or client_session_id; pass one of those in later calls.",
+    "Registers or resumes you, unless a hook has. Pass its client_session_id or continuity_token in later calls.",
   annotations: APPENDS,
   input: {
     name: identifier.optional().describe("What to call you"),
     model_type: identifier.optional().describe("Your model"),
-    force_new: z.boolean().optional().describe("Make a new agent, even under a known name"),
-    parent_agent_id: identifier.optional().describe("For a subagent: its parent's uuid"),
+    force_new: z.boolean().optional().describe("A new agent, even if the name is known"),
+    parent_agent_id: identifier.optional().describe("A subagent's parent's uuid"),
   },
   output: {
     ...standingShape,
@@ -87,7 +87,7 @@ const onboardTool = governanceTool({
 
 const identity = governanceTool({
   name: "identity",
-  description: "Who this server takes you to be, and how it knows.",
+  description: "Who you are here, and why.",
   annotations: READS,
   input: {},
   output: {

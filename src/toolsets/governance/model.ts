@@ -6,12 +6,12 @@ import { governanceTool } from "./define_tool.ts";
 
 export const callModel = governanceTool({
   name: "call_model",
-  description: "Ask a second model: the one that the administrator set, or else the host's.",
+  description: "Ask a second model: the administrator's, else the host's.",
   annotations: { ...READS, idempotentHint: false, openWorldHint: true },
   input: {
-    prompt: prose(200_000).describe("The question, with all the context that it needs"),
-    max_tokens: z.int().min(1).max(32_768).default(1024).describe("Limit on the answer's length"),
-    temperature: z.number().min(0).max(2).optional().describe("Higher gives more varied answers"),
+    prompt: prose(200_000).describe("The question, with all its context"),
+    max_tokens: z.int().min(1).max(32_768).default(1024).describe("Longest answer"),
+    temperature: z.number().min(0).max(2).optional().describe("Higher is more varied"),
   },
   output: {
     response: z.string(),

@@ -14,11 +14,10 @@ import { standingShape } from "./verdicts.ts";
 
 const selfRecovery = governanceTool({
   name: "self_recovery",
-  description:
-    "Lift your pause if your evidence is good again. If it is not, a reflection earns one trial in which to produce some.",
+  description: "Lift your pause if your evidence is good again; else a reflection earns one trial to produce some.",
   annotations: WRITES_ONCE,
   input: {
-    action: z.string().max(32).optional().describe("check: only list the blockers"),
+    action: z.string().max(32).optional().describe("check: only list blockers"),
     reflection: prose(4000).optional().describe("What went wrong"),
   },
   output: {
@@ -61,12 +60,11 @@ function question(agent: Agent, reason: string): string {
 
 const operatorResumeAgent = governanceTool({
   name: "operator_resume_agent",
-  description:
-    "Resume a paused or rejected agent with a person's approval: the host asks them, or they give you an operator_code.",
+  description: "Resume a paused or rejected agent, if a person approves by the host's prompt or an operator_code.",
   annotations: WRITES_ONCE,
   input: {
     target_agent_id: identifier.describe("Its UUID"),
-    reason: prose(2000).describe("Why; shown to the person"),
+    reason: prose(2000).describe("Shown to the person"),
     operator_code: z.string().trim().max(200).optional().describe("From operator grant"),
   },
   output: { agent_id: z.string(), previous_status: z.enum(["paused", "rejected"]), status: z.literal("active") },

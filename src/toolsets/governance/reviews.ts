@@ -14,7 +14,7 @@ const MAX_MOVE_BYTES = 8000;
 
 const reason = prose(2000).optional();
 const argument = prose(4000);
-const reviewId = identifier.describe("The review's ID");
+const reviewId = identifier.describe("The review");
 const conditions = z.array(prose(500)).max(20);
 
 const reviewShape = {
@@ -54,9 +54,9 @@ function submit(
 
 const requestDialecticReview = governanceTool({
   name: "request_dialectic_review",
-  description: "Ask another agent to review your verdict, giving a reason. Then call submit_thesis.",
+  description: "Have another agent review your verdict. Then call submit_thesis.",
   annotations: WRITES_ONCE,
-  input: { reason: reason.describe("Why you want it"), issue_description: reason.describe("The same as reason") },
+  input: { reason: reason.describe("Why (needed)"), issue_description: reason.describe("Alias of reason") },
   output: { ...reviewShape, reviewer_available: z.boolean() },
   run: (args, call) =>
     call.asAgent("write", async (tx, agent) => {
@@ -82,12 +82,12 @@ const requestDialecticReview = governanceTool({
 
 const submitThesis = governanceTool({
   name: "submit_thesis",
-  description: "Make your case in the review that you requested.",
+  description: "Make your case in your review.",
   annotations: WRITES_ONCE,
   input: {
     session_id: reviewId,
     root_cause: argument.describe("What went wrong"),
-    proposed_conditions: conditions.min(1).describe("Rules that you would keep"),
+    proposed_conditions: conditions.min(1).describe("Rules you would keep"),
     reasoning: boundedText(4000).optional().describe("Why"),
   },
   output: moveShape,
@@ -96,13 +96,13 @@ const submitThesis = governanceTool({
 
 const submitAntithesis = governanceTool({
   name: "submit_antithesis",
-  description: "Review another agent's thesis. detect_stuck_agents lists open reviews, and agent (get) shows one.",
+  description: "Review another's thesis. detect_stuck_agents lists reviews; agent (get) shows one.",
   annotations: WRITES_ONCE,
   input: {
     session_id: reviewId,
-    reasoning: argument.describe("Your view of the thesis"),
+    reasoning: argument.describe("Your view"),
     concerns: conditions.optional().describe("What it leaves open"),
-    observed_metrics: z.record(z.string(), z.unknown()).optional().describe("Figures that you saw"),
+    observed_metrics: z.record(z.string(), z.unknown()).optional().describe("Figures you saw"),
   },
   output: moveShape,
   run: ({ session_id, ...antithesis }, call) =>
@@ -111,13 +111,12 @@ const submitAntithesis = governanceTool({
 
 const submitSynthesis = governanceTool({
   name: "submit_synthesis",
-  description:
-    "Agree to a review's conditions, or propose others. When both sides agree on the same ones, it resolves.",
+  description: "Agree to a review's conditions, or propose others. It resolves when both sides agree.",
   annotations: APPENDS,
   input: {
     session_id: reviewId,
     agrees: z.boolean().describe("With the conditions"),
-    proposed_conditions: conditions.optional().describe("To replace those proposed"),
+    proposed_conditions: conditions.optional().describe("Replacements"),
     root_cause: argument.optional().describe("As you now see it"),
     reasoning: boundedText(4000).optional().describe("Why"),
   },

@@ -33,21 +33,21 @@ const digest = z.string().max(1000).optional();
 const processAgentUpdate = governanceTool({
   name: "process_agent_update",
   description:
-    "Check in after a unit of work, about 5 tool calls or 10 minutes, and act on the verdict. Give an honest confidence: failing at a low one never pauses you.",
+    "Check in about every 5 tool calls or 10 minutes; act on the verdict. Be honest: failing at low confidence never pauses you.",
   annotations: APPENDS,
   input: {
     response_text: prose(10_000).describe("What you did"),
     complexity: share.optional().describe("How hard it was"),
-    confidence: share.optional().describe("The chance that it is right"),
+    confidence: share.optional().describe("Chance it is right"),
     recent_tool_results: z.array(z.object({
       tool: identifier.describe("Its name"),
       is_bad: z.boolean().describe("It failed"),
       is_edit: z.boolean().optional().describe("It changed files"),
-      summary: z.string().max(4000).optional().describe("Its result, briefly"),
-      call_digest: digest.describe("Any text; equal for equal calls"),
-      result_digest: digest.describe("Any text; equal for equal results"),
-    })).max(200).optional().describe("Calls since your last check-in"),
-    update_id: identifier.optional().describe("Makes a retry count once"),
+      summary: z.string().max(4000).optional().describe("Brief result"),
+      call_digest: digest.describe("Equal for equal calls"),
+      result_digest: digest.describe("Equal for equal results"),
+    })).max(200).optional().describe("Since your last check-in"),
+    update_id: identifier.optional().describe("A retry counts once"),
   },
   output: { ...standingShape, prediction_id: z.string(), replayed: z.boolean() },
   run: (update, call) =>
@@ -59,11 +59,11 @@ const processAgentUpdate = governanceTool({
 
 const outcomeEvent = governanceTool({
   name: "outcome_event",
-  description: "Report how your work turned out.",
+  description: "Report your work's outcome.",
   annotations: APPENDS,
   input: {
     outcome_type: z.enum(OUTCOME_TYPES).describe("What happened"),
-    prediction_id: identifier.optional().describe("The check-in to grade, once"),
+    prediction_id: identifier.optional().describe("Check-in to grade, once"),
     detail: z.union([boundedText(MAX_DETAIL_CHARS), z.record(z.string(), z.unknown())]).optional().describe(
       "For the record",
     ),
@@ -79,7 +79,7 @@ const outcomeEvent = governanceTool({
 
 const getGovernanceMetrics = governanceTool({
   name: "get_governance_metrics",
-  description: "Your standing verdict and metrics, and how much evidence they rest on. Writes nothing.",
+  description: "Read your verdict, metrics and how much evidence backs them.",
   annotations: READS,
   input: {},
   output: { ...standingShape, uuid: z.string(), evidence: part },
@@ -93,12 +93,12 @@ const getGovernanceMetrics = governanceTool({
 
 const calibration = governanceTool({
   name: "calibration",
-  description: "How well your confidence has matched your outcomes.",
+  description: "How well your confidence matched outcomes.",
   annotations: APPENDS,
   input: {
     action: z.enum(["check", "update"]).default("check").describe("update adds a sample"),
-    confidence: share.optional().describe("For update: as stated"),
-    actual_correct: z.boolean().optional().describe("For update: it was right"),
+    confidence: share.optional().describe("update: as stated"),
+    actual_correct: z.boolean().optional().describe("update: it was right"),
   },
   output: {
     total_samples: z.int(),
