@@ -36,7 +36,7 @@ function markerOf(setup: Setup): string {
   return join(stateDirectoryOf(setup.root), name);
 }
 
-function pointerOf(root: string): string {
+export function pointerOf(root: string): string {
   return join(stateDirectoryOf(root), "in_postgres");
 }
 

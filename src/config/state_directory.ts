@@ -25,6 +25,15 @@ function idPathOf(root: string): string {
   return join(stateDirectoryOf(root), "workspace_id");
 }
 
+function ignoreFileOf(root: string): string {
+  return join(stateDirectoryOf(root), ".gitignore");
+}
+
+/** The files that `prepareState` writes, if they are missing. */
+export function preparedFilesOf(root: string): string[] {
+  return [ignoreFileOf(root), idPathOf(root)];
+}
+
 /** The ID that the folder was first registered with. */
 export function storedIdOf(root: string): string | undefined {
   const path = idPathOf(root);
@@ -46,7 +55,7 @@ export function checkState(root: string, workspaceId: string | undefined): void 
 export function prepareState(root: string, workspaceId: string | undefined): void {
   ensureDirectory(stateDirectoryOf(root));
   requirePrivateDirectory(stateDirectoryOf(root));
-  writePrivateFileOnce(join(stateDirectoryOf(root), ".gitignore"), "*\n");
+  writePrivateFileOnce(ignoreFileOf(root), "*\n");
   if (workspaceId !== undefined) writePrivateFileOnce(idPathOf(root), workspaceId);
   checkState(root, workspaceId);
 }

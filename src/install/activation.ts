@@ -1,11 +1,12 @@
-import { basename, dirname } from "node:path";
-import { type CurrentSetup, hasCurrentSetup, readCurrentSetup } from "../config/installation.ts";
+import { basename, dirname, join } from "node:path";
+import { type CurrentSetup, hasCurrentSetup, PROGRAM_FOLDER, readCurrentSetup } from "../config/installation.ts";
 import { loadSetup } from "../config/setup.ts";
 import { withArguments } from "../platform/program.ts";
 import { PLUGIN_HOSTS, type PluginHost, takesPlugin } from "./hosts/plugin_formats.ts";
 import { type Plugin, writePlugin } from "./hosts/plugins.ts";
 import type { SetupReceipt } from "./register.ts";
 import { stableLaunch, switchTo } from "./switching.ts";
+import type { Undo } from "./undo.ts";
 
 export interface PluginOptions {
   /** The host that the person named. Plugins that were written earlier are written again regardless. */
@@ -31,6 +32,7 @@ export async function activate(
   registrationPath: string,
   { program_path, registration_sha256 }: SetupReceipt,
   options: PluginOptions,
+  undo: Undo,
 ): Promise<Plugin[]> {
   const setupFolder = dirname(registrationPath);
   const home = dirname(setupFolder);
@@ -45,8 +47,11 @@ export async function activate(
   const plugins: Plugin[] = [];
   for (const host of PLUGIN_HOSTS) {
     const choice = chosen[host];
-    if (choice) plugins.push(writePlugin(host, source, { events: options.eventsOf(host), enforce: choice.enforce }));
+    if (choice) {
+      plugins.push(writePlugin(host, source, { events: options.eventsOf(host), enforce: choice.enforce }, undo));
+    }
   }
+  undo.beforeMakingFolder(join(home, PROGRAM_FOLDER));
   switchTo(home, { setup: basename(setupFolder), registration_sha256, launch, plugins: chosen }, program_path);
   return plugins;
 }

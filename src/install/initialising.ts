@@ -3,8 +3,9 @@ import { type Registration, type SetupRequest, setupRequestSchema } from "../con
 import { hasCurrentSetup, readCurrentSetup, registrationPathOf } from "../config/installation.ts";
 import { readReceipt } from "../config/registration_file.ts";
 import { readSettings, type Settings } from "../config/settings.ts";
-import { isInPostgres, refuseIfLocalStoreLost } from "../config/record_marks.ts";
+import { isInPostgres, pointerOf, refuseIfLocalStoreLost } from "../config/record_marks.ts";
 import { loadSetup, type Setup } from "../config/setup.ts";
+import { preparedFilesOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import {
   ensureDirectory,
@@ -23,6 +24,7 @@ import { CATALOG_FILE } from "./catalog.ts";
 import { type InputFile, readInputFile } from "./input_files.ts";
 import { installPackage, verifyPackage } from "./installation.ts";
 import { register, type SetupReceipt } from "./register.ts";
+import { Undo } from "./undo.ts";
 import { type Release, verifyProgram } from "./verification.ts";
 
 export interface InitOptions {
@@ -66,7 +68,8 @@ async function loadEarlierSetup(from: string | undefined): Promise<Setup | undef
   return setup;
 }
 
-function prepareHome(folder: string): string {
+function prepareHome(folder: string, undo: Undo): string {
+  undo.beforeMakingFolder(resolve(folder));
   ensureDirectory(resolve(folder));
   const home = Deno.realPathSync(folder);
   requirePrivateDirectory(home);
@@ -117,10 +120,31 @@ function buildSetupRequest(installation: Installation, options: InitOptions): Se
   return parsed.data;
 }
 
-function prepareWorkspace(root: string, inputs: InputFile[]): void {
+function prepareWorkspace(root: string, inputs: InputFile[], undo: Undo): void {
+  undo.beforeMakingFolder(root);
   ensureDirectory(root);
   requirePrivateDirectory(root);
-  for (const { entry, bytes } of inputs) writePrivateFileOnce(join(root, entry.relative_path), bytes);
+  for (const { entry, bytes } of inputs) {
+    const path = join(root, entry.relative_path);
+    undo.beforeCreating(path);
+    writePrivateFileOnce(path, bytes);
+  }
+}
+
+async function backUp(earlier: Setup, home: string, setupName: string, undo: Undo): Promise<string | undefined> {
+  const path = join(home, "backups", `before-${setupName}-${Date.now()}.db`);
+  undo.beforeCreating(path);
+  return await backUpForUpgrade(earlier, path);
+}
+
+function registerSetup(request: SetupRequest, program: string, undo: Undo): SetupReceipt {
+  const { output_directory, registration: { workspace_root } } = request;
+  for (const path of preparedFilesOf(workspace_root)) undo.beforeCreating(path);
+  undo.beforeReplacing(pointerOf(workspace_root));
+  const receipt = register(request, program);
+  undo.afterCreating(output_directory);
+  writeFreshFile(join(output_directory, "setup-request.json"), prettyJson(request));
+  return receipt;
 }
 
 function runtimeWarning(): string | undefined {
@@ -136,7 +160,12 @@ function onlyNamesHost(
 }
 
 /** Adds a host to an installation's current setup. Undefined if that is another release's, which takes an upgrade. */
-async function addHost(home: string, release: Release, options: PluginOptions): Promise<InitResult | undefined> {
+async function addHost(
+  home: string,
+  release: Release,
+  options: PluginOptions,
+  undo: Undo,
+): Promise<InitResult | undefined> {
   const setup = await loadSetup({ installation: home });
   const { registration, registrationPath } = setup;
   if (!registrationPath || registration?.expected_release_catalog_digest !== release.catalogDigest) return undefined;
@@ -148,37 +177,34 @@ async function addHost(home: string, release: Release, options: PluginOptions): 
     registration_path: registrationPath,
     workspace_root: setup.root,
     input_ids: Object.keys(registration.inputs),
-    plugins: await activate(registrationPath, receipt, options),
+    plugins: await activate(registrationPath, receipt, options, undo),
     warnings: [],
   };
 }
 
-/** Installs this package in a folder and registers a workspace. No earlier setup, input or release is touched. */
-export async function initialise(folder: string, options: InitOptions): Promise<InitResult> {
-  // The given files are read before anything is written, so that a mistyped name leaves nothing behind.
+async function setUp(folder: string, options: InitOptions, undo: Undo): Promise<InitResult> {
   const release = verifyPackage();
   const earlierSetup = await loadEarlierSetup(options.from);
   const earlier = earlierSetup?.registration;
   const inputs = options.inputs.map(([id, path]) => readInputFile(id, path));
   const settings = options.settings ? readSettings(resolve(options.settings)) : earlier?.settings;
 
-  const home = prepareHome(folder);
+  const home = prepareHome(folder, undo);
   if (onlyNamesHost(options) && hasCurrentSetup(home)) {
-    const added = await addHost(home, release, options.plugins);
+    const added = await addHost(home, release, options.plugins, undo);
     if (added) return added;
   }
   const { name: setupName, warning: setupWarning } = chooseSetupName(home, options.from);
-  const program = installPackage(home, release);
+  undo.unlessAnotherCreates(join(home, setupName));
+  const program = installPackage(home, release, undo);
   const request = buildSetupRequest({ home, setupName, program, release, earlier, inputs, settings }, options);
-  prepareWorkspace(request.registration.workspace_root, inputs);
+  prepareWorkspace(request.registration.workspace_root, inputs, undo);
 
-  const backupFile = join(home, "backups", `before-${setupName}-${Date.now()}.db`);
-  const backup_path = earlierSetup && await backUpForUpgrade(earlierSetup, backupFile);
-  const receipt = register(request, program);
-  writeFreshFile(join(home, setupName, "setup-request.json"), prettyJson(request));
+  const backup_path = earlierSetup && await backUp(earlierSetup, home, setupName, undo);
+  const receipt = registerSetup(request, program, undo);
 
   const registration_path = registrationPathOf(home, setupName);
-  const plugins = await activate(registration_path, receipt, options.plugins);
+  const plugins = await activate(registration_path, receipt, options.plugins, undo);
 
   const warnings = [runtimeWarning(), ...inputs.map(({ warning }) => warning), setupWarning];
   return {
@@ -190,4 +216,18 @@ export async function initialise(folder: string, options: InitOptions): Promise<
     plugins,
     warnings: warnings.filter((warning) => warning !== undefined),
   };
+}
+
+/**
+ * Installs this package in a folder and registers a workspace. No earlier setup, input or release is touched, and a
+ * refusal takes back all that was written.
+ */
+export async function initialise(folder: string, options: InitOptions): Promise<InitResult> {
+  const undo = new Undo();
+  try {
+    return await setUp(folder, options, undo);
+  } catch (error) {
+    undo.run();
+    throw error;
+  }
 }

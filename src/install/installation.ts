@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { RELEASES_FOLDER } from "../config/installation.ts";
 import { sha256 } from "../platform/digest.ts";
 import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../platform/files.ts";
@@ -8,6 +8,7 @@ import { IS_WINDOWS, programPath } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { decodeText } from "../platform/text.ts";
 import { CATALOG_FILE, CHECKSUMS_FILE, parseChecksums } from "./catalog.ts";
+import type { Undo } from "./undo.ts";
 import { packagedCatalog, packageFolder, type Release, verifyProgram } from "./verification.ts";
 
 const DENY = "CATALOG_IDENTITY_OR_ALLOWLIST_DENY";
@@ -38,10 +39,15 @@ function packagedFiles(folder: string): Record<string, Uint8Array> {
 }
 
 /** Each release gets its own folder, because Windows locks a running program. Returns the copy's path. */
-export function installPackage(home: string, { catalog, catalogDigest }: Release): string {
+export function installPackage(home: string, { catalog, catalogDigest }: Release, undo: Undo): string {
   const folder = join(home, RELEASES_FOLDER, `${catalog.version}-${catalogDigest.slice(0, NAME_DIGEST_CHARS)}`);
   const program = join(folder, catalog.executable.name);
-  if (!statIfPresent(folder)) writePrivateDirectory(folder, packagedFiles(packageFolder()));
+  if (!statIfPresent(folder)) {
+    undo.beforeMakingFolder(dirname(folder));
+    writePrivateDirectory(folder, packagedFiles(packageFolder()));
+    // Only now is it known to be ours, and not that of another init that got there first.
+    undo.afterCreating(folder);
+  }
   if (!IS_WINDOWS) Deno.chmodSync(program, 0o700);
   return program;
 }

@@ -6,6 +6,7 @@ import { commandLine } from "../../platform/shell.ts";
 import { prettyJson } from "../../platform/text.ts";
 import { TOOL_GROUPS } from "../../tools/tool.ts";
 import { replaceDirectory } from "../replacing.ts";
+import type { Undo } from "../undo.ts";
 import { hookLaunch, type HookOptions, type HooksMode, hooksMode } from "./configuration.ts";
 import { HOOK_SETTINGS } from "./entries.ts";
 import { PLUGIN_FORMATS, type PluginFormat, type PluginHost } from "./plugin_formats.ts";
@@ -49,7 +50,7 @@ function textIfPresent(path: string): string | undefined {
   return statIfPresent(path) && Deno.readTextFileSync(path);
 }
 
-export function writePlugin(host: PluginHost, source: PluginSource, options: HookOptions): Plugin {
+export function writePlugin(host: PluginHost, source: PluginSource, options: HookOptions, undo: Undo): Plugin {
   const format: PluginFormat = PLUGIN_FORMATS[host];
   const path = join(source.home, "plugins", host);
   const hooks = hooksMode(source.setup, options);
@@ -62,6 +63,7 @@ export function writePlugin(host: PluginHost, source: PluginSource, options: Hoo
   }
   const existed = statIfPresent(path) !== undefined;
   const hooksChanged = textIfPresent(join(path, HOOKS_FILE)) !== texts[HOOKS_FILE];
+  undo.beforeReplacing(path);
   replaceDirectory(path, { ...texts, ...skillFiles(source) });
 
   const hostCommand = (args: string[]): string => commandLine({ command: format.program, args });
