@@ -9,11 +9,14 @@ export interface Option {
   /** The placeholder that help shows. An option without one is a switch. */
   value?: string;
   multiple?: true;
+  /** Any other value is wrong usage. Shells complete these. */
+  choices?: readonly string[];
   help: string;
 }
 
 type Values<Options> = {
   [Name in keyof Options]?: Options[Name] extends { multiple: true } ? string[]
+    : Options[Name] extends { choices: readonly (infer Choice)[] } ? Choice
     : Options[Name] extends { value: string } ? string
     : boolean;
 };
@@ -21,6 +24,8 @@ type Values<Options> = {
 export interface Command<Options extends Record<string, Option> = Record<string, Option>> {
   /** The operands as help shows them; those in square brackets are optional. */
   operands?: string[];
+  /** What shells complete for an operand, by its name. */
+  operandChoices?: Record<string, readonly string[]>;
   options: Options;
   details?: string;
   example: string;
@@ -57,6 +62,8 @@ export function parseCommandLine(command: Command, args: string[]): Parameters<C
   checkOperands(command, positionals);
   for (const [name, value] of Object.entries(values)) {
     if (value === "") throw new UsageError(`--${name} is empty`);
+    const choices = command.options[name]?.choices;
+    if (choices) { for (const given of [value].flat()) oneOf(`--${name}`, String(given), choices); }
   }
   return [values as Values<Record<string, Option>>, positionals];
 }

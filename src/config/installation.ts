@@ -8,6 +8,7 @@ import type { Launch } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { decodeText } from "../platform/text.ts";
 import type { Registration } from "./registration.ts";
+import { type Profile, PROFILES } from "../tools/profiles.ts";
 import { readPrivate, readRegistrationBytes, REGISTRATION_FILE } from "./registration_file.ts";
 
 export const CURRENT_FILE = "current.json";
@@ -23,13 +24,16 @@ export interface CurrentSetup {
   launch: Launch;
   /** The plugins that have been written, by host. */
   plugins: Record<string, { enforce: boolean }>;
+  /** The profiles that were chosen, by host or under `all`. */
+  profiles?: Record<string, Profile>;
 }
 
 function isCurrentSetup(value: unknown): value is CurrentSetup {
   if (!isObject(value)) return false;
-  const { setup, registration_sha256, launch, plugins } = value;
+  const { setup, registration_sha256, launch, plugins, profiles = {} } = value;
   if (typeof setup !== "string" || typeof registration_sha256 !== "string") return false;
   if (!isObject(launch) || typeof launch.command !== "string" || !Array.isArray(launch.args)) return false;
+  if (!isObject(profiles) || !Object.values(profiles).every((name) => PROFILES.includes(name as Profile))) return false;
   return isObject(plugins) && Object.values(plugins).every(isObject);
 }
 

@@ -2,8 +2,10 @@ import { basename, dirname, join } from "node:path";
 import { type CurrentSetup, hasCurrentSetup, PROGRAM_FOLDER, readCurrentSetup } from "../config/installation.ts";
 import { loadSetup } from "../config/setup.ts";
 import { withArguments } from "../platform/program.ts";
+import { type Profile, profileArguments } from "../tools/profiles.ts";
 import { PLUGIN_HOSTS, type PluginHost, takesPlugin } from "./hosts/plugin_formats.ts";
 import { type Plugin, writePlugin } from "./hosts/plugins.ts";
+import { chooseProfiles, profileOf, requireToolsToList } from "./hosts/profiles.ts";
 import type { SetupReceipt } from "./register.ts";
 import { stableLaunch, switchTo } from "./switching.ts";
 import type { Undo } from "./undo.ts";
@@ -13,6 +15,8 @@ export interface PluginOptions {
   host?: string;
   /** For that host, or for all when none is named. Undefined leaves each plugin as it was. */
   enforce?: boolean;
+  /** Chosen like `enforce`, but kept for a host that takes no plugin too. */
+  profile?: Profile;
   /** The hook events to subscribe to, by the host's names. */
   eventsOf(host: PluginHost): string[];
 }
@@ -39,19 +43,26 @@ export async function activate(
   const earlier = hasCurrentSetup(home) ? readCurrentSetup(home) : undefined;
   const launch = stableLaunch(home, program_path, earlier?.launch);
   const chosen = choosePlugins(earlier?.plugins ?? {}, options);
+  const profiles = chooseProfiles(earlier?.profiles, options.host, options.profile);
 
   const setup = await loadSetup({ registration: registrationPath, digest: registration_sha256 });
-  const server = withArguments(launch, ["serve", "--installation", home]);
-  const launchChanged = earlier !== undefined && earlier.launch.command !== launch.command;
-  const source = { home, setup, releasedProgram: program_path, server, launchChanged };
+  for (const profile of Object.values(profiles ?? {})) requireToolsToList(setup, profile);
+  const commandChanged = earlier !== undefined && earlier.launch.command !== launch.command;
   const plugins: Plugin[] = [];
   for (const host of PLUGIN_HOSTS) {
     const choice = chosen[host];
-    if (choice) {
-      plugins.push(writePlugin(host, source, { events: options.eventsOf(host), enforce: choice.enforce }, undo));
-    }
+    if (!choice) continue;
+    const profile = profileOf(profiles, host);
+    const server = withArguments(launch, ["serve", "--installation", home, ...profileArguments(profile)]);
+    const launchChanged = commandChanged || profile !== profileOf(earlier?.profiles, host);
+    const source = { home, setup, releasedProgram: program_path, server, launchChanged };
+    plugins.push(writePlugin(host, source, { events: options.eventsOf(host), enforce: choice.enforce }, undo));
   }
   undo.beforeMakingFolder(join(home, PROGRAM_FOLDER));
-  switchTo(home, { setup: basename(setupFolder), registration_sha256, launch, plugins: chosen }, program_path);
+  switchTo(
+    home,
+    { setup: basename(setupFolder), registration_sha256, launch, plugins: chosen, profiles },
+    program_path,
+  );
   return plugins;
 }

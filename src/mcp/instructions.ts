@@ -1,4 +1,4 @@
-import type { ListedTool } from "../tools/listing.ts";
+import type { Profile, ShownTool } from "../tools/profiles.ts";
 
 /** Each paragraph is sent only if the tool beside it is offered. All together must stay within 1,000 characters. */
 const PARAGRAPHS: [tool: string, text: string][] = [
@@ -24,8 +24,9 @@ const PARAGRAPHS: [tool: string, text: string][] = [
 const ON_REFUSALS = "A refusal has a code and a next_action: follow it, and do not repeat the call unchanged.";
 
 /** What a host puts before its model, to say when to use which tool. */
-export function instructionsFor(offered: readonly ListedTool[]): string {
+export function instructionsFor(offered: readonly ShownTool[], profile: Profile): string {
   const names = new Set(offered.map(({ name }) => name));
   const paragraphs = PARAGRAPHS.filter(([tool]) => names.has(tool)).map(([, text]) => text);
+  if (profile === "compact") paragraphs.push("Only the everyday tools are listed.");
   return [...paragraphs, ON_REFUSALS].join("\n");
 }

@@ -21,13 +21,13 @@ const CHECKED_BY_CALLER = {
   getValidator: () => (data: unknown) => ({ valid: true as const, data: data as never, errorMessage: undefined }),
 };
 
-function listTools({ offered }: Toolbox, names: ToolNames, host: string | undefined, params: Params): Result {
+function listTools({ shown }: Toolbox, names: ToolNames, host: string | undefined, params: Params): Result {
   const hasParameters = Object.entries(params ?? {}).some(([key, value]) => key !== "_meta" && value !== null);
   if (hasParameters) {
     const refusal = new Refusal("TOOLS_LIST_STATE_OR_PARAMS_DENY", "tools/list has one page and takes no parameters");
     throw rpcRefusal(ErrorCode.InvalidParams, refusal);
   }
-  const tools = offered.map(({ name, description, annotations, inputSchema, outputSchema }) => ({
+  const tools = shown.map(({ name, description, annotations, inputSchema, outputSchema }) => ({
     name: names === "underscore" ? underscored(name) : name,
     description,
     annotations,
@@ -73,7 +73,7 @@ export async function serve(
 ): Promise<RunningServer> {
   const server = new Server({ name: SERVER_NAME, version: VERSION }, {
     capabilities: { tools: {} },
-    instructions: instructionsFor(toolbox.offered),
+    instructions: toolbox.withWayToTools(instructionsFor(toolbox.shown, toolbox.profile)),
     jsonSchemaValidator: CHECKED_BY_CALLER,
   });
   const transport = new LineTransport(reader, writer);

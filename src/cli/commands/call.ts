@@ -9,6 +9,7 @@ import type { ErrorBody } from "../../platform/refusal.ts";
 import { parseDocument } from "../../config/documents.ts";
 import type { Registration } from "../../config/registration.ts";
 import { loadSetup } from "../../config/setup.ts";
+import { LISTED_TOOLS } from "../../tools/listed_tools.ts";
 import { defineCommand } from "../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../location.ts";
 import { printJson, warn, warnOfRefusal } from "../output.ts";
@@ -34,12 +35,14 @@ function withEnvelope(args: JsonObject, reference: string | undefined, registrat
 
 export const command = defineCommand({
   operands: ["TOOL", "[JSON|-]"],
+  operandChoices: { TOOL: LISTED_TOOLS.map(({ name }) => name) },
   options: {
     ...LOCATION_OPTIONS,
     "operation-ref": {
       value: "REF",
       help: "For a vibepackr tool: the operation's reference. JSON is then its request",
     },
+    describe: { help: "Print the tool's description and arguments, and call nothing" },
     json: { help: "Accepted for symmetry: the result is always JSON" },
   },
   details: "The arguments are a JSON object, or - to read one from standard input.",
@@ -48,6 +51,9 @@ export const command = defineCommand({
     const workspace = openVerified(await loadSetup(locationOf(values)));
     const toolbox = createToolbox(workspace);
     const tool = toolbox.find(name as string);
+    if (values.describe) {
+      return printJson({ name: tool.name, description: tool.description, inputSchema: tool.inputSchema });
+    }
     const args = await readArguments(operand);
     const { registration } = workspace.setup;
     const needsEnvelope = tool.group === "adapter" && registration !== undefined;

@@ -14,6 +14,7 @@ import { openWorkspace, requireFolder } from "../../workspace/workspace.ts";
 import { defineCommand, oneOf } from "../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../location.ts";
 import { print } from "../output.ts";
+import { PROFILE_OPTION } from "../profile_option.ts";
 import { readStdin } from "../stdin.ts";
 
 /** An event carries a tool's whole output, which may hold images. */
@@ -36,10 +37,19 @@ function sayIfOutdated(error: unknown): Answer {
   };
 }
 
+/** Most answers say nothing to the model, and those do not wait for the tool list to load. */
+async function forCompactProfile(answer: Answer, setup: Setup): Promise<Answer> {
+  if (!answer.context && !answer.denial) return answer;
+  const { withWayToUnlistedTools } = await import("../../toolsets/unlisted_tools.ts");
+  const completed = (text: string | undefined): string | undefined => text && withWayToUnlistedTools(text, setup);
+  return { ...answer, context: completed(answer.context), denial: completed(answer.denial) };
+}
+
 export const command = defineCommand({
   options: {
-    host: { value: "HOST", help: Object.keys(TRANSLATORS).join(", ") },
+    host: { value: "HOST", choices: Object.keys(TRANSLATORS), help: Object.keys(TRANSLATORS).join(", ") },
     enforce: { help: "Deny a paused agent's file edits and commands" },
+    profile: { ...PROFILE_OPTION.profile, help: "The profile that the host's server has; default full" },
     ...LOCATION_OPTIONS,
   },
   details: "A host runs this with one event on standard input; host-config prints the entry.",
@@ -59,7 +69,8 @@ export const command = defineCommand({
     noteHostActivity(workspace.setup.root, host, "hook");
     const context = { ...workspace, host, enforce: values.enforce ?? false };
     const answer = await Promise.race([handle(event, context), giveUp(setup)]).catch(sayIfOutdated);
-    print(JSON.stringify(writeAnswer(answer, input as JsonObject, TRANSLATORS[host])));
+    const shown = values.profile === "compact" ? await forCompactProfile(answer, setup) : answer;
+    print(JSON.stringify(writeAnswer(shown, input as JsonObject, TRANSLATORS[host])));
     await workspace.store.close();
   },
 });

@@ -1,19 +1,26 @@
 import { noteHostActivity } from "../../config/host_activity.ts";
+import { requireToolsToList } from "../../install/hosts/profiles.ts";
 import { sha256InBackground } from "../../platform/background_digest.ts";
 import { programPath } from "../../platform/program.ts";
 import { onTermination } from "../../platform/signals.ts";
-import { defineCommand, oneOf, UsageError } from "../command.ts";
+import { defineCommand, UsageError } from "../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../location.ts";
+import { PROFILE_OPTION } from "../profile_option.ts";
 
 export const command = defineCommand({
   options: {
     ...LOCATION_OPTIONS,
-    "tool-names": { value: "STYLE", help: "dotted (default), or underscore for hosts that reject dots" },
+    "tool-names": {
+      value: "STYLE",
+      choices: ["dotted", "underscore"],
+      help: "dotted (default), or underscore for hosts that reject dots",
+    },
+    ...PROFILE_OPTION,
   },
   details: "An MCP host starts this command. It ends when its input closes.",
   example: "--workspace /srv/project",
   async run(values) {
-    const nameStyle = oneOf("--tool-names", values["tool-names"] ?? "dotted", ["dotted", "underscore"]);
+    const { "tool-names": nameStyle = "dotted", profile } = values;
     if (values.registration && !values["registration-sha256"]) {
       throw new UsageError("--registration needs --registration-sha256; mcp-server.json holds the whole command");
     }
@@ -26,9 +33,10 @@ export const command = defineCommand({
       import("../../toolsets/toolbox.ts"),
       import("../../mcp/server.ts"),
     ]);
+    requireToolsToList(setup, profile);
     const workspace = openVerified(setup, digest);
     const noteCall = (host: string): void => noteHostActivity(setup.root, host, "tool-call");
-    const connection = await serve(createToolbox(workspace), nameStyle, Deno.stdin, Deno.stdout, noteCall);
+    const connection = await serve(createToolbox(workspace, profile), nameStyle, Deno.stdin, Deno.stdout, noteCall);
     onTermination(() => connection.stop());
     await connection.finished();
     await workspace.store.close();

@@ -1,7 +1,9 @@
 import { type Launch, launchOf, programPath, withArguments } from "../../platform/program.ts";
 import { readDescriptor } from "../../config/registration_file.ts";
 import { enabledGroups, type Setup } from "../../config/setup.ts";
+import { type Profile, profileArguments } from "../../tools/profiles.ts";
 import { entryOf, type HostFile, type HostName } from "./entries.ts";
+import { requireToolsToList } from "./profiles.ts";
 
 export type HooksMode = "none" | "advising" | "enforcing";
 
@@ -36,9 +38,15 @@ export function hooksMode(setup: Setup, { events, enforce }: HookOptions): Hooks
   return enforce ? "enforcing" : "advising";
 }
 
-export function hostConfiguration(host: HostName, setup: Setup, options: HookOptions): HostConfiguration {
+export function hostConfiguration(
+  host: HostName,
+  setup: Setup,
+  options: HookOptions,
+  profile: Profile,
+): HostConfiguration {
+  requireToolsToList(setup, profile);
   const entry = entryOf(host);
-  const launch = serverOf(setup);
+  const launch = withArguments(serverOf(setup), profileArguments(profile));
   const args = entry.rejectsDots ? [...launch.args, "--tool-names", "underscore"] : launch.args;
   const server = { command: launch.command, args };
   const hooks = hooksMode(setup, options);

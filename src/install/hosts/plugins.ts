@@ -27,14 +27,14 @@ export interface Plugin {
   needs_reinstall: boolean;
 }
 
-/** What the plugins of one installation share. */
+/** What a plugin is written from. */
 export interface PluginSource {
   home: string;
   setup: Setup;
   /** The program in its release's folder, beside the Skills. */
   releasedProgram: string;
   server: Launch;
-  /** The server is started by another command than before, as when an executable follows the portable script. */
+  /** The server is started otherwise than before: with another profile, or an executable after the script. */
   launchChanged: boolean;
 }
 

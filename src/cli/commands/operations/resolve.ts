@@ -8,7 +8,7 @@ import { JSON_OPTION, print, printJson } from "../../output.ts";
 export const command = defineCommand({
   operands: ["REF"],
   options: {
-    outcome: { value: "FINDING", help: FINDINGS.join(" or ") },
+    outcome: { value: "FINDING", choices: FINDINGS, help: FINDINGS.join(" or ") },
     note: { value: "TEXT", help: "How you know; the agent will see it" },
     ...LOCATION_OPTIONS,
     ...JSON_OPTION,

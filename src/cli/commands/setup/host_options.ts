@@ -3,6 +3,7 @@ import { type HookHost, TRANSLATORS } from "../../../hooks/hosts.ts";
 import type { Plugin } from "../../../install/hosts/plugins.ts";
 import { type HooksMode, type HostConfiguration, hostConfiguration } from "../../../install/hosts/configuration.ts";
 import { type HostName, HOSTS } from "../../../install/hosts/entries.ts";
+import type { Profile } from "../../../tools/profiles.ts";
 import { print } from "../../output.ts";
 
 export const HOST_NAMES = Object.keys(HOSTS) as HostName[];
@@ -14,8 +15,8 @@ export function eventsOf(host: HostName): string[] {
   return host in TRANSLATORS ? Object.keys(TRANSLATORS[host as HookHost].moments) : [];
 }
 
-export function configurationFor(host: HostName, setup: Setup, enforce = false): HostConfiguration {
-  return hostConfiguration(host, setup, { events: eventsOf(host), enforce });
+export function configurationFor(host: HostName, setup: Setup, profile: Profile, enforce = false): HostConfiguration {
+  return hostConfiguration(host, setup, { events: eventsOf(host), enforce }, profile);
 }
 
 function printHooksMode(hooks: HooksMode): void {

@@ -1,10 +1,12 @@
 import { dirname, join, resolve } from "node:path";
+import { profileOf } from "../../../install/hosts/profiles.ts";
 import { initialise, type InitResult } from "../../../install/initialising.ts";
 import { launchOf } from "../../../platform/program.ts";
 import { commandLine } from "../../../platform/shell.ts";
+import { readCurrentSetup } from "../../../config/installation.ts";
 import { DESCRIPTOR_FILE } from "../../../config/registration_file.ts";
 import { loadSetup } from "../../../config/setup.ts";
-import { assignment, defineCommand, oneOf, UsageError } from "../../command.ts";
+import { assignment, defineCommand, UsageError } from "../../command.ts";
 import {
   configurationFor,
   ENFORCE_OPTION,
@@ -15,6 +17,7 @@ import {
   printRewrittenPlugin,
 } from "./host_options.ts";
 import { columns, JSON_OPTION, print, printJson, warn } from "../../output.ts";
+import { PROFILE_OPTION } from "../../profile_option.ts";
 
 function parseInputs(texts: string[] = []): [id: string, path: string][] {
   const inputs = texts.map((text) => assignment("--input", text));
@@ -45,9 +48,14 @@ function printSummary(result: InitResult, descriptorPath: string): void {
 export const command = defineCommand({
   operands: ["DIR"],
   options: {
-    "host": { value: "HOST", help: `Write the plugin, or print the entry, for one of: ${HOST_NAMES.join(", ")}` },
+    "host": {
+      value: "HOST",
+      choices: HOST_NAMES,
+      help: `Write the plugin, or print the entry, for one of: ${HOST_NAMES.join(", ")}`,
+    },
     ...ENFORCE_OPTION,
     "no-enforce": { help: "Undo an earlier --enforce" },
+    ...PROFILE_OPTION,
     "input": { value: "ID=FILE", multiple: true, help: "Copy and register a request or a snapshot. Repeatable" },
     "repository": { value: "DIR", multiple: true, help: "Approve a source tree for snapshot validation. Repeatable" },
     "socket": { value: "PATH", help: "The control plane's socket or named pipe" },
@@ -62,7 +70,7 @@ export const command = defineCommand({
     "To add a host later, give only DIR and --host.",
   example: "/srv/packr --host claude-code --input billing=billing.json",
   async run(values, [folder]) {
-    const host = values.host === undefined ? undefined : oneOf("--host", values.host, HOST_NAMES);
+    const { host } = values;
     if (values.from && values.workspace) throw new UsageError("--from keeps its own workspace; leave out --workspace");
     const result = await initialise(folder as string, {
       from: values.from,
@@ -72,13 +80,20 @@ export const command = defineCommand({
       repositories: values.repository ?? [],
       socket: values.socket,
       settings: values.settings,
-      plugins: { host, enforce: enforceChoice(values.enforce, values["no-enforce"]), eventsOf },
+      plugins: {
+        host,
+        enforce: enforceChoice(values.enforce, values["no-enforce"]),
+        profile: values.profile,
+        eventsOf,
+      },
     });
     const registration = result.registration_path;
     const descriptor_path = join(dirname(registration), DESCRIPTOR_FILE);
     const plugin = result.plugins.find((written) => written.host === host);
     const enforce = plugin ? plugin.hooks === "enforcing" : values.enforce;
-    const host_config = host && configurationFor(host, await loadSetup({ registration, digest: undefined }), enforce);
+    const { profiles } = readCurrentSetup(dirname(dirname(registration)));
+    const host_config = host &&
+      configurationFor(host, await loadSetup({ registration, digest: undefined }), profileOf(profiles, host), enforce);
 
     for (const warning of result.warnings) warn(`Warning: ${warning}`);
     if (values.json) return printJson({ ...result, descriptor_path, host_config, plugin });
