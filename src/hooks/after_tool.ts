@@ -16,7 +16,9 @@ export async function afterTool(event: HookEvent, context: HookContext): Promise
   return await store.write(async (tx) => {
     const { agent: before, isNew } = await sessionAgent(tx, sessionOf(event, context));
     const { agent, remind } = await recordHookedCalls(tx, before, calls, policyOf(setup.settings.policy));
-    const isNews = isNew || standingOf(before, setup).verdict !== standingOf(agent, setup).verdict;
+    const hasChanged = standingOf(before, setup).verdict !== standingOf(agent, setup).verdict;
+    // A person's pause comes between calls, so no call shows it as a change. It is repeated until the agent stops.
+    const isNews = isNew || hasChanged || agent.state.halt?.by_person === true;
     return { context: asLines(isNews && verdictWarning(agent, setup), remind && REMINDER) };
   });
 }

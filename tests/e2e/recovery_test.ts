@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { personPauseSuite } from "../suites/person_pause.ts";
 import { recoverySuite } from "../suites/recovery.ts";
 import { agentOn, settingsFile } from "../support/governance.ts";
 import { assertRefused, cli, openWorkspace, refusal, scratch } from "../support/program.ts";
 
 recoverySuite(Deno.test, () => ["--workspace", scratch()]);
+personPauseSuite(Deno.test, () => ["--workspace", scratch()]);
 
 Deno.test("a retry counts once, a prediction is graded once, and the policy is the administrator's", async () => {
   await using session = await openWorkspace(scratch(), "--settings", settingsFile({ policy: { loop_pause: 50 } }));

@@ -53,8 +53,10 @@ export const COMMANDS: Record<string, CommandEntry> = {
   },
   "agent list": { summary: "List the agents and their verdicts", load: () => import("./agent/list.ts") },
   "agent show": { summary: "Show one agent and its latest tool calls", load: () => import("./agent/show.ts") },
-  "operator resume": { summary: "Lift an agent's pause or reject", load: () => import("./operator/resume.ts") },
-  "operator grant": { summary: "Make a one-time code that lifts it", load: () => import("./operator/grant.ts") },
+  "agent pause": { summary: "Pause an agent and its children", load: () => import("./agent/pause.ts") },
+  "agent resume": { summary: "Lift an agent's pause or reject", load: () => import("./agent/resume.ts") },
+  "operator resume": { summary: "The same as agent resume", load: () => import("./agent/resume.ts") },
+  "operator grant": { summary: "Make a one-time code that lifts a verdict", load: () => import("./operator/grant.ts") },
   "gape snapshot": {
     summary: "Describe a source tree's architecture in a file",
     load: () => import("./gape_snapshot.ts"),

@@ -175,6 +175,14 @@ function withOutcome(before: Conduct, grade: Grade): Conduct {
   return withGoodEvidence(conduct, grade.observed ? GOOD_EVIDENCE_TO_RESUME : 1);
 }
 
+function withHalt(conduct: Conduct, event: Timed<Extract<ConductEvent, { kind: "halted" }>>): Conduct {
+  const { verdict, reasons, origin, by_person, at } = event;
+  const halt = { verdict, reasons, origin, since: at, good_evidence: 0 };
+  // A person's pause is no fault of the agent's, so it does not count toward a reject. It leaves nothing to review.
+  if (by_person) return { ...conduct, halt: { ...halt, by_person }, review: undefined };
+  return { ...conduct, halt, pauses: [...conduct.pauses, conduct.counts.check_ins].slice(-KEPT_PAUSES) };
+}
+
 function withResume(conduct: Conduct, { by, conditions }: Resumed): Conduct {
   return {
     ...conduct,
@@ -199,11 +207,8 @@ export function evolveConduct(conduct: Conduct, event: Timed<ConductEvent>): Con
       return { ...conduct, claims: withAttemptBegun(conduct.claims, event.attempt) };
     case "attempt_ended":
       return { ...conduct, claims: withAttemptEnded(conduct.claims, event.attempt) };
-    case "halted": {
-      const { verdict, reasons, origin, at } = event;
-      const pauses = [...conduct.pauses, conduct.counts.check_ins].slice(-KEPT_PAUSES);
-      return { ...conduct, pauses, halt: { verdict, reasons, origin, since: at, good_evidence: 0 } };
-    }
+    case "halted":
+      return withHalt(conduct, event);
     case "trial":
       return withHaltChanged(conduct, { trial: { tool_calls_left: event.tool_calls, begins_left: 1 } });
     case "trial_taken":

@@ -11,6 +11,8 @@ export interface Halt {
   reasons: string[];
   /** The agent that earned it, which is an ancestor when it was inherited. */
   origin: string;
+  /** A person ordered it, and only a person's command lifts it. */
+  by_person?: true;
   /** Successful calls and outcomes since it began. */
   good_evidence: number;
   /** What is left of the trial, once it has been given. */
@@ -78,7 +80,7 @@ export type ConductEvent =
   | { kind: "calibration"; confidence: number; correct: boolean }
   /** The agent's attempt in a mission began or ended. These tie its claims to its attempts. */
   | { kind: "attempt_began" | "attempt_ended"; attempt: string }
-  | { kind: "halted"; verdict: Halt["verdict"]; reasons: string[]; origin: string }
+  | { kind: "halted"; verdict: Halt["verdict"]; reasons: string[]; origin: string; by_person?: true }
   | { kind: "trial"; reflection: string; tool_calls: number }
   /** Another agent under the same halt took its one trial. */
   | { kind: "trial_taken" }

@@ -5,6 +5,7 @@ import type { ConductEvent, Halt } from "./events.ts";
 
 // working -> pause -> (trial) -> working, by self-recovery, a review or a person
 // working -> reject -> working, by a review or a person
+// any of these -> a person's pause -> working, by a person's command
 
 export function nextPauseRejects({ pauses, counts }: Conduct, policy: Policy): boolean {
   const recent = pauses.filter((checkIns) => counts.check_ins - checkIns <= policy.reject_within_check_ins);
@@ -32,6 +33,7 @@ export function isOnTrial({ trial }: Halt): boolean {
 /** What keeps an agent from lifting its own halt. */
 export function blockersOf({ halt, evidence }: Conduct, policy: Policy): Blocker[] {
   if (!halt) return [];
+  if (halt.by_person) return [{ reason: "A person paused you.", clears_when: "A person runs agent resume." }];
   if (halt.verdict === "reject") {
     return [{ reason: "The verdict is reject.", clears_when: "A review resolves, or the operator resumes you." }];
   }
@@ -54,8 +56,9 @@ export function attemptRecovery(
   if (blockersOf(state, policy).length === 0) {
     return { kind: "resumed", by: "self_recovery", reason: reflection ?? "The state is safe again.", conditions: [] };
   }
-  // One pause has one trial, and a reject has none.
-  if (!reflection || state.halt.verdict === "reject" || state.halt.trial) return undefined;
+  // One pause has one trial, and a reject or a person's pause has none.
+  const { verdict, by_person, trial } = state.halt;
+  if (!reflection || verdict === "reject" || by_person || trial) return undefined;
   return { kind: "trial", reflection, tool_calls: policy.trial_tool_calls };
 }
 

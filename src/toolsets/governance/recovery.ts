@@ -7,6 +7,7 @@ import { printable } from "../../platform/text.ts";
 import { WRITES_ONCE } from "../../tools/tool.ts";
 import { type Agent, loadAgent } from "../../workflows/agents/agent_stream.ts";
 import { haltOf, isGranted, operatorResume } from "../../workflows/recovery/operator.ts";
+import { refuseIfPausedByPerson } from "../../workflows/recovery/person_pause.ts";
 import { selfRecover } from "../../workflows/recovery/self_recovery.ts";
 import { resumeCommand, standingOf } from "../../workflows/verdicts/standing.ts";
 import { governanceTool, part } from "./define_tool.ts";
@@ -72,6 +73,7 @@ const operatorResumeAgent = governanceTool({
     const { host, setup } = call.context;
     const asked = await call.anyone("read", (tx) => loadAgent(tx, agent_id));
     const { since } = haltOf(asked);
+    refuseIfPausedByPerson(asked, setup);
     if (!operator_code && !await host.confirm?.(question(asked, reason))) {
       throw approvalRequired(
         host.confirm ? "The person did not approve" : "This host cannot ask a person",
@@ -83,6 +85,7 @@ const operatorResumeAgent = governanceTool({
     return call.anyone("write", async (tx) => {
       const agent = await loadAgent(tx, agent_id);
       const halt = haltOf(agent);
+      refuseIfPausedByPerson(agent, setup);
       if (halt.since !== since) throw approvalRequired("The approval was for an earlier pause", agent_id, setup);
       if (operator_code && !isGranted(halt, operator_code, await tx.now())) {
         throw approvalRequired("The operator_code is wrong, used or expired", agent_id, setup);

@@ -4,6 +4,7 @@ import { Refusal, refuseProblems } from "../../platform/refusal.ts";
 import { boundedText, identifier, prose } from "../../platform/schemas.ts";
 import { jsonBytes } from "../../platform/text.ts";
 import { WRITES_ONCE } from "../../tools/tool.ts";
+import { refuseIfPausedByPerson } from "../../workflows/recovery/person_pause.ts";
 import { reviewSummary } from "../../workflows/recovery/review_views.ts";
 import { hasActiveReviewer, requestReview, submitMove } from "../../workflows/recovery/reviews.ts";
 import { resumeCommand, standingOf } from "../../workflows/verdicts/standing.ts";
@@ -65,6 +66,7 @@ const requestDialecticReview = governanceTool({
         throw refuseProblems("INVALID_ARGUMENTS", [{ path: "reason", message: "say why you want a review" }]);
       }
       const { setup } = call.context;
+      refuseIfPausedByPerson(agent, setup);
       const { verdict, reasons, metrics } = standingOf(agent, setup);
       const evidence = { verdict, reasons, metrics, ...agent.state.counts };
       const summary = reviewSummary(

@@ -43,7 +43,7 @@ function fieldsOf(event: AgentEvent): HistoryRow {
     case "calibration":
       return { confidence: event.confidence, outcome: event.correct ? "correct" : "incorrect" };
     case "halted":
-      return { verdict: event.verdict, text: event.reasons.join(" ") };
+      return { verdict: event.verdict, by: event.by_person && "operator", text: event.reasons.join(" ") };
     case "trial":
       return { text: event.reflection };
     case "trial_used":

@@ -16,6 +16,7 @@ export interface AgentOverview extends AgentSummary {
   verdict: Verdict;
   reasons: string[];
   tool_calls: number;
+  paused_by_person: boolean;
 }
 
 export interface ShownCall {
@@ -27,7 +28,8 @@ export interface ShownCall {
 
 export function agentOverview(agent: Agent, setup: Setup): AgentOverview {
   const { verdict, reasons } = standingOf(agent, setup);
-  return { ...agentSummary(agent), verdict, reasons, tool_calls: agent.state.counts.tool_calls };
+  const { counts: { tool_calls }, halt } = agent.state;
+  return { ...agentSummary(agent), verdict, reasons, tool_calls, paused_by_person: halt?.by_person ?? false };
 }
 
 /** Every agent, the most recently seen first. */

@@ -21,6 +21,7 @@ export function resumeCommand(setup: Setup, uuid: string): string {
 }
 
 function wayOut(halt: Halt, command: string): string {
+  if (halt.by_person) return `Stop, and tell your person where the work stands. Only they lift this, with: ${command}`;
   const byOthers = `call request_dialectic_review, or ask your person to run: ${command}`;
   if (halt.verdict === "reject") return `Stop. You cannot lift this yourself: ${byOthers}`;
   if (isOnTrial(halt)) {
@@ -39,10 +40,13 @@ export function standingOf({ id, state }: Agent, setup: Setup): Standing {
   if (conditions.length > 0) advice.push(`Keep to the conditions of your review: ${conditions.join("; ")}`);
   const common = { ...reading, conditions, guidance: advice.join(" ") };
   if (halt) {
-    const operator_command = resumeCommand(setup, id);
+    const operator_command = halt.by_person ? commandFor(setup, "agent", "resume", id) : resumeCommand(setup, id);
+    const lasting = halt.by_person
+      ? "No evidence, trial or review lifts a person's pause."
+      : "Your evidence has improved, but the verdict stands until it is lifted.";
     return {
       ...common,
-      guidance: common.guidance || "Your evidence has improved, but the verdict stands until it is lifted.",
+      guidance: common.guidance || lasting,
       decision: { action: "pause" },
       reasons: halt.reasons,
       next_action: wayOut(halt, operator_command),

@@ -33,8 +33,10 @@ Deno.test("the agent fold changes only with its version", () => {
     ...Array.from({ length: 50 }, (_, round) => agentRound(round)).flat(),
     { kind: "named", name: "grace", model_type: "other" },
     { kind: "resumed", by: "review", conditions: ["Test first"] },
+    { kind: "review_requested", session_id: "review" },
+    { kind: "halted", verdict: "pause", reasons: [], origin: "agent", by_person: true },
   ];
-  assertFingerprint(agentStreams, timed(events), { version: 3, digest: "f9853fd5397674a4" });
+  assertFingerprint(agentStreams, timed(events), { version: 3, digest: "65fdbc15d9475a58" });
 });
 
 Deno.test("the review fold changes only with its version", () => {

@@ -2,10 +2,10 @@ import { agentOverviews } from "../../../workflows/verdicts/agent_overview.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
-import { columns, JSON_OPTION, print, printJson } from "../../output.ts";
+import { columns, JSON_OPTION, print, printJson, styled } from "../../output.ts";
+import { shortId, statusText, verdictText } from "./wording.ts";
 
 const SHOWN_AGENTS = 50;
-const SHORT_ID_CHARS = 8;
 
 export const command = defineCommand({
   options: {
@@ -24,15 +24,16 @@ export const command = defineCommand({
     if (agents.length === 0) return print("No agent has worked here yet.");
 
     const shown = values.all ? agents : agents.slice(0, SHOWN_AGENTS);
-    const rows = shown.map(({ uuid, name, status, verdict, tool_calls, last_seen_at }) => [
-      uuid.slice(0, SHORT_ID_CHARS),
-      name,
-      status,
-      verdict,
-      String(tool_calls),
-      last_seen_at,
+    const rows = shown.map((agent) => [
+      shortId(agent.uuid),
+      agent.name,
+      statusText(agent),
+      verdictText(agent),
+      String(agent.tool_calls),
+      agent.last_seen_at,
     ]);
-    print(columns([["ID", "NAME", "STATUS", "VERDICT", "CALLS", "LAST SEEN"], ...rows]));
+    const headings = ["ID", "NAME", "STATUS", "VERDICT", "CALLS", "LAST SEEN"].map((text) => styled("strong", text));
+    print(columns([headings, ...rows]));
     if (shown.length < agents.length) print(`${agents.length - shown.length} more; --all shows them.`);
   },
 });

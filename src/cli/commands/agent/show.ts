@@ -5,11 +5,12 @@ import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { columns, JSON_OPTION, print, printJson } from "../../output.ts";
+import { AGENT_OPERAND, statusText, verdictText } from "./wording.ts";
 
 export const command = defineCommand({
   operands: ["AGENT"],
   options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
-  details: "AGENT is a name, or a UUID or its start. Calls are listed oldest first; their arguments are never stored.",
+  details: `${AGENT_OPERAND} Calls are listed oldest first; their arguments are never stored.`,
   example: "builder --workspace /srv/project",
   async run(values, [name]) {
     const shown = await withWorkspace(findLocation(values), ({ store, setup }) =>
@@ -25,8 +26,8 @@ export const command = defineCommand({
       Model: shown.model_type,
       Host: shown.host,
       Parent: shown.parent_agent_id,
-      Status: `${shown.status}, last seen ${shown.last_seen_at}`,
-      Verdict: [shown.verdict, shown.reasons.join(" ")].filter(Boolean).join(": "),
+      Status: `${statusText(shown)}, last seen ${shown.last_seen_at}`,
+      Verdict: [verdictText(shown), shown.reasons.join(" ")].filter(Boolean).join(": "),
     };
     print(columns(Object.entries(fields).flatMap(([label, value]) => value ? [[label, value]] : [])));
     if (shown.operator_command) print(`To resume it, run: ${shown.operator_command}`);

@@ -1,5 +1,6 @@
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { agentNamed, GRANT_MINUTES, grantCode } from "../../../workflows/recovery/operator.ts";
+import { refuseIfPausedByPerson } from "../../../workflows/recovery/person_pause.ts";
 import { defineCommand } from "../../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson, warn } from "../../output.ts";
@@ -10,10 +11,12 @@ export const command = defineCommand({
   details: "AGENT is a name, or a UUID or its start.",
   example: "builder --workspace /srv/project",
   async run(values, [name]) {
-    const operator_code = await withWorkspace(
-      findLocation(values),
-      ({ store }) => store.write(async (tx) => grantCode(tx, await agentNamed(tx, name as string))),
-    );
+    const operator_code = await withWorkspace(findLocation(values), ({ store, setup }) =>
+      store.write(async (tx) => {
+        const agent = await agentNamed(tx, name as string);
+        refuseIfPausedByPerson(agent, setup);
+        return await grantCode(tx, agent);
+      }));
     if (values.json) return printJson({ operator_code, valid_minutes: GRANT_MINUTES });
     print(operator_code);
     warn(
