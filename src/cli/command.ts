@@ -34,6 +34,15 @@ export interface Command<Options extends Record<string, Option> = Record<string,
   run(values: Values<Options>, operands: string[]): number | void | Promise<number | void>;
 }
 
+export interface CommandEntry {
+  summary: string;
+  /** Lazy, so that a command evaluates only what it uses. */
+  load(): Promise<{ command: Command }>;
+}
+
+/** What a line runs if it starts with an option. */
+export const DEFAULT_COMMAND = "serve";
+
 export function defineCommand<const Options extends Record<string, Option>>(command: Command<Options>): Command {
   return command as Command;
 }
@@ -63,7 +72,8 @@ export function parseCommandLine(command: Command, args: string[]): Parameters<C
   for (const [name, value] of Object.entries(values)) {
     if (value === "") throw new UsageError(`--${name} is empty`);
     const choices = command.options[name]?.choices;
-    if (choices) { for (const given of [value].flat()) oneOf(`--${name}`, String(given), choices); }
+    if (!choices) continue;
+    for (const given of [value].flat()) oneOf(`--${name}`, String(given), choices);
   }
   return [values as Values<Record<string, Option>>, positionals];
 }

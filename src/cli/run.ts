@@ -1,8 +1,8 @@
 import { reportedRefusal } from "../platform/internal_errors.ts";
 import { isSupportedDeno, MINIMUM_DENO, PROGRAM_NAME, TARGET, VERSION } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { parseCommandLine, UsageError } from "./command.ts";
-import { type CommandEntry, COMMANDS } from "./commands/table.ts";
+import { type CommandEntry, DEFAULT_COMMAND, parseCommandLine, UsageError } from "./command.ts";
+import { COMMANDS } from "./commands/table.ts";
 import { commandHelp, overview } from "./help.ts";
 import { print, warn, warnOfRefusal } from "./output.ts";
 
@@ -58,6 +58,6 @@ export async function run(args: string[]): Promise<number> {
   }
   if (Object.hasOwn(COMMANDS, `${first} ${second}`)) return await runCommand(`${first} ${second}`, args.slice(2));
   if (Object.hasOwn(COMMANDS, first)) return await runCommand(first, args.slice(1));
-  if (first.startsWith("-") && !asksForHelp(args)) return await runCommand("serve", args);
+  if (first.startsWith("-") && !asksForHelp(args)) return await runCommand(DEFAULT_COMMAND, args);
   return showOverview(args);
 }

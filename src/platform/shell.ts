@@ -1,12 +1,16 @@
 import { IS_WINDOWS, type Launch } from "./program.ts";
 
-function posixWord(word: string): string {
+export function posixWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-function powerShellWord(word: string): string {
+export function powerShellString(text: string): string {
   // PowerShell takes typographic quotes for quotes too.
-  return /^[\w:\\/.-]+$/.test(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+  return `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+}
+
+function powerShellWord(word: string): string {
+  return /^[\w:\\/.-]+$/.test(word) ? word : powerShellString(word);
 }
 
 type Shell = "posix" | "powershell";

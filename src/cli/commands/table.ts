@@ -1,10 +1,4 @@
-import type { Command } from "../command.ts";
-
-export interface CommandEntry {
-  summary: string;
-  /** Lazy, so that a command evaluates only what it uses. */
-  load(): Promise<{ command: Command }>;
-}
+import type { CommandEntry } from "../command.ts";
 
 export const COMMANDS: Record<string, CommandEntry> = {
   "serve": { summary: "Serve the tools over stdio (the default command)", load: () => import("./serve.ts") },
@@ -60,6 +54,10 @@ export const COMMANDS: Record<string, CommandEntry> = {
   "gape snapshot": {
     summary: "Describe a source tree's architecture in a file",
     load: () => import("./gape_snapshot.ts"),
+  },
+  "completions": {
+    summary: "Print a shell's completion script",
+    load: async () => ({ command: (await import("./completions.ts")).completionsCommand(COMMANDS) }),
   },
   "control-plane": {
     summary: "Serve a workspace's missions on a local socket",
