@@ -4,7 +4,7 @@ import { withWorkspace } from "../../src/workspace/workspace.ts";
 import { agentStreams, loadAgent } from "../../src/workflows/agents/agent_stream.ts";
 import { storeNote } from "../../src/domain/knowledge/notes.ts";
 import type { Observe } from "../../src/domain/missions/events.ts";
-import { loadMission, missionStreams } from "../../src/domain/missions/journal.ts";
+import { appendToMission, loadMission } from "../../src/domain/missions/journal.ts";
 import type { Transaction } from "../../src/store/store.ts";
 import { appendEvents } from "../../src/store/streams.ts";
 import { connect, type Session } from "../driver/client.ts";
@@ -22,7 +22,7 @@ async function addThousand(tx: Transaction, agent: string, thousand: number): Pr
   const many = <Event>(length: number, make: (id: string) => Event): Event[] =>
     Array.from({ length }, () => make(crypto.randomUUID()));
   const observations = many(450, (id) => ({ ...SEEN, id, at, observed_at: at, batch: id }) as Observe);
-  await appendEvents(tx, missionStreams, await loadMission(tx, mission_id), observations);
+  await appendToMission(tx, await loadMission(tx, mission_id), observations);
   const checkIns = many(
     450,
     (prediction_id) => ({ kind: "check_in" as const, at, prediction_id, response_text: "Worked", steps: [] }),

@@ -25,7 +25,8 @@ export class SimulatedAgent {
   }
 
   apply(event: AgentEvent): Verdict {
-    const isEvidence = event.kind !== "onboarded" && event.kind !== "named" && event.kind !== "presence";
+    const isEvidence = event.kind !== "onboarded" && event.kind !== "named" && event.kind !== "presence" &&
+      event.kind !== "moved";
     const events: AgentEvent[] = isEvidence ? eventsForEvidence("agent", this.state, event, this.policy) : [event];
     this.state = events.reduce(evolveAgent, this.state);
     return this.reading.verdict;

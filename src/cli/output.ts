@@ -41,3 +41,9 @@ export function columns(rows: string[][]): string {
   );
   return padded.map((row) => row.join("  ").trimEnd()).join("\n");
 }
+
+/** An ISO time to the minute, in this machine's time zone. */
+export function localTime(iso: string): string {
+  const time = new Date(iso);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+}

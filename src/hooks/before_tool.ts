@@ -6,7 +6,9 @@ import {
   type HostSession,
   proofOfSessionAgent,
   sessionAgent,
+  withPlace,
 } from "../workflows/agents/host_sessions.ts";
+import { placeOf } from "../workflows/tasks/projects.ts";
 import { mayChangeFiles } from "./call_effects.ts";
 import { type HookContext, sessionOf } from "./context.ts";
 import type { Answer, HookEvent, HostCall } from "./events.ts";
@@ -14,9 +16,10 @@ import { needsProof } from "./relevance.ts";
 import { verdictWarning } from "./wording.ts";
 
 async function withProof(event: HookEvent, context: HookContext): Promise<Answer> {
+  const place = placeOf(event.cwd);
   const client_session_id = await context.store.write(async (tx) => {
     const { agent } = await sessionAgent(tx, sessionOf(event, context));
-    return await proofOfSessionAgent(tx, agent);
+    return await proofOfSessionAgent(tx, await withPlace(tx, agent, place));
   });
   return { addedArguments: { client_session_id } };
 }

@@ -1,5 +1,6 @@
 import type { Setup } from "../config/setup.ts";
 import type { Store } from "../store/store.ts";
+import type { Profile } from "../tools/profiles.ts";
 import type { HostSession } from "../workflows/agents/host_sessions.ts";
 import type { HookEvent } from "./events.ts";
 
@@ -9,6 +10,7 @@ export interface HookContext {
   setup: Setup;
   host: string;
   enforce: boolean;
+  profile: Profile;
 }
 
 export function sessionOf({ session, subagent, subagentType, model }: HookEvent, { host }: HookContext): HostSession {

@@ -1,32 +1,24 @@
-import { isoTime } from "../platform/clock.ts";
-import type { Transaction } from "../store/store.ts";
-import { appendAgentEvent, peekAgent } from "../workflows/agents/agent_stream.ts";
-import { sessionAgent } from "../workflows/agents/host_sessions.ts";
-import { findUnfinishedWork } from "../workflows/attention/unfinished_work.ts";
+import { Buffer } from "node:buffer";
+import { commandFor } from "../config/setup.ts";
+import { appendAgentEvent } from "../workflows/agents/agent_stream.ts";
+import { sessionAgent, withPlace } from "../workflows/agents/host_sessions.ts";
+import { briefingFor } from "../workflows/tasks/briefing.ts";
+import { namesOfProject, placeOf } from "../workflows/tasks/projects.ts";
 import { type HookContext, sessionOf } from "./context.ts";
 import type { Answer, HookEvent } from "./events.ts";
-import { asLines, verdictWarning } from "./wording.ts";
 
-const LISTED_BEGINS = 10;
-
-async function openBegins(tx: Transaction): Promise<string[]> {
-  const begins = (await findUnfinishedWork(tx)).filter(({ kind }) => kind === "open_begin");
-  if (begins.length === 0) return [];
-  const lines = [`Open begins (${begins.length}); call snapshot before you act on one of these missions:`];
-  for (const { id, owner, since } of begins.slice(0, LISTED_BEGINS)) {
-    const worker = await peekAgent(tx, owner);
-    const by = worker ? `${JSON.stringify(worker.state.name)} (${owner})` : "an anonymous caller";
-    lines.push(`- ${JSON.stringify(id)}, begun by ${by} at ${isoTime(since)}`);
-  }
-  return lines;
-}
+/** The compact profile may add a sentence of this size, and a command line. */
+const WAY_TO_UNLISTED_TOOLS_BYTES = 150;
 
 /** A session or a subagent starts, resumes, or goes on after compaction. */
 export function sessionStart(event: HookEvent, context: HookContext): Promise<Answer> {
+  const { setup, profile } = context;
+  const place = placeOf(event.cwd);
+  const spareBytes = profile === "compact" ? Buffer.byteLength(commandFor(setup)) + WAY_TO_UNLISTED_TOOLS_BYTES : 0;
   return context.store.write(async (tx) => {
-    const { agent: before } = await sessionAgent(tx, sessionOf(event, context));
-    const agent = await appendAgentEvent(tx, before, { kind: "presence", presence: "active", hooked: true });
-    const greeting = "packr knows this session: its tools need no onboarding and no ID.";
-    return { context: asLines(greeting, ...await openBegins(tx), verdictWarning(agent, context.setup)) };
+    const placed = await withPlace(tx, (await sessionAgent(tx, sessionOf(event, context))).agent, place);
+    const agent = await appendAgentEvent(tx, placed, { kind: "presence", presence: "active", hooked: true });
+    const projects = namesOfProject(agent.state.place?.project);
+    return { context: await briefingFor(tx, { agent, projects, setup }, spareBytes) };
   });
 }

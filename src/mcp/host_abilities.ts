@@ -56,7 +56,7 @@ async function complete(
 /** What the host said, in the handshake, that it can be asked. */
 export function abilitiesOf(server: Server, transport: LineTransport): HostAbilities {
   const { elicitation, sampling } = server.getClientCapabilities() ?? {};
-  const abilities: HostAbilities = {};
+  const abilities: HostAbilities = { staysConnected: true };
   if (elicitation?.form) abilities.confirm = (question) => confirm(server, transport, question);
   if (sampling) abilities.complete = (prompt, timeoutMs) => complete(server, transport, prompt, timeoutMs);
   return abilities;

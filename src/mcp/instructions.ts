@@ -3,17 +3,17 @@ import type { Profile, ShownTool } from "../tools/profiles.ts";
 /** Each paragraph is sent only if the tool beside it is offered. All together must stay within 1,000 characters. */
 const PARAGRAPHS: [tool: string, text: string][] = [
   [
-    "missions",
-    "For multi-step work that must survive interruption: missions finds unfinished work, template then create " +
-    "start it, record reports progress, and snapshot says what is next after a restart or in doubt.",
+    "task",
+    "Track each piece of work with task: start with a title (or alone, for the next ready task), note progress, and " +
+    "finish with an honest summary. It needs no onboarding. After a restart or in doubt, task list says what is in hand.",
   ],
+  ["template", "For work with stages and a budget, use template, create, record and snapshot."],
   [
-    "onboard",
-    "Call onboard once, to name yourself. With hooks, this host session is one agent: pass no ID. Without hooks, " +
-    "pass the client_session_id it returns. After each unit of work call process_agent_update with an honest " +
-    "confidence, and act on the verdict; if paused, call self_recovery. Try search_knowledge_graph before a hard " +
-    "problem, and leave_note after it.",
+    "process_agent_update",
+    "In long work, call process_agent_update with an honest confidence, and act on the verdict; if paused, call " +
+    "self_recovery. With hooks, pass no ID. Without, pass the client_session_id that task or onboard gave you.",
   ],
+  ["leave_note", "Try search_knowledge_graph before a hard problem, and leave_note after it."],
   [
     "vibepackr.sdk.analyze",
     "For registered APIs, architecture snapshots or the control plane, start with the vibepackr setup status tool. " +

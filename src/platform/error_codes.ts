@@ -81,6 +81,8 @@ export const NEXT_ACTIONS = {
   SOURCE_NOT_AUTHORISED: "Record this fact only as reported by the source that the mission names for it.",
   BEGIN_NOT_PERMITTED: "Call snapshot and follow its next_action. Begin only when the decision is act or repair.",
   BEGIN_NOT_OPEN: "Call snapshot. An end must name the ID in its open_begin.",
+  TASK_CLAIMED: "Take another task. If its holder has stopped, call task with start, this mission_id and take_over.",
+  WRONG_STATE: "Nothing was changed. See where the work stands with mission show, or task with the action list.",
   CLOCK_CONVENTION_MISMATCH:
     "Keep one clock per mission: leave out at (or give Unix seconds), or give every event an at below 1000000000.",
   CLOCK_REGRESSION:

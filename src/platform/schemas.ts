@@ -2,9 +2,9 @@ import { isAbsolute } from "node:path";
 import * as z from "zod";
 import { jsonPath } from "./json.ts";
 import type { Problem } from "./refusal.ts";
-import { clip, jsonBytes } from "./text.ts";
+import { clip, jsonBytes, MAX_ID_CHARS } from "./text.ts";
 
-export const MAX_ID_CHARS = 128;
+export { MAX_ID_CHARS };
 
 /** A caller-chosen name. It may hold any script, but nothing that a log or a terminal would act on. */
 export const identifier: z.ZodString = z.string().min(1).max(MAX_ID_CHARS).refine(

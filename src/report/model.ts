@@ -10,7 +10,8 @@ export interface AgentLabel {
 }
 
 export interface AttentionItem {
-  kind: "paused_agent" | "open_review" | "open_begin" | "uncertain_operation";
+  kind: string;
+  title: string;
   summary: string;
   since: string;
   command: string;

@@ -3,6 +3,7 @@ import { Refusal } from "../platform/refusal.ts";
 import type { Engine } from "./engine.ts";
 import type { Work } from "./store.ts";
 import type { Tables } from "./tables.ts";
+import { createWorkTables } from "./work_tables.ts";
 
 type Migration = (db: Kysely<Tables>, engine: Engine) => Promise<void>;
 
@@ -61,7 +62,7 @@ async function addFoldVersions(db: Kysely<Tables>, { keyType }: Engine): Promise
 const FORMATS: Migration[][] = [
   [createStreams],
   [createGovernance],
-  [addFoldVersions],
+  [addFoldVersions, createWorkTables],
 ];
 
 export const FORMAT_VERSION: number = FORMATS.length;

@@ -1,10 +1,9 @@
 import type { Kysely } from "kysely";
+import type { Engine } from "./engine.ts";
 import type { Tables } from "./tables.ts";
-import type { TextIndex } from "./text_index.ts";
 
-export interface Transaction {
+export interface Transaction extends Engine {
   db: Kysely<Tables>;
-  textIndex: TextIndex;
   /** Keeps other writers of this key waiting until the transaction ends. */
   lock(kind: string, id: string): Promise<void>;
   /** The store's time in Unix seconds. Read it after opening the stream, so that it is read under the lock. */

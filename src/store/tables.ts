@@ -32,6 +32,24 @@ export interface Tables {
   aliases: { key: string; agent_id: string };
   /** What notes are filtered by. Derived from their streams. */
   notes: { number: Generated<number>; id: string; discovery_type: string; status: string; updated_at: number };
+  /** What missions are found by. Derived from their streams. */
+  work: {
+    id: string;
+    state: string;
+    is_task: 0 | 1;
+    /** Empty for work that belongs to no project. */
+    project: string;
+    added_at: number;
+    /** The agent whose attempt is open. */
+    holder: string | null;
+    /** Who has to speak before the work can go on. */
+    awaits: string | null;
+    verified_by: string | null;
+    /** How many of the missions that it comes after are not done. */
+    unmet: number;
+  };
+  /** Task `id` comes after mission `after_id`. Derived from the tasks' streams. */
+  work_order: { after_id: string; id: string };
   /** SQLite's full-text index; its row IDs are note numbers. */
   note_terms: { rowid: number; terms: string };
 }

@@ -11,6 +11,8 @@ export interface Completion {
 
 /** What a tool may ask of the host. A method is absent when the host does not offer it. */
 export interface HostAbilities {
+  /** The connection outlasts this call, and ends with the host. That of the `call` command does not. */
+  staysConnected?: true;
   /** The host session that makes this call, where the host names it. */
   session?: { host: string; session: string; subagent?: string };
   /** Puts a question to the person. Anything but an explicit yes is false. */

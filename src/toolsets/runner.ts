@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { ConnectionIdentities } from "../domain/agents/callers.ts";
 import { isObject } from "../platform/json.ts";
 import type { Store } from "../store/store.ts";
@@ -9,6 +10,8 @@ import type { Tool, ToolResult } from "../tools/tool.ts";
 import { proofOfKnownSession } from "../workflows/agents/host_sessions.ts";
 import type { ToolContext } from "./context.ts";
 import { GROUPS } from "./groups.ts";
+
+const CONNECTION_ID_CHARS = 12;
 
 export type Runner = (listed: ListedTool, args: unknown, host: HostAbilities) => Promise<ToolResult>;
 
@@ -27,10 +30,10 @@ async function withSessionProof(
 }
 
 /** Runs tools for one connection. */
-export function createRunner(workspace: Omit<ToolContext, "host" | "identities">): Runner {
+export function createRunner(workspace: Omit<ToolContext, "host" | "id" | "identities">): Runner {
   const tools = new Map(Object.values(GROUPS).flat().map((tool) => [tool.name, tool]));
   const identities: ConnectionIdentities = new Map();
-  const connection = { ...workspace, identities };
+  const connection = { ...workspace, id: randomUUID().slice(-CONNECTION_ID_CHARS), identities };
   return async (listed, args, host) => {
     const tool = tools.get(listed.name) as Tool<ToolContext>;
     const proven = await withSessionProof(listed, args, workspace.store, host);

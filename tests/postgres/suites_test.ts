@@ -3,10 +3,11 @@ import { hookSuite } from "../suites/hooks.ts";
 import { personPauseSuite } from "../suites/person_pause.ts";
 import { recoverySuite } from "../suites/recovery.ts";
 import { redactionSuite } from "../suites/redaction.ts";
+import { taskSuite } from "../suites/tasks.ts";
 import { wrongClockSuite } from "../suites/wrong_clock.ts";
 import { scratch } from "../support/program.ts";
 
-for (const suite of [recoverySuite, personPauseSuite, hookSuite, redactionSuite, wrongClockSuite]) {
+for (const suite of [recoverySuite, personPauseSuite, hookSuite, redactionSuite, taskSuite, wrongClockSuite]) {
   Deno.test(`${suite.name} on PostgreSQL`, async (test) => {
     await using postgres = await (await Postgres.create()).start();
     const steps = [];

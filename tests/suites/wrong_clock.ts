@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { admitBatch } from "../../src/domain/missions/admission.ts";
-import { loadMission, missionStreams } from "../../src/domain/missions/journal.ts";
-import { appendEvents } from "../../src/store/streams.ts";
+import { appendToMission, loadMission } from "../../src/domain/missions/journal.ts";
 import { withWorkspace } from "../../src/workspace/workspace.ts";
 import { authorised, batch, begin, createMission, delivery, end, observe, record } from "../support/missions.ts";
 import { cliJson, launch, open, paste, refusal } from "../support/program.ts";
@@ -14,7 +13,7 @@ function recordAhead([, workspace, , settings], id, ...events) {
     store.write(async (tx) => {
       const stream = await loadMission(tx, id);
       const admitted = admitBatch(stream.state, events, { now: await tx.now() + YEAR, batch: "ahead" });
-      await appendEvents(tx, missionStreams, stream, admitted);
+      await appendToMission(tx, stream, admitted);
     }));
 }
 

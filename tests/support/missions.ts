@@ -49,4 +49,4 @@ export async function allPages(session, tool, args, field) {
 export const allEvents = (session, mission_id) => allPages(session, "missions", { mission_id }, "events");
 
 /** A connection with no identity, for calling `recordBatch` directly. */
-export const ANONYMOUS = { setup: { settings: {} }, identities: new Map() };
+export const ANONYMOUS = { id: "test", setup: { settings: {} }, identities: new Map() };

@@ -67,7 +67,7 @@ export const command = defineCommand({
     requireFolder(setup);
     const workspace = openWorkspace(setup);
     noteHostActivity(workspace.setup.root, host, "hook");
-    const context = { ...workspace, host, enforce: values.enforce ?? false };
+    const context = { ...workspace, host, enforce: values.enforce ?? false, profile: values.profile ?? "full" };
     const answer = await Promise.race([handle(event, context), giveUp(setup)]).catch(sayIfOutdated);
     const shown = values.profile === "compact" ? await forCompactProfile(answer, setup) : answer;
     print(JSON.stringify(writeAnswer(shown, input as JsonObject, TRANSLATORS[host])));

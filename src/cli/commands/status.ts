@@ -1,24 +1,77 @@
+import { countByState, countWork } from "../../domain/missions/work_queries.ts";
+import { WORK_STATES, type WorkState } from "../../domain/missions/work_state.ts";
+import { clip } from "../../platform/text.ts";
 import { attentionOf } from "../../workflows/attention/attention.ts";
+import { type Attention, ATTENTION_TITLES } from "../../workflows/attention/attention_item.ts";
+import type { InProgress } from "../../workflows/attention/work_attention.ts";
 import { withWorkspace } from "../../workspace/workspace.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand, UsageError } from "../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../location.ts";
-import { JSON_OPTION, print, printJson } from "../output.ts";
+import { columns, JSON_OPTION, localTime, print, printJson, styled } from "../output.ts";
+
+const PAGE_ENTRIES = 50;
+const TITLE_CHARS = 60;
+
+function pageIn(value = "1"): number {
+  if (/^[1-9]\d{0,6}$/.test(value)) return Number(value);
+  throw new UsageError("--page must be a whole number, from 1");
+}
+
+/** The summary is one line, so that an agent's text cannot pass for a command to run. */
+function entryText({ kind, since, summary, command }: Attention): string {
+  const heading = styled(kind === "paused_agent" ? "bad" : "warning", ATTENTION_TITLES[kind].toUpperCase());
+  return `${heading} since ${localTime(since)}\n  ${summary.replace(/\s+/g, " ")}\n  Run: ${command}`;
+}
+
+function inProgressText(held: InProgress[]): string {
+  const rows = held.map(({ mission_id, title, holder, since }) => [
+    "",
+    mission_id,
+    clip(title, TITLE_CHARS),
+    `${JSON.stringify(holder)}, since ${localTime(since)}`,
+  ]);
+  return `IN PROGRESS\n${columns(rows)}`;
+}
+
+function countsText(counts: Record<WorkState, number>, onOwnWord: number): string {
+  const parts = WORK_STATES.filter((state) => counts[state] > 0)
+    .map((state) => `${counts[state]} ${state === "needs_work" ? "in need of work" : state.replace("_", " ")}`);
+  const ownWord = onOwnWord > 0 ? ` Done on the worker's word alone: ${onOwnWord} of ${counts.done}.` : "";
+  return parts.length > 0 ? `Work: ${parts.join(", ")}.${ownWord}` : "";
+}
 
 export const command = defineCommand({
-  options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
-  details: "Lists paused agents, open reviews, open begins and uncertain operations.",
+  options: {
+    page: { value: "N", help: `Which ${PAGE_ENTRIES} entries to show; the first by default` },
+    ...LOCATION_OPTIONS,
+    ...JSON_OPTION,
+  },
+  details:
+    "Lists what is paused, escalated, interrupted, uncertain, in need of work or awaiting you; then what is in progress.",
   example: "--workspace /srv/project",
   async run(values) {
-    const attention = await withWorkspace(
-      findLocation(values),
-      ({ store, setup }) => store.read((tx) => attentionOf(tx, setup)),
-    );
-    if (values.json) return printJson({ attention });
-    if (attention.length === 0) return print("Nothing needs attention.");
-    // One line each, so that an agent's text cannot pass for a command to run.
-    const entries = attention.map(({ kind, since, summary, command }) =>
-      `${kind.replace("_", " ").toUpperCase()} since ${since}\n  ${summary.replace(/\s+/g, " ")}\n  Run: ${command}`
-    );
-    print(entries.join("\n\n"));
+    const page = pageIn(values.page);
+    const skipped = (page - 1) * PAGE_ENTRIES;
+    const { hasRecord, ...status } = await withWorkspace(findLocation(values), async (workspace) => {
+      const found = await workspace.store.read(async (tx) => ({
+        ...await attentionOf(tx, workspace.setup, PAGE_ENTRIES, skipped),
+        counts: await countByState(tx),
+        self_verified: await countWork(tx, { verified_by: "self" }),
+      }));
+      return { ...found, in_progress: found.in_progress.slice(0, PAGE_ENTRIES), hasRecord: workspace.hasRecord };
+    });
+    if (values.json) return printJson(status);
+    if (!hasRecord) return print("There is no record here, so nothing is known.");
+    const { attention, total, in_progress, counts, self_verified } = status;
+    const shown = attention.length > 0 ? `${skipped + 1} to ${skipped + attention.length}` : "none";
+    const more = skipped + attention.length < total ? ` For more, use --page ${page + 1}.` : "";
+    const parts = [
+      total === 0 && "Nothing needs attention.",
+      ...attention.map(entryText),
+      attention.length < total && `Shown: ${shown} of ${total} that need attention.${more}`,
+      in_progress.length > 0 && inProgressText(in_progress),
+      countsText(counts, self_verified),
+    ];
+    print(parts.filter(Boolean).join("\n\n"));
   },
 });

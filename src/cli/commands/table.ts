@@ -1,5 +1,9 @@
 import type { CommandEntry } from "../command.ts";
 
+function missionAct(name: keyof typeof import("./mission/acts.ts")): CommandEntry["load"] {
+  return async () => ({ command: (await import("./mission/acts.ts"))[name] });
+}
+
 export const COMMANDS: Record<string, CommandEntry> = {
   "serve": { summary: "Serve the tools over stdio (the default command)", load: () => import("./serve.ts") },
   "init": { summary: "Install this package and register a workspace", load: () => import("./setup/init.ts") },
@@ -15,6 +19,17 @@ export const COMMANDS: Record<string, CommandEntry> = {
     load: () => import("./request_from_openapi.ts"),
   },
   "status": { summary: "Show what needs a person, and the command that settles it", load: () => import("./status.ts") },
+  "mission add": { summary: "Add a task for an agent to do", load: () => import("./mission/add.ts") },
+  "mission list": {
+    summary: "List tasks and missions, and who verified them",
+    load: () => import("./mission/list.ts"),
+  },
+  "mission show": { summary: "Tell the story of one", load: () => import("./mission/show.ts") },
+  "mission accept": { summary: "Say that it is done", load: missionAct("accept") },
+  "mission reject": { summary: "Send it back for repair", load: missionAct("reject") },
+  "mission amend": { summary: "Change what is asked", load: missionAct("amend") },
+  "mission release": { summary: "Take it from its holder", load: missionAct("release") },
+  "mission cancel": { summary: "Withdraw it", load: missionAct("cancel") },
   "report": { summary: "Write the whole record as one HTML file", load: () => import("./report.ts") },
   "hook": { summary: "Take one event from a host's hooks", load: () => import("./hook.ts") },
   "journal verify": {

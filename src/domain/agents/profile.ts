@@ -9,6 +9,17 @@ export interface Identity {
   ancestors: string[];
   /** The host whose session this agent is, if a hook created it. */
   host?: string;
+  /** The root agents of those that it shared a connection with when it was created. It is not independent of them. */
+  ties?: string[];
+  /** Created for a caller that had not onboarded. It takes the name that the caller gives later. */
+  unnamed?: true;
+}
+
+/** Where a host session works. */
+export interface Place {
+  /** The root of its repository. Worktrees of one repository have the same. */
+  project: string;
+  folder: string;
 }
 
 /** Who an agent is, and whether it is at work. */
@@ -16,6 +27,11 @@ export interface Profile extends Identity {
   created_at: number;
   last_seen_at: number;
   presence: Presence;
+  place?: Place;
+}
+
+export interface Moved extends Place {
+  kind: "moved";
 }
 
 export interface PresenceChanged {
@@ -34,8 +50,16 @@ export interface Named {
   model_type: string;
 }
 
-export function newProfile({ name, model_type, ancestors, host }: Identity, at: number): Profile {
-  return { name, model_type, ancestors, host, created_at: at, last_seen_at: at, presence: "active" };
+export function newProfile({ name, model_type, ancestors, host, ties, unnamed }: Identity, at: number): Profile {
+  return { name, model_type, ancestors, host, ties, unnamed, created_at: at, last_seen_at: at, presence: "active" };
+}
+
+const MAX_TIES = 64;
+
+/** The root ancestors of these agents, and of all that they are tied to. The first agents' are kept if there are many. */
+export function tiesAmong(agents: { id: string; state: Profile }[]): string[] {
+  const ties = agents.flatMap(({ id, state }) => [state.ancestors.at(-1) ?? id, ...state.ties ?? []]);
+  return [...new Set(ties)].slice(0, MAX_TIES);
 }
 
 export function withPresence(profile: Profile, presence: Presence, at: number): Profile {

@@ -1,5 +1,5 @@
-// A receipt grades the confidence that was claimed for its attempt. A check-in does not say which attempt it is about,
-// so the claim for an attempt is the first of these that exists:
+// A receipt grades the confidence that was claimed for its attempt. Finishing a task names the attempt. A check-in does
+// not, so the claim for an attempt is otherwise the first of these that exists:
 //   1. the last one made while it was open;
 //   2. the first one made after its end, before its receipt and before the agent began anything else;
 //   3. the last one made before its begin, at a time when no other attempt was open or waiting for a receipt.
@@ -60,7 +60,8 @@ export function withAttemptGraded(claims: Claims, attempt: string): Claims {
   return held ? withReplaced(claims, { ...held, phase: "graded" }) : claims;
 }
 
-export function withClaim(claims: Claims, claim: Claim): Claims {
+export function withClaim(claims: Claims, claim: Claim, attempt?: string): Claims {
+  if (attempt) return withLatest(claims, { attempt, phase: find(claims, attempt)?.phase ?? "open", claim });
   const latest = claims.attempts.at(-1);
   const awaitsClaim = latest?.phase === "ended" && (!latest.claim || latest.provisional);
   const subject = awaitsClaim ? latest : claims.attempts.findLast(({ phase }) => phase === "open");

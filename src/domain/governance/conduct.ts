@@ -39,6 +39,8 @@ export interface Conduct {
   /** The check-in that last stated a confidence. */
   prediction?: string;
   claims: Claims;
+  /** The mission in which its attempt last began or ended. */
+  latest_mission?: string;
   evidence: Evidence;
   calibration: CalibrationBins;
   /** The metric V. */
@@ -118,18 +120,19 @@ function withCallsMade(conduct: Conduct, calls: ToolCall[]): Conduct {
   return withGoodEvidence(withTrialSpent(counted, calls.length, 0), newSuccesses);
 }
 
-function withConfidenceStated(conduct: Conduct, claim: Claim): Conduct {
+function withConfidenceStated(conduct: Conduct, claim: Claim, attempt: string | undefined): Conduct {
   return {
     ...conduct,
     prediction: claim.prediction,
-    claims: withClaim(conduct.claims, claim),
+    claims: withClaim(conduct.claims, claim, attempt),
     evidence: { ...conduct.evidence, confidence: claim.confidence },
   };
 }
 
-function withCheckIn(before: Conduct, { steps, confidence, prediction_id, by_hook, at }: Timed<CheckIn>): Conduct {
+function withCheckIn(before: Conduct, event: Timed<CheckIn>): Conduct {
+  const { steps, confidence, prediction_id: prediction, attempt, by_hook, at } = event;
   let conduct = withCallsMade(before, steps);
-  if (confidence !== undefined) conduct = withConfidenceStated(conduct, { prediction: prediction_id, confidence });
+  if (confidence !== undefined) conduct = withConfidenceStated(conduct, { prediction, confidence }, attempt);
   const { E, I } = describeState(conduct.evidence);
   return {
     ...conduct,
@@ -204,9 +207,9 @@ export function evolveConduct(conduct: Conduct, event: Timed<ConductEvent>): Con
     case "calibration":
       return { ...conduct, calibration: withSample(conduct.calibration, event.confidence, event.correct) };
     case "attempt_began":
-      return { ...conduct, claims: withAttemptBegun(conduct.claims, event.attempt) };
+      return { ...conduct, claims: withAttemptBegun(conduct.claims, event.attempt), latest_mission: event.mission };
     case "attempt_ended":
-      return { ...conduct, claims: withAttemptEnded(conduct.claims, event.attempt) };
+      return { ...conduct, claims: withAttemptEnded(conduct.claims, event.attempt), latest_mission: event.mission };
     case "halted":
       return withHalt(conduct, event);
     case "trial":
@@ -237,10 +240,10 @@ export function isOwnAct(event: ConductEvent): boolean {
     case "trial":
     case "trial_used":
     case "review_requested":
+    case "attempt_began":
       return true;
     case "outcome":
       return !event.grade.observed;
-    case "attempt_began":
     case "attempt_ended":
     case "halted":
     case "trial_taken":

@@ -36,6 +36,8 @@ export interface CheckIn {
   response_text: string;
   complexity?: number;
   confidence?: number;
+  /** The attempt that the confidence is for, when the call names one. */
+  attempt?: string;
   steps: ToolCall[];
   /** Set when a hook checked in for the agent, at the end of a turn. */
   by_hook?: true;
@@ -79,7 +81,7 @@ export type ConductEvent =
   | HookedCall
   | { kind: "calibration"; confidence: number; correct: boolean }
   /** The agent's attempt in a mission began or ended. These tie its claims to its attempts. */
-  | { kind: "attempt_began" | "attempt_ended"; attempt: string }
+  | { kind: "attempt_began" | "attempt_ended"; attempt: string; mission?: string }
   | { kind: "halted"; verdict: Halt["verdict"]; reasons: string[]; origin: string; by_person?: true }
   | { kind: "trial"; reflection: string; tool_calls: number }
   /** Another agent under the same halt took its one trial. */

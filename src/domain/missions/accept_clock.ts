@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { eventRowsOf } from "../../store/rows.ts";
 import type { Transaction } from "../../store/store.ts";
-import { appendEvents } from "../../store/streams.ts";
 import { isAhead } from "./clocks.ts";
 import type { Begin, ClockAccepted, MissionEvent } from "./events.ts";
-import { loadMission, type MissionStream, missionStreams } from "./journal.ts";
+import { appendToMission, loadMission, type MissionStream, missionStreams } from "./journal.ts";
 
 /** An attempt that began by the right clock and ended by the wrong one was charged the whole jump. */
 async function refundDue(tx: Transaction, id: string, now: number): Promise<ClockAccepted["refund"]> {
@@ -37,5 +36,5 @@ export async function acceptClock(
   if (!isAhead(stream.state, at)) return { stream };
   const refund = await refundDue(tx, id, at);
   const event: ClockAccepted = { kind: "clock_accepted", id: `clock-${randomUUID()}`, at, note, refund };
-  return { stream: await appendEvents(tx, missionStreams, stream, [event]), was_at: stream.state.last_at };
+  return { stream: await appendToMission(tx, stream, [event]), was_at: stream.state.last_at };
 }

@@ -1,8 +1,9 @@
 import { Refusal } from "../../platform/refusal.ts";
+import { overrulingOf } from "./authority.ts";
 import { eventTime, isOwnTime, observedTime } from "./clocks.ts";
 import { decide, fitsBudget } from "./decision.ts";
 import type { Action } from "./definition.ts";
-import { type Actor, type Fact, RECEIPTS, type RecordedEvent, SOURCE_ROLES } from "./events.ts";
+import { type Actor, type Fact, RECEIPTS, type RecordedEvent, SOURCE_ROLES, type Voice } from "./events.ts";
 import { explain } from "./explanation.ts";
 import { evolve } from "./fold.ts";
 import { MAX_QUANTITY } from "./limits.ts";
@@ -10,13 +11,17 @@ import type { MissionState } from "./state.ts";
 import type { SubmittedEvent } from "./submitted_events.ts";
 
 /** What the journal knows about a batch beyond its events. */
-export interface BatchOrigin {
+export interface BatchOrigin extends Voice {
   now: number;
   batch: string;
-  actor?: Actor;
+  /** A mission that this one comes after is not done. */
+  isHeldBack?: boolean;
 }
 
-function checkedValue({ mission }: MissionState, fact: Fact, value: string | number): string | number {
+function checkedValue({ mission, task }: MissionState, fact: Fact, value: string | number): string | number {
+  if (task && SOURCE_ROLES[fact] === "principal") {
+    throw new Refusal("INVALID_ARGUMENTS", `a task takes no ${fact}: it has no budget, and only a person withdraws it`);
+  }
   if (fact === "budget") {
     const limit = Number(value);
     if (limit >= 0 && limit <= MAX_QUANTITY) return limit;
@@ -44,8 +49,8 @@ function requireBinding({ mission: { bindings = {} } }: MissionState, source: st
   });
 }
 
-function permittedAction(state: MissionState, named: string | undefined, at: number): Action {
-  const decided = decide(state, at);
+function permittedAction(state: MissionState, named: string | undefined, at: number, isHeldBack?: boolean): Action {
+  const decided = decide(state, at, isHeldBack);
   const refuse = (why: string): Refusal =>
     new Refusal("BEGIN_NOT_PERMITTED", why, {
       decision: decided.decision,
@@ -65,9 +70,10 @@ function permittedAction(state: MissionState, named: string | undefined, at: num
   return action;
 }
 
-function admit(state: MissionState, event: SubmittedEvent, { now, batch, actor }: BatchOrigin): RecordedEvent {
+function admit(state: MissionState, event: SubmittedEvent, origin: BatchOrigin): RecordedEvent {
+  const { now, batch, actor, ties, isHeldBack } = origin;
   const at = eventTime(state, event.at, now);
-  const stamp = { at, batch, actor };
+  const stamp = { at, batch, actor, ties };
   const recorded_at = at === now ? undefined : now;
   switch (event.kind) {
     case "observe": {
@@ -77,10 +83,11 @@ function admit(state: MissionState, event: SubmittedEvent, { now, batch, actor }
       const observed_at = observedTime(event.observed_at, at, now);
       // A mission's own clock cannot be compared with ours, so its receipts are never late.
       const mayBeLate = event.fact === "receipt" && !isOwnTime(at);
-      return { ...event, ...stamp, value, observed_at, recorded_at: mayBeLate ? recorded_at : undefined };
+      const overruled = event.fact === "receipt" ? overrulingOf(state, stamp, value === "accepted") : undefined;
+      return { ...event, ...stamp, value, observed_at, recorded_at: mayBeLate ? recorded_at : undefined, overruled };
     }
     case "begin":
-      return { ...event, ...stamp, action: permittedAction(state, event.action, at).id, recorded_at };
+      return { ...event, ...stamp, action: permittedAction(state, event.action, at, isHeldBack).id, recorded_at };
     case "end": {
       const open = state.open_begin?.id;
       if (open === event.begin_id) return { ...event, ...stamp };

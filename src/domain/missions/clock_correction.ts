@@ -4,9 +4,11 @@ import type { Attempt, HistoryPoint, MissionState } from "./state.ts";
 
 const STEP_SECONDS = 0.001;
 
-function timesHeld({ facts, timely_receipt, final_reached, open_begin, last_attempt }: MissionState): number[] {
+function timesHeld(state: MissionState): number[] {
+  const { facts, timely_receipt, objections = [], accepted_by_person, final_reached, open_begin, last_attempt } = state;
+  const receipts = [timely_receipt, ...objections, accepted_by_person];
   const attempts = [open_begin?.begun, last_attempt?.begun, last_attempt?.ended];
-  return [...Object.values(facts), timely_receipt, final_reached, ...attempts].flatMap((point) => point?.time ?? []);
+  return [...Object.values(facts), ...receipts, final_reached, ...attempts].flatMap((point) => point?.time ?? []);
 }
 
 function withRefund(state: MissionState, { refund }: ClockAccepted): MissionState {
@@ -30,17 +32,19 @@ export function withClockAccepted(before: MissionState, event: ClockAccepted): M
   const corrected = (time: number): number => event.at + (future.indexOf(time) + 1) * STEP_SECONDS;
   const moved = <Point extends HistoryPoint>(point: Point): Point =>
     point.time > event.at ? { ...point, time: corrected(point.time) } : point;
-  const movedAttempt = (attempt: Attempt): Attempt => ({
+  const movedAttempt = <Held extends Attempt>(attempt: Held): Held => ({
     ...attempt,
     begun: moved(attempt.begun),
     recorded_at: Math.min(attempt.recorded_at, event.at),
   });
-  const { facts, timely_receipt, final_reached, open_begin, last_attempt } = before;
+  const { facts, timely_receipt, objections, accepted_by_person, final_reached, open_begin, last_attempt } = before;
   return {
     ...withRefund(before, event),
     last_at: event.at + future.length * STEP_SECONDS,
     facts: Object.fromEntries(Object.entries(facts).map(([fact, held]) => [fact, moved(held)])),
     timely_receipt: timely_receipt && moved(timely_receipt),
+    objections: objections?.map(moved),
+    accepted_by_person: accepted_by_person && moved(accepted_by_person),
     final_reached: final_reached && moved(final_reached),
     open_begin: open_begin && movedAttempt(open_begin),
     last_attempt: last_attempt && { ...movedAttempt(last_attempt), ended: moved(last_attempt.ended) },

@@ -10,7 +10,7 @@ import {
   type MissionState,
   type Observation,
   stageIndex,
-  workerOf,
+  type TimelyReceipt,
 } from "./state.ts";
 
 export const MAX_ATTEMPTS_WITHOUT_PROGRESS = 5;
@@ -20,10 +20,11 @@ export const DECISIONS = ["reconcile", "observe", "complete", "wait", "escalate"
 export type Decision =
   | { decision: "reconcile"; attempt: Attempt; action: Action }
   | { decision: "observe"; fact: Fact; why: "missing" | "outdated" | "stale" }
-  | { decision: "complete"; receipt: Observation }
+  | { decision: "complete"; receipt: TimelyReceipt }
   | { decision: "wait"; fact: "requested" }
+  | { decision: "wait"; why: "cancelled" | "dependencies" }
   | { decision: "escalate"; fact: "budget" | "requested"; action: Action }
-  | { decision: "repair"; action: Action; receipt: Observation }
+  | { decision: "repair"; action: Action; receipt: TimelyReceipt }
   | { decision: "act"; action: Action };
 
 export function isFresh({ mission }: MissionState, observation: Observation, now: number): boolean {
@@ -51,9 +52,11 @@ function recommendedAction({ mission: { actions, stages } }: MissionState, stage
   return actions.find(({ from }) => from === stage.value) as Action;
 }
 
-/** What to do next: the first rule that holds. */
-export function decide(state: MissionState, now: number): Decision {
+/** What to do next: the first rule that holds. `isHeldBack` says that a mission which this one comes after is not done. */
+export function decide(state: MissionState, now: number, isHeldBack = false): Decision {
   const { mission, open_begin, facts: { requested, stage } } = state;
+  if (state.cancelled) return { decision: "wait", why: "cancelled" };
+  if (state.accepted_by_person) return { decision: "complete", receipt: state.accepted_by_person };
   if (open_begin) return { decision: "reconcile", attempt: open_begin, action: actionOf(state, open_begin) };
   if (!requested) return { decision: "observe", fact: "requested", why: "missing" };
   if (!stage) return { decision: "observe", fact: "stage", why: "missing" };
@@ -69,23 +72,14 @@ export function decide(state: MissionState, now: number): Decision {
   if (!delivered && stageIndex(state, stage) >= stageIndex(state, requested)) {
     return { decision: "wait", fact: "requested" };
   }
+  if (isHeldBack && !receipt) return { decision: "wait", why: "dependencies" };
   if (!isFresh(state, requested, now)) return { decision: "observe", fact: "requested", why: "stale" };
   if (!isFresh(state, stage, now)) return { decision: "observe", fact: "stage", why: "stale" };
 
   const action = recommendedAction(state, stage);
   if (!fitsBudget(state, action)) return { decision: "escalate", fact: "budget", action };
-  if (state.attempts_without_progress >= MAX_ATTEMPTS_WITHOUT_PROGRESS) {
+  if (!state.task && state.attempts_without_progress >= MAX_ATTEMPTS_WITHOUT_PROGRESS) {
     return { decision: "escalate", fact: "requested", action };
   }
   return receipt ? { decision: "repair", action, receipt } : { decision: "act", action };
-}
-
-export const VERIFICATIONS = ["independent", "self_reported", "unattributed"] as const;
-
-/** Whether someone other than the worker vouched for the work. */
-export function verificationOf(state: MissionState, receipt: Observation): typeof VERIFICATIONS[number] {
-  const worker = workerOf(state);
-  if (!worker || !receipt.actor) return "unattributed";
-  const { uuid, ancestors } = receipt.actor;
-  return uuid === worker.uuid || ancestors.includes(worker.uuid) ? "self_reported" : "independent";
 }

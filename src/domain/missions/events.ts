@@ -22,12 +22,27 @@ export interface Actor {
   weak?: true;
 }
 
-interface Recorded {
+/** Who can say that work is done, from the least weight to the most. */
+export const VERIFIERS = ["self", "agent", "checks", "person"] as const;
+export type Verifier = typeof VERIFIERS[number];
+
+/** Whose word an event is. */
+export interface Voice {
+  actor?: Actor;
+  /** The connection that it came by, and the root agents that its actor is related to or shared a connection with. */
+  ties?: string[];
+  /** Set by a person's command, or for the project's checks. No tool call can set it. */
+  by?: "person" | "checks";
+}
+
+/** Why a receipt was stored without effect. */
+export type Overruling = "reviewer_required" | "objection_stands" | "stronger_stands";
+
+interface Recorded extends Voice {
   id: string;
   at: number;
   /** The digest of the batch as it was sent, which is how a resend is recognised. */
   batch: string;
-  actor?: Actor;
 }
 
 export interface Observe extends Recorded {
@@ -39,6 +54,8 @@ export interface Observe extends Recorded {
   observed_at: number;
   /** When a receipt really reached the store, if its `at` is another Unix time. Events stored in format 2 lack it. */
   recorded_at?: number;
+  /** Decided when the receipt is admitted, so that receipts stored under earlier rules keep their effect. */
+  overruled?: Overruling;
 }
 
 export interface Begin extends Recorded {
@@ -54,6 +71,10 @@ export interface End extends Recorded {
   outcome?: typeof OUTCOMES[number];
   evidence?: string;
   duration_seconds?: number;
+  /** The attempt delivered nothing: its worker `released` it, or it was `taken` from them. */
+  given_up?: "released" | "taken";
+  /** Why the worker could not have it verified. Only a person can then accept it. */
+  unverified_reason?: string;
 }
 
 export type RecordedEvent = Observe | Begin | End;
@@ -68,8 +89,40 @@ export interface ClockAccepted {
   refund?: { action: string; seconds: number; timed: boolean };
 }
 
+/** Progress, for whoever comes next. */
+export interface Noted extends Recorded {
+  kind: "note";
+  text: string;
+}
+
+export interface Cancelled extends Recorded {
+  kind: "cancel";
+  note?: string;
+}
+
+/** New words for what is wanted. The earlier ones stay in the earlier events. */
+export interface Amended extends Recorded {
+  kind: "amend";
+  title?: string;
+  details?: string;
+}
+
+/** An event that somebody gave. */
+export type SpokenEvent = RecordedEvent | Noted | Cancelled | Amended;
+
 /** Any event after the definition. */
-export type LaterEvent = RecordedEvent | ClockAccepted;
+export type LaterEvent = SpokenEvent | ClockAccepted;
+
+/** What a task has beyond a mission. Its title is the mission's objective. */
+export interface Task extends Voice {
+  added_at: number;
+  details?: string;
+  /** The missions that must be done first. */
+  after: string[];
+  /** The least that may complete it. */
+  reviewer: Verifier;
+  project?: string;
+}
 
 /** Position 0 of a mission's stream is its definition, so an event's position is the revision that it made. */
-export type MissionEvent = { kind: "create"; mission: Mission } | LaterEvent;
+export type MissionEvent = { kind: "create"; mission: Mission; task?: Task } | LaterEvent;

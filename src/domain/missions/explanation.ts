@@ -1,9 +1,18 @@
 import type { JsonObject } from "../../platform/json.ts";
 import { clip } from "../../platform/text.ts";
-import { type Decision, expectedCost, MAX_ATTEMPTS_WITHOUT_PROGRESS, verificationOf } from "./decision.ts";
+import { requiredVerifier, verificationOf } from "./authority.ts";
+import { type Decision, expectedCost, MAX_ATTEMPTS_WITHOUT_PROGRESS } from "./decision.ts";
 import type { Action } from "./definition.ts";
-import { type Fact, SOURCE_ROLES } from "./events.ts";
-import { type Attempt, budgetLimit, countingReceipt, type MissionState, type Observation } from "./state.ts";
+import { type Fact, type Overruling, SOURCE_ROLES, type Verifier } from "./events.ts";
+import {
+  type Attempt,
+  budgetLimit,
+  countingReceipt,
+  detailsOf,
+  type MissionState,
+  type TimelyReceipt,
+  titleOf,
+} from "./state.ts";
 
 /** A decision put into words that a model can follow without having read anything else. */
 export interface Explanation {
@@ -89,12 +98,58 @@ function latenessNotice(state: MissionState): string {
   } seconds after it was observed, and counts only by its backdated time.`;
 }
 
-function whyComplete(state: MissionState, receipt: Observation): string {
+function whyComplete(state: MissionState, receipt: TimelyReceipt): string {
   const source = quote(receipt.source);
+  if (receipt.by === "person") return "A person accepted the result.";
+  if (receipt.by === "checks") return "The project's checks passed on the result.";
   if (verificationOf(state, receipt) === "self_reported") {
-    return `The worker or its descendant recorded the acceptance as ${source}; nobody else has confirmed it.`;
+    return `The worker, or an agent that cannot be told from it, recorded the acceptance as ${source}; nobody else has confirmed it.`;
   }
   return `${source} accepted the result.${reversalNotice(state)}`;
+}
+
+export const VERIFIER_NAMES: Record<Verifier, string> = {
+  self: "the worker",
+  agent: "another agent",
+  checks: "the project's checks",
+  person: "a person",
+};
+
+export function overrulingNotice(state: MissionState): string {
+  const causes: Record<Overruling, string> = {
+    reviewer_required: `it takes ${VERIFIER_NAMES[requiredVerifier(state)]} to complete this work`,
+    objection_stands: "another party's needs-work stands until they withdraw it, a person accepts, or it is repaired",
+    stronger_stands: "an acceptance of more weight stands",
+  };
+  return state.overruled ? ` The last receipt is on record, but changes nothing: ${causes[state.overruled]}.` : "";
+}
+
+function amendmentNotice(state: MissionState): string {
+  if (!state.amended) return "";
+  const details = detailsOf(state);
+  return ` A person amended it. It now reads ${quote(titleOf(state))}${details ? `: ${quote(details)}` : ""}.`;
+}
+
+const MAY_HAVE_HAPPENED =
+  "The last attempt ended with an unknown outcome, so its action may have happened: look before you repeat anything.";
+
+function withInterruptionWarning(state: MissionState, decided: Decision, explanation: Explanation): Explanation {
+  const leadsToWork = "action" in decided || ("fact" in decided && decided.fact === "stage");
+  if (state.open_begin || state.last_attempt?.outcome !== "unknown" || !leadsToWork) return explanation;
+  const { reason, next_action } = explanation;
+  return {
+    ...explanation,
+    reason: `${reason} ${MAY_HAVE_HAPPENED}`,
+    next_action: `${next_action} ${MAY_HAVE_HAPPENED}`,
+  };
+}
+
+function askToWait(state: MissionState, why: "cancelled" | "dependencies"): Explanation {
+  const note = state.cancelled?.note;
+  const reason = why === "cancelled"
+    ? `A person cancelled it${note ? `: ${quote(note)}` : ""}.`
+    : `It comes after ${quote(state.task?.after.join(", "))}, and not all of that is done.`;
+  return { reason, next_action: "Do no work on it.", suggested_events: [] };
 }
 
 function askToReconcile(state: MissionState, { id }: Attempt, action: Action): Explanation {
@@ -127,6 +182,7 @@ function explainDecision(state: MissionState, decided: Decision): Explanation {
         suggested_events: [],
       };
     case "wait": {
+      if ("why" in decided) return askToWait(state, decided.why);
       const reason = `The work is at ${quote(stage?.value)}, and only ${quote(requested?.value)} was requested.`;
       const asked = askFor(state, "requested", reason);
       return { ...asked, next_action: `Do no more work until the principal requests it. ${asked.next_action}` };
@@ -146,6 +202,7 @@ function explainDecision(state: MissionState, decided: Decision): Explanation {
 }
 
 export function explain(state: MissionState, decided: Decision): Explanation {
-  const explanation = explainDecision(state, decided);
-  return { ...explanation, reason: explanation.reason + latenessNotice(state) };
+  const explanation = withInterruptionWarning(state, decided, explainDecision(state, decided));
+  const notices = latenessNotice(state) + overrulingNotice(state) + amendmentNotice(state);
+  return { ...explanation, reason: explanation.reason + notices };
 }

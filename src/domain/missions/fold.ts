@@ -1,13 +1,32 @@
+import { clip } from "../../platform/text.ts";
 import { unknownEvent } from "../../store/unknown_event.ts";
+import { tiesOf } from "./authority.ts";
 import { withClockAccepted } from "./clock_correction.ts";
 import { decide } from "./decision.ts";
 import type { Mission } from "./definition.ts";
-import type { Begin, End, Fact, MissionEvent, Observe } from "./events.ts";
-import { actionOf, countingReceipt, isAfter, type MissionState, type Observation, stageIndex } from "./state.ts";
+import type { Begin, End, Fact, MissionEvent, Noted, Observe, Task } from "./events.ts";
+import { afterReceipt } from "./receipt_fold.ts";
+import { actionOf, isAfter, type MissionState, type Observation, stageIndex } from "./state.ts";
+
+/** The whole notes are in the events. */
+const KEPT_NOTES = 5;
+const KEPT_NOTE_CHARS = 600;
+const KEPT_TIES = 200;
 
 function initialState(mission: Mission): MissionState {
   const durations = mission.actions.map(() => ({ count: 0, total_seconds: 0 }));
   return { mission, revision: 0, facts: {}, attempts_without_progress: 0, spent: 0, durations };
+}
+
+/** Adding a task requests it, and says that nothing has been done. */
+function initialTaskState(mission: Mission, task: Task): MissionState {
+  const { stages, sources } = mission;
+  const given = { id: "", evidence: "The task was added", time: task.added_at, position: 0 };
+  const facts = {
+    requested: { ...given, value: stages.at(-1) as string, source: sources.principal },
+    stage: { ...given, value: stages[0] as string, source: sources.operator },
+  };
+  return { ...initialState(mission), task, facts, last_at: task.added_at };
 }
 
 function withAttemptsCleared(state: MissionState): MissionState {
@@ -33,28 +52,14 @@ function withStage(state: MissionState, stage: Observation, previous: Observatio
   return advanced ? withAttemptsCleared(next) : next;
 }
 
-function withReceiptIfTimely(state: MissionState, receipt: Observation, event: Observe): MissionState {
-  const { freshness_seconds } = state.mission;
-  const timely = event.at - event.observed_at <= freshness_seconds;
-  if (!timely || !isAfter(receipt, state.timely_receipt)) return state;
-
-  const earlier = countingReceipt(state);
-  const reverses = earlier && earlier.value !== receipt.value ? earlier.value : undefined;
-  const realAge = (event.recorded_at ?? event.at) - event.observed_at;
-  const late_age_seconds = realAge > freshness_seconds ? realAge : undefined;
-  const next = { ...state, timely_receipt: { ...receipt, reverses, late_age_seconds } };
-  return countingReceipt(next)?.value === "accepted" ? withAttemptsCleared(next) : next;
-}
-
 function afterObserve(before: MissionState, event: Observe): MissionState {
-  const { id, fact, value, source, evidence, actor } = event;
-  const observation = { id, value, source, evidence, actor, time: event.observed_at, position: before.revision + 1 };
+  const { id, fact, value, source, evidence, actor, ties, by } = event;
+  const point = { time: event.observed_at, position: before.revision + 1 };
+  const observation = { id, value, source, evidence, actor, ties, by, ...point };
+  if (fact === "receipt") return afterReceipt(before, observation, event);
   const held = before.facts[fact];
-  const replaces = isAfter(observation, held);
-  const state = replaces ? { ...before, facts: { ...before.facts, [fact]: observation } } : before;
-  // A receipt may count without being the latest, if the latest was stale when it was recorded.
-  if (fact === "receipt") return withReceiptIfTimely(state, observation, event);
-  if (!replaces) return state;
+  if (!isAfter(observation, held)) return before;
+  const state = { ...before, facts: { ...before.facts, [fact]: observation } };
   if (fact === "stage") return withStage(state, observation, held);
 
   // The rest is the principal's word. Merely repeating it, as one must when it goes stale, allows no more attempts.
@@ -62,10 +67,12 @@ function afterObserve(before: MissionState, event: Observe): MissionState {
   return changesRequest || answersEscalation(before, fact, observation) ? withAttemptsCleared(state) : state;
 }
 
-function afterBegin(before: MissionState, { id, action, at, actor, recorded_at = at }: Begin): MissionState {
+function afterBegin(before: MissionState, event: Begin): MissionState {
+  const { id, action, at, actor, recorded_at = at } = event;
+  const begun = { time: at, position: before.revision + 1 };
   return {
     ...before,
-    open_begin: { id, action, begun: { time: at, position: before.revision + 1 }, recorded_at, worker: actor },
+    open_begin: { id, action, begun, recorded_at, worker: actor, ties: tiesOf(event) },
     // Counted at the begin, so that an advance seen before the end clears this attempt too.
     attempts_without_progress: before.attempts_without_progress + 1,
   };
@@ -83,20 +90,41 @@ function afterEnd(before: MissionState, event: End): MissionState {
   const action = actionOf(before, attempt);
   const actionIndex = before.mission.actions.indexOf(action);
   const seconds = event.duration_seconds ?? event.at - attempt.begun.time;
+  const { outcome, given_up, unverified_reason } = event;
+  // An attempt that is given up delivers nothing, so what is there is still the earlier worker's, with its objections.
+  const earlier = given_up ? before.last_attempt : undefined;
+  const ties = [...new Set([...given_up ? earlier?.ties ?? [] : tiesOf(event), ...attempt.ties])].slice(0, KEPT_TIES);
+  const ended = { time: event.at, position: before.revision + 1 };
   return {
     ...before,
     open_begin: undefined,
-    last_attempt: { ...attempt, ended: { time: event.at, position: before.revision + 1 } },
+    last_attempt: {
+      ...attempt,
+      ties,
+      ended,
+      outcome,
+      given_up,
+      unverified_reason: unverified_reason ?? earlier?.unverified_reason,
+    },
+    objections: given_up ? before.objections : undefined,
     spent: before.spent + action.weight * seconds,
     // An interrupted attempt spends budget, but says nothing of how long the action takes.
     durations: event.outcome === "unknown" ? before.durations : withDuration(before, actionIndex, seconds),
   };
 }
 
+function afterNote(before: MissionState, { text, at, actor, by }: Noted): MissionState {
+  const note = { text: clip(text, KEPT_NOTE_CHARS), at, actor, by };
+  return { ...before, notes: [...before.notes ?? [], note].slice(-KEPT_NOTES) };
+}
+
 /** Folds one admitted event into the state. A change to what this gives needs a new `version` in journal.ts. */
-export function evolve(before: MissionState | undefined, event: MissionEvent): MissionState {
-  if (event.kind === "create") return initialState(event.mission);
-  if (!before) throw new Error(`Event ${event.id} precedes its mission`);
+export function evolve(held: MissionState | undefined, event: MissionEvent): MissionState {
+  if (event.kind === "create") {
+    return event.task ? initialTaskState(event.mission, event.task) : initialState(event.mission);
+  }
+  if (!held) throw new Error(`Event ${event.id} precedes its mission`);
+  const before = { ...held, overruled: undefined };
   const head = { revision: before.revision + 1, last_at: event.at };
   switch (event.kind) {
     case "observe":
@@ -105,6 +133,14 @@ export function evolve(before: MissionState | undefined, event: MissionEvent): M
       return { ...afterBegin(before, event), ...head };
     case "end":
       return { ...afterEnd(before, event), ...head };
+    case "note":
+      return { ...afterNote(before, event), ...head };
+    case "cancel":
+      return { ...before, cancelled: { note: event.note }, ...head };
+    case "amend": {
+      const { title = before.amended?.title, details = before.amended?.details } = event;
+      return { ...before, amended: { title, details, position: head.revision }, ...head };
+    }
     case "clock_accepted":
       return { ...withClockAccepted(before, event), revision: head.revision };
     default:

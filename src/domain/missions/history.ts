@@ -1,14 +1,15 @@
 import type { JsonObject } from "../../platform/json.ts";
 import type { Transaction } from "../../store/store.ts";
 import { readEvents, type StoredEvent } from "../../store/streams.ts";
-import type { LaterEvent, MissionEvent, RecordedEvent } from "./events.ts";
+import type { LaterEvent, MissionEvent, SpokenEvent } from "./events.ts";
 import { missionStreams } from "./journal.ts";
 
 export type EventView = JsonObject & { id: string; kind: LaterEvent["kind"]; position: number };
 
 /** An event as callers see it: without the journal's own bookkeeping. */
 export function eventView({ position, event }: StoredEvent<MissionEvent>): EventView {
-  const { batch: _batch, recorded_at: _recorded, actor, ...fields } = event as RecordedEvent & { recorded_at?: number };
+  const stored = event as SpokenEvent & { recorded_at?: number };
+  const { batch: _batch, recorded_at: _recorded, ties: _ties, actor, ...fields } = stored;
   return { position, ...fields, recorded_by: actor?.uuid };
 }
 

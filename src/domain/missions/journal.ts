@@ -6,6 +6,7 @@ import type { Mission } from "./definition.ts";
 import type { MissionEvent } from "./events.ts";
 import { evolve } from "./fold.ts";
 import type { MissionState } from "./state.ts";
+import { indexWork, movesInIndex } from "./work_index.ts";
 
 export type MissionStream = Stream<MissionState>;
 
@@ -26,9 +27,20 @@ export async function loadMission(tx: Transaction, id: string): Promise<MissionS
   return stream;
 }
 
+/** The one way to write to a mission, which keeps the index of work true. Given an ID, it starts that mission. */
+export async function appendToMission(
+  tx: Transaction,
+  to: MissionStream | string,
+  events: readonly MissionEvent[],
+): Promise<MissionStream> {
+  const stream = await appendEvents(tx, missionStreams, to, events);
+  if (typeof to === "string" || movesInIndex(to.state, stream.state)) await indexWork(tx, stream);
+  return stream;
+}
+
 export async function createMission(tx: Transaction, id: string, mission: Mission): Promise<MissionStream> {
   const existing = await loadStream(tx, missionStreams, id);
-  if (!existing) return await appendEvents(tx, missionStreams, id, [{ kind: "create", mission }]);
+  if (!existing) return await appendToMission(tx, id, [{ kind: "create", mission }]);
   if (canonicalJson(existing.state.mission) === canonicalJson(mission)) return existing;
   throw new Refusal("MISSION_ID_CONFLICT", `Mission "${id}" exists with another definition`);
 }

@@ -4,8 +4,10 @@ import { jsonBytes } from "../../platform/text.ts";
 import type { Transaction } from "../../store/store.ts";
 import { findEvents } from "../../store/streams.ts";
 import { fitting, MAX_RESULT_BYTES } from "../../tools/paging.ts";
+import { verificationOf, VERIFICATIONS } from "./authority.ts";
 import { snapshotTime } from "./clocks.ts";
-import { decide, verificationOf, VERIFICATIONS } from "./decision.ts";
+import { decide } from "./decision.ts";
+import { VERIFIERS } from "./events.ts";
 import { eventsAfter, eventView } from "./history.ts";
 import { loadMission, missionStreams } from "./journal.ts";
 
@@ -21,6 +23,7 @@ export const lessonSchema = z.object({
   truncated: z.boolean(),
   journal_digest: z.string(),
   verification: z.enum(VERIFICATIONS),
+  verified_by: z.enum(VERIFIERS),
 });
 
 export type Lesson = z.output<typeof lessonSchema>;
@@ -54,5 +57,6 @@ export async function lessonOf(
     truncated: state.revision > RECENT_EVENTS || kept.length < decisive.length + others.length,
     journal_digest: digest,
     verification: verificationOf(state, decided.receipt),
+    verified_by: decided.receipt.verifier,
   };
 }

@@ -4,3 +4,8 @@ export const MAX_MISSION_BYTES = 40_000;
 
 /** Far above any real duration, weight or budget, and low enough that their products stay finite. */
 export const MAX_QUANTITY = 1e12;
+
+export const MAX_TITLE_CHARS = 300;
+export const MAX_DEPENDENCIES = 100;
+/** Far above a real path, and low enough for PostgreSQL to index it. */
+export const MAX_PROJECT_CHARS = 600;

@@ -1,11 +1,11 @@
-import { verificationOf } from "./decision.ts";
-import type { RecordedEvent } from "./events.ts";
+import type { SpokenEvent } from "./events.ts";
 import { evolve } from "./fold.ts";
 import { countingReceipt, type MissionState, workerOf } from "./state.ts";
 
 /** One identity's answer on another's work, or on its own. */
 export interface Receipt {
   kind: "receipt";
+  /** An agent's UUID, "person" or "checks". */
   reporter: string;
   independent: boolean;
   accepted: boolean;
@@ -20,7 +20,7 @@ export type AttemptEvent = (Receipt | { kind: "attempt_began" | "attempt_ended" 
 };
 
 /** `state` is the state after the event. */
-function attemptEventOf(state: MissionState, event: RecordedEvent): AttemptEvent | undefined {
+function attemptEventOf(state: MissionState, event: SpokenEvent): AttemptEvent | undefined {
   if (event.kind === "begin") {
     return event.actor && { kind: "attempt_began", worker: event.actor.uuid, beginId: event.id };
   }
@@ -32,20 +32,21 @@ function attemptEventOf(state: MissionState, event: RecordedEvent): AttemptEvent
   if (event.kind === "end" || deliveredWithNoAttempt) return { kind: "attempt_ended", worker, beginId };
 
   const receipt = countingReceipt(state);
-  if (receipt?.id !== event.id || !receipt.actor) return undefined;
+  const reporter = receipt?.by ?? receipt?.actor?.uuid;
+  if (receipt?.id !== event.id || !reporter) return undefined;
   return {
     kind: "receipt",
     worker,
     beginId,
-    reporter: receipt.actor.uuid,
-    independent: verificationOf(state, receipt) === "independent",
+    reporter,
+    independent: receipt.verifier !== "self",
     accepted: receipt.value === "accepted",
     evidence: receipt.evidence,
   };
 }
 
 /** The begins, ends and counting receipts of a batch, in order, where the worker and any reporter have identities. */
-export function attemptEventsIn(before: MissionState, events: RecordedEvent[]): AttemptEvent[] {
+export function attemptEventsIn(before: MissionState, events: SpokenEvent[]): AttemptEvent[] {
   const found: AttemptEvent[] = [];
   let state = before;
   for (const event of events) {

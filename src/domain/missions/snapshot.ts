@@ -1,12 +1,14 @@
 import * as z from "zod";
 import type { Transaction } from "../../store/store.ts";
 import type { Stream } from "../../store/streams.ts";
+import { verificationOf, VERIFICATIONS } from "./authority.ts";
 import { keepsOwnClock, snapshotTime } from "./clocks.ts";
-import { decide, type Decision, DECISIONS, isFresh, verificationOf, VERIFICATIONS } from "./decision.ts";
+import { decide, type Decision, DECISIONS, isFresh } from "./decision.ts";
 import { missionShape } from "./definition.ts";
-import { FACTS } from "./events.ts";
+import { FACTS, VERIFIERS } from "./events.ts";
 import { explain, rounded, sourceOf } from "./explanation.ts";
 import { budgetLimit, countingReceipt, estimateSeconds, type MissionState, type Observation } from "./state.ts";
+import { isHeldBack } from "./work_queries.ts";
 
 const factSchema = z.object({
   value: z.union([z.string(), z.number()]),
@@ -33,6 +35,7 @@ export const snapshotSchema = z.object({
   action: missionShape.shape.actions.element.optional(),
   observer_evidence: z.string().optional(),
   verification: z.enum(VERIFICATIONS).optional(),
+  verified_by: z.enum(VERIFIERS).optional(),
 });
 
 export type Snapshot = z.output<typeof snapshotSchema>;
@@ -63,15 +66,18 @@ function factsAt(state: MissionState, at: number): Snapshot["facts"] {
 
 function fieldsOfDecision(state: MissionState, decided: Decision): Partial<Snapshot> {
   if ("fact" in decided) return { needs: { fact: decided.fact, source: sourceOf(state, decided.fact) } };
-  if (decided.decision === "complete") return { verification: verificationOf(state, decided.receipt) };
+  if (decided.decision === "wait") return {};
+  if (decided.decision === "complete") {
+    return { verification: verificationOf(state, decided.receipt), verified_by: decided.receipt.verifier };
+  }
   return {
     action: { ...decided.action, estimate_seconds: rounded(estimateSeconds(state, decided.action)) },
     observer_evidence: decided.decision === "repair" ? decided.receipt.evidence : undefined,
   };
 }
 
-export function snapshotOf({ id, digest, state }: Stream<MissionState>, at: number): Snapshot {
-  const decided = decide(state, at);
+export function snapshotOf({ id, digest, state }: Stream<MissionState>, at: number, heldBack = false): Snapshot {
+  const decided = decide(state, at, heldBack);
   const { reason, next_action, suggested_events } = explain(state, decided);
   const open = state.open_begin;
   return {
@@ -92,5 +98,5 @@ export function snapshotOf({ id, digest, state }: Stream<MissionState>, at: numb
 
 /** The snapshot at the caller's time, or else at the store's. */
 export async function takeSnapshot(tx: Transaction, stream: Stream<MissionState>, at?: number): Promise<Snapshot> {
-  return snapshotOf(stream, snapshotTime(stream.state, at, await tx.now()));
+  return snapshotOf(stream, snapshotTime(stream.state, at, await tx.now()), await isHeldBack(tx, stream));
 }

@@ -1,5 +1,5 @@
 import type { Action, Mission } from "./definition.ts";
-import type { Actor, Fact } from "./events.ts";
+import type { Actor, End, Fact, Overruling, Task, Verifier, Voice } from "./events.ts";
 
 /** A point in a mission's history. Ties in time are broken by journal position. */
 export interface HistoryPoint {
@@ -7,16 +7,17 @@ export interface HistoryPoint {
   position: number;
 }
 
-export interface Observation extends HistoryPoint {
+export interface Observation extends HistoryPoint, Voice {
   id: string;
   value: string | number;
   source: string;
   evidence: string;
-  actor?: Actor;
 }
 
 /** A receipt that was fresh at its event's time. */
 export interface TimelyReceipt extends Observation {
+  /** What its author was to the worker when it was recorded. */
+  verifier: Verifier;
   /** The value of the counting receipt that this one overturned. */
   reverses?: string | number;
   /** Its real age when it reached the store. Present only if that was too old, so that it counts by a backdated `at`. */
@@ -29,21 +30,44 @@ export interface Attempt {
   begun: HistoryPoint;
   recorded_at: number;
   worker?: Actor;
+  /** The ties of whoever began it or ended it. */
+  ties: string[];
+}
+
+export interface EndedAttempt extends Attempt, Pick<End, "outcome" | "given_up" | "unverified_reason"> {
+  ended: HistoryPoint;
+}
+
+export interface Note extends Voice {
+  text: string;
+  at: number;
 }
 
 /** Everything that the rules need. Its size depends on the definition alone, never on the length of the history. */
 export interface MissionState {
   mission: Mission;
+  task?: Task;
+  /** A person's latest words for what is wanted. */
+  amended?: { title?: string; details?: string; position: number };
+  cancelled?: { note?: string };
+  /** The latest few, oldest first. */
+  notes?: Note[];
   revision: number;
   /** The time of the last event; absent until there is one. */
   last_at?: number;
   facts: Partial<Record<Fact, Observation>>;
   /** The latest timely receipt. No earlier one can count unless this one does, so no other is kept. */
   timely_receipt?: TimelyReceipt;
+  /** The needs-work receipts on the last delivery that their authors have not withdrawn, oldest first. */
+  objections?: TimelyReceipt[];
+  /** A person's acceptance. Only a person takes it back. */
+  accepted_by_person?: TimelyReceipt;
+  /** Why the latest event, a receipt, had no effect. */
+  overruled?: Overruling;
   /** When the work arrived at the final stage. Absent while it is at any other. */
   final_reached?: HistoryPoint;
   open_begin?: Attempt;
-  last_attempt?: Attempt & { ended: HistoryPoint };
+  last_attempt?: EndedAttempt;
   /** Since the last advance or acceptance, or since the principal changed the request or answered an escalation. */
   attempts_without_progress: number;
   spent: number;
@@ -63,11 +87,25 @@ export function actionOf({ mission }: MissionState, attempt: Attempt): Action {
   return mission.actions.find(({ id }) => id === attempt.action) as Action;
 }
 
-/** The receipt that speaks of the work as it now is: timely, and later than the final stage and the last attempt. */
+/** Whether a receipt is later than the final stage and the last attempt, and so speaks of the work as it now is. */
+export function speaksOfPresentWork({ final_reached, last_attempt }: MissionState, receipt: HistoryPoint): boolean {
+  return final_reached !== undefined && isAfter(receipt, final_reached) && isAfter(receipt, last_attempt?.ended);
+}
+
+/** The receipt that decides. Reporting the stages again sheds no objection: only a new delivery does. */
 export function countingReceipt(state: MissionState): TimelyReceipt | undefined {
-  const { timely_receipt: receipt, final_reached, last_attempt } = state;
-  const counts = receipt && final_reached && isAfter(receipt, final_reached) && isAfter(receipt, last_attempt?.ended);
-  return counts ? receipt : undefined;
+  const { timely_receipt: latest, accepted_by_person, objections, final_reached } = state;
+  if (accepted_by_person) return accepted_by_person;
+  if (final_reached && objections?.length) return objections.at(-1);
+  return latest && speaksOfPresentWork(state, latest) ? latest : undefined;
+}
+
+export function titleOf({ amended, mission }: MissionState): string {
+  return amended?.title ?? mission.objective;
+}
+
+export function detailsOf({ amended, task }: MissionState): string | undefined {
+  return amended?.details ?? task?.details;
 }
 
 /** Whose work a receipt speaks of. With no attempt on record, it is whoever reported the stage. */

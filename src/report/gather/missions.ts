@@ -17,6 +17,9 @@ const FACT_TITLES = { requested: "Requested", stage: "Stage", budget: "Budget" }
 
 function describeEvent(event: LaterEvent): Pick<TimelineEntry, "title" | "status" | "text"> {
   if (event.kind === "clock_accepted") return { title: "A person corrected the clock", text: event.note };
+  if (event.kind === "note") return { title: "Note", text: event.text };
+  if (event.kind === "cancel") return { title: "A person cancelled it", text: event.note };
+  if (event.kind === "amend") return { title: "A person amended it", text: event.title ?? event.details };
   if (event.kind === "begin") return { title: `Began ${event.action}` };
   if (event.kind === "end") return { title: "Ended", status: event.outcome, text: event.evidence };
   const { fact, value, source, evidence: text } = event;

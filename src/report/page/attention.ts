@@ -2,20 +2,13 @@ import { type Content, markup } from "./markup.ts";
 import type { AttentionItem, Excerpt } from "../model.ts";
 import { emptyNotice, leftOutNotice, prose, timestamp } from "./parts.ts";
 
-const TITLES: Record<AttentionItem["kind"], string> = {
-  paused_agent: "Paused agent",
-  open_review: "Open review",
-  open_begin: "Unfinished step",
-  uncertain_operation: "Uncertain operation",
-};
-
 export function attentionSection(attention: Excerpt<AttentionItem>): Content {
   if (attention.total === 0) {
     return emptyNotice("Nothing needs you: no paused agent, open review, unfinished step or uncertain operation.");
   }
-  const cards = attention.items.map(({ kind, summary, since, command }) =>
+  const cards = attention.items.map(({ kind, title, summary, since, command }) =>
     markup`<article class="attention ${kind === "paused_agent" ? "bad" : "warn"}">
-      <header><h3>${TITLES[kind]}</h3><span class="quiet">since ${timestamp(since)}</span></header>
+      <header><h3>${title}</h3><span class="quiet">since ${timestamp(since)}</span></header>
       <p>${prose(summary)}</p><pre>${command}</pre></article>`
   );
   return [cards, leftOutNotice(attention, "more item")];

@@ -32,7 +32,7 @@ function transactionOn(db: Kysely<Tables>, schema: string, locks: Locks | undefi
   const held = new Set<string>();
   return {
     db,
-    textIndex: ENGINE.textIndex,
+    ...ENGINE,
     async lock(kind, id) {
       const key = `${schema}\n${kind}\n${id}`;
       if (!locks || held.has(key)) return;

@@ -14,7 +14,7 @@ export async function emptyStore(onWrite: Refusal): Promise<Store> {
   await migrate(db, ENGINE);
   const tx = {
     db,
-    textIndex: ENGINE.textIndex,
+    ...ENGINE,
     lock: () => Promise.resolve(),
     now: () => Promise.resolve(unixSeconds()),
   };

@@ -5,8 +5,7 @@ import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../store.ts";
 import type { Tables } from "../tables.ts";
 import { sqliteDialect } from "./driver.ts";
-import { coded } from "./store.ts";
-import { sqliteTextIndex as textIndex } from "./text_index.ts";
+import { coded, ENGINE } from "./store.ts";
 
 /** A second in all: longer than a hook keeps the store open. */
 const ATTEMPTS = 20;
@@ -36,7 +35,7 @@ export async function readAlone<Result>(path: string, read: (tx: Transaction) =>
     using database = openAlone(path);
     if (database) {
       const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
-      return await read({ db, textIndex, lock: () => Promise.resolve(), now: () => Promise.resolve(unixSeconds()) });
+      return await read({ ...ENGINE, db, lock: () => Promise.resolve(), now: () => Promise.resolve(unixSeconds()) });
     }
     await sleep(PAUSE_MS);
   }

@@ -103,7 +103,7 @@ export async function openSqlite(path: string, backupDirectory?: string, whenEmp
       watch.requireSameFiles();
       const result = await db.transaction().setAccessMode(mode).execute(async (trx) => {
         watch.requireSameContent();
-        const done = await work({ db: trx, textIndex, lock, now });
+        const done = await work({ ...ENGINE, db: trx, lock, now });
         return { done, lastEvent: mode === "read write" ? watch.lastEvent() : undefined };
       });
       if (result.lastEvent !== undefined) watch.confirmCommit(result.lastEvent);

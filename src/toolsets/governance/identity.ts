@@ -51,17 +51,15 @@ const onboardTool = governanceTool({
     unfinished_work: z.array(part),
   },
   async run(introduction, { context: { store, setup, identities }, proof }) {
-    const { arrival, unfinished, now } = await store.write(async (tx) => ({
-      arrival: await onboard(tx, { ...introduction, ...proof }, identities),
-      unfinished: await findUnfinishedWork(tx),
-      now: await tx.now(),
-    }));
+    const { arrival, unfinished, now } = await store.write(async (tx) => {
+      const arrival = await onboard(tx, { ...introduction, ...proof }, identities);
+      return { arrival, unfinished: await findUnfinishedWork(tx, arrival.agent.id), now: await tx.now() };
+    });
     remember(identities, arrival);
     const { agent, credential, source } = arrival;
     const standing = standingOf(agent, setup);
     const unfinished_work = fitting(
-      unfinished.filter(({ owner }) => owner === agent.id)
-        .map(({ kind, id, since, next_action }) => ({ kind, id, since: isoTime(since), next_action })),
+      unfinished.map(({ kind, id, since, next_action }) => ({ kind, id, since: isoTime(since), next_action })),
     );
     const steps = [
       agent.state.halt && standing.next_action,

@@ -7,12 +7,14 @@ import { listEvents, listingSchema, listMissions } from "../../domain/missions/l
 import { snapshotSchema, takeSnapshot } from "../../domain/missions/snapshot.ts";
 import { submittedEvent } from "../../domain/missions/submitted_events.ts";
 import { missionFrom, templateSchema } from "../../domain/missions/template.ts";
+import { WORK_STATES } from "../../domain/missions/work_state.ts";
 import { identifier, proofShape, prose } from "../../platform/schemas.ts";
 import { jsonBytes } from "../../platform/text.ts";
 import { READS, type Tool, toolsFor, WRITES_ONCE } from "../../tools/tool.ts";
 import { recordAndSnapshot, recordedSchema } from "../../workflows/missions/record_and_snapshot.ts";
 import { exportLesson } from "../../workflows/missions/share_lesson.ts";
 import type { ToolContext } from "../context.ts";
+import { task } from "./task.ts";
 
 const MAX_BATCH_EVENTS = 1000;
 const MAX_CHECKS_BYTES = 16_000;
@@ -90,6 +92,7 @@ const lesson = tool({
   output: z.object({
     cases: z.array(lessonSchema),
     verification: lessonSchema.shape.verification,
+    verified_by: lessonSchema.shape.verified_by,
     discovery_id: z.string().optional(),
   }),
   run: (request, context) => exportLesson(context.store, request, context),
@@ -101,11 +104,12 @@ const missions = tool({
   annotations: READS,
   input: z.strictObject({
     mission_id: identifier.optional().describe("Give this mission's definition and events"),
+    state: z.enum(WORK_STATES).optional().describe("Only these"),
     cursor: identifier.optional().describe("The last next_cursor"),
   }),
   output: listingSchema,
-  run: ({ mission_id, cursor }, { store }) =>
-    store.read((tx) => mission_id === undefined ? listMissions(tx, cursor) : listEvents(tx, mission_id, cursor)),
+  run: ({ mission_id, state, cursor }, { store }) =>
+    store.read((tx) => mission_id === undefined ? listMissions(tx, cursor, state) : listEvents(tx, mission_id, cursor)),
 });
 
-export const missionTools: Tool<ToolContext>[] = [template, create, record, snapshot, lesson, missions];
+export const missionTools: Tool<ToolContext>[] = [template, create, record, snapshot, lesson, missions, task];

@@ -3,6 +3,7 @@ import type { Policy } from "../../config/policy.ts";
 import { agentIdByAlias, type Alias } from "../../domain/agents/aliases.ts";
 import {
   type Identity,
+  type Moved,
   type Named,
   newProfile,
   type Presence,
@@ -32,7 +33,7 @@ interface Onboarded extends Identity {
   inherited?: Inheritance;
 }
 
-type UntimedAgentEvent = Onboarded | Named | PresenceChanged | ConductEvent;
+type UntimedAgentEvent = Onboarded | Named | Moved | PresenceChanged | ConductEvent;
 export type AgentEvent = Timed<UntimedAgentEvent>;
 
 /** The labels by which agents are listed without reading the others. */
@@ -43,7 +44,8 @@ export function evolveAgent(state: AgentState | undefined, event: AgentEvent): A
   const { at } = event;
   if (event.kind === "onboarded") return { ...newProfile(event, at), ...newConduct(event.inherited, at) };
   if (!state) throw new Error(`A ${event.kind} event precedes its agent`);
-  if (event.kind === "named") return { ...state, name: event.name, model_type: event.model_type };
+  if (event.kind === "named") return { ...state, name: event.name, model_type: event.model_type, unnamed: undefined };
+  if (event.kind === "moved") return { ...state, place: { project: event.project, folder: event.folder } };
   if (event.kind === "presence") {
     const conduct = event.presence === "active" ? withArrival(state, event.hooked ?? false, at) : withDeparture(state);
     return withPresenceOf({ ...state, ...conduct }, event.presence, at);

@@ -56,6 +56,8 @@ function fieldsOf(event: AgentEvent): HistoryRow {
       return { text: event.session_id };
     case "named":
       return { text: event.name };
+    case "moved":
+      return { text: event.folder };
     case "presence":
       return { by: event.by, text: event.presence };
     case "attempt_began":

@@ -1,9 +1,10 @@
 import type { Alias } from "../../domain/agents/aliases.ts";
 import { hostSessionProof } from "../../domain/agents/callers.ts";
+import type { Place } from "../../domain/agents/profile.ts";
 import { credentialOf } from "../../domain/agents/stored_credentials.ts";
 import { clip } from "../../platform/text.ts";
 import type { Store, Transaction } from "../../store/store.ts";
-import { type Agent, findAgentByAlias } from "./agent_stream.ts";
+import { type Agent, appendAgentEvent, findAgentByAlias } from "./agent_stream.ts";
 import { createAgent } from "./create_agent.ts";
 
 /** One conversation in a host, or one subagent of it. */
@@ -37,6 +38,12 @@ export async function sessionAgent(tx: Transaction, session: HostSession): Promi
     ? `${clip(subagentType, SUBAGENT_TYPE_CHARS)} of ${parent.state.name}`
     : `${host} ${session.session.slice(-SESSION_SUFFIX_CHARS).toWellFormed()}`;
   return { agent: await createAgent(tx, { name, model_type: model, host }, aliasOf(session), parent), isNew: true };
+}
+
+/** Records where the session works, which its tool calls do not say. */
+export async function withPlace(tx: Transaction, agent: Agent, place: Place | undefined): Promise<Agent> {
+  if (!place || place.folder === agent.state.place?.folder && place.project === agent.state.place.project) return agent;
+  return await appendAgentEvent(tx, agent, { kind: "moved", ...place });
 }
 
 /** What a call carries, as its `client_session_id`, to be taken for the agent of its host session. */

@@ -1,9 +1,11 @@
+import { assignAliasIfFree } from "../../domain/agents/aliases.ts";
 import { boundCaller, type Caller, type ConnectionIdentities, provenCaller } from "../../domain/agents/callers.ts";
 import { credentialOf } from "../../domain/agents/stored_credentials.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import type { Transaction } from "../../store/store.ts";
 import { type Agent, appendAgentEvent, findAgentByAlias, loadAgent } from "./agent_stream.ts";
+import { companyOf } from "./connection.ts";
 import { createAgent } from "./create_agent.ts";
 
 export interface OnboardRequest extends Proof {
@@ -18,7 +20,7 @@ export interface Arrival extends Caller {
   agent: Agent;
 }
 
-const UNKNOWN_MODEL = "unknown";
+export const UNKNOWN_MODEL = "unknown";
 
 async function arrivalOf(tx: Transaction, caller: Caller | undefined): Promise<Arrival | undefined> {
   return caller && { ...caller, agent: await loadAgent(tx, caller.credential.agent_id) };
@@ -33,7 +35,8 @@ async function recognise(
   const bound = await arrivalOf(tx, boundCaller(identities));
   if (name === undefined || bound?.agent.state.name === name) return bound;
   const agent = await findAgentByAlias(tx, ["name", name, model_type ?? UNKNOWN_MODEL]);
-  return agent && { agent, credential: await credentialOf(tx, agent.id, "weak"), source: "fingerprint" };
+  if (agent) return { agent, credential: await credentialOf(tx, agent.id, "weak"), source: "fingerprint" };
+  return bound?.agent.state.unnamed ? bound : undefined;
 }
 
 /** The halted agent that a new identity would otherwise leave behind. The gravest counts, then the youngest. */
@@ -51,11 +54,12 @@ async function haltedPredecessor(
   return halted.findLast(({ state }) => state.halt?.verdict === "reject") ?? halted.at(-1);
 }
 
-/** A hook can only make a name up, so a host session's agent takes the one that it gives. */
+/** A hook or a first task can only make a name up, so the agent takes the one that it gives. */
 async function withNameGiven(tx: Transaction, { agent, source }: Arrival, request: OnboardRequest): Promise<Agent> {
   const { name = agent.state.name, model_type = agent.state.model_type } = request;
   const isUnchanged = name === agent.state.name && model_type === agent.state.model_type;
-  if (source !== "host_session" || isUnchanged) return agent;
+  if (isUnchanged || (source !== "host_session" && !agent.state.unnamed)) return agent;
+  if (agent.state.unnamed) await assignAliasIfFree(tx, ["name", name, model_type], agent.id);
   return await appendAgentEvent(tx, agent, { kind: "named", name, model_type });
 }
 
@@ -85,6 +89,7 @@ export async function onboard(
   const isHostSession = proven?.source === "host_session" || proven?.agent.state.host !== undefined;
   const hostAgent = isHostSession ? proven?.agent : undefined;
   const parent = halted ?? namedParent ?? hostAgent;
-  const agent = await createAgent(tx, { name, model_type }, ["name", name, model_type], parent);
+  const company = [...proven ? [proven.agent] : [], ...await companyOf(tx, identities)];
+  const agent = await createAgent(tx, { name, model_type }, ["name", name, model_type], parent, company);
   return { agent, credential: await credentialOf(tx, agent.id, "strong"), source: "new" };
 }

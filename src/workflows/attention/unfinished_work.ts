@@ -1,4 +1,4 @@
-import { missionStreams, OPEN_BEGIN } from "../../domain/missions/journal.ts";
+import { eachWork } from "../../domain/missions/work_queries.ts";
 import { MAY_STILL_RUN_SECONDS, operationStreams, UNCERTAIN } from "../../domain/operations/journal.ts";
 import type { Transaction } from "../../store/store.ts";
 import { eachStream } from "../../store/streams.ts";
@@ -16,30 +16,35 @@ export interface UnfinishedWork {
   next_action: string;
 }
 
-export async function findUnfinishedWork(tx: Transaction): Promise<UnfinishedWork[]> {
-  const found: UnfinishedWork[] = [];
+export async function* uncertainOperations(tx: Transaction): AsyncGenerator<UnfinishedWork> {
   const now = await tx.now();
-  for await (const { id, state: { open_begin } } of eachStream(tx, missionStreams, OPEN_BEGIN)) {
-    if (!open_begin) continue;
-    const next_action = "Call snapshot with this mission_id, and reconcile before you act.";
-    found.push({
-      kind: "open_begin",
-      id,
-      owner: open_begin.worker?.uuid,
-      since: open_begin.recorded_at,
-      abandoned: false,
-      next_action,
-    });
-  }
   for await (const { id, state: { reserved, unanswered } } of eachStream(tx, operationStreams, UNCERTAIN)) {
-    found.push({
+    yield {
       kind: "uncertain_operation",
       id,
       owner: reserved.by,
       since: reserved.at,
       abandoned: unanswered !== undefined || now - reserved.at > MAY_STILL_RUN_SECONDS,
       next_action: "Resend the identical call to learn its state. Do not resubmit it under a new reference.",
-    });
+    };
+  }
+}
+
+/** Everybody's, or that of one agent. */
+export async function findUnfinishedWork(tx: Transaction, holder?: string): Promise<UnfinishedWork[]> {
+  const found: UnfinishedWork[] = [];
+  for await (
+    const { id, state: { open_begin, task } } of eachWork(tx, holder ? { holder } : { state: "in_progress" })
+  ) {
+    if (!open_begin) continue;
+    const next_action = task
+      ? "Call task with the action start and this mission_id, to see its notes and go on."
+      : "Call snapshot with this mission_id, and reconcile before you act.";
+    const { worker, recorded_at: since } = open_begin;
+    found.push({ kind: "open_begin", id, owner: worker?.uuid, since, abandoned: false, next_action });
+  }
+  for await (const operation of uncertainOperations(tx)) {
+    if (!holder || operation.owner === holder) found.push(operation);
   }
   return found;
 }

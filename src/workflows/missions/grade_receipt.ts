@@ -11,7 +11,7 @@ import { appendAgentEvent, loadAgent, recordEvidence } from "../agents/agent_str
 const ATTEMPT_KEY_CHARS = 16;
 const MAX_DETAIL_CHARS = 1000;
 
-function attemptKey(missionId: string, beginId: string): string {
+export function attemptKey(missionId: string, beginId: string): string {
   return digestOfJson(`${missionId}\n${beginId}`).slice(0, ATTEMPT_KEY_CHARS);
 }
 
@@ -25,7 +25,7 @@ export async function tellWorker(
   const worker = await loadAgent(tx, attemptEvent.worker);
   const attempt = attemptKey(missionId, attemptEvent.beginId);
   if (attemptEvent.kind !== "receipt") {
-    await appendAgentEvent(tx, worker, { kind: attemptEvent.kind, attempt });
+    await appendAgentEvent(tx, worker, { kind: attemptEvent.kind, attempt, mission: missionId });
     return;
   }
   const grade: Grade = {

@@ -1,19 +1,18 @@
-import { policyOf } from "../../config/policy.ts";
 import { admitBatch } from "../../domain/missions/admission.ts";
 import { isAhead } from "../../domain/missions/clocks.ts";
 import type { RecordedEvent } from "../../domain/missions/events.ts";
 import { loadMission, type MissionStream, missionStreams } from "../../domain/missions/journal.ts";
-import { attemptEventsIn } from "../../domain/missions/receipts.ts";
 import type { SubmittedEvent } from "../../domain/missions/submitted_events.ts";
+import { isHeldBack } from "../../domain/missions/work_queries.ts";
 import { digestOfJson } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import type { Transaction } from "../../store/store.ts";
-import { appendEvents, findEvents } from "../../store/streams.ts";
-import { actorOf, type Connection } from "../agents/connection.ts";
+import { findEvents } from "../../store/streams.ts";
+import { type Connection, speakerOf } from "../agents/connection.ts";
 import { permitWork } from "../recovery/permit_work.ts";
 import { clockAhead } from "./clock_ahead.ts";
-import { tellWorker } from "./grade_receipt.ts";
+import { commitEvents } from "./commit_events.ts";
 
 export interface Batch extends Proof {
   mission_id: string;
@@ -38,7 +37,7 @@ export async function recordBatch(
   connection: Connection,
 ): Promise<RecordedBatch> {
   const stream = await loadMission(tx, mission_id);
-  const actor = await actorOf(tx, proof, connection);
+  const { voice } = await speakerOf(tx, proof, connection);
   const ids = events.map(({ id }) => id);
   const batch = digestOfJson({ revision, events });
 
@@ -54,13 +53,9 @@ export async function recordBatch(
       current_revision: current,
     });
   }
-  for (const { kind } of events) if (kind === "begin") await permitWork(tx, actor?.uuid, kind, connection);
+  for (const { kind } of events) if (kind === "begin") await permitWork(tx, voice.actor?.uuid, kind, connection);
   const now = await tx.now();
   if (isAhead(stream.state, now)) throw clockAhead(stream, now, connection.setup, ids[0]);
-  const admitted = admitBatch(stream.state, events, { now, batch, actor });
-  const policy = policyOf(connection.setup.settings.policy);
-  for (const attemptEvent of attemptEventsIn(stream.state, admitted)) {
-    await tellWorker(tx, mission_id, attemptEvent, policy);
-  }
-  return { stream: await appendEvents(tx, missionStreams, stream, admitted), events: admitted, replayed: false };
+  const admitted = admitBatch(stream.state, events, { ...voice, now, batch, isHeldBack: await isHeldBack(tx, stream) });
+  return { stream: await commitEvents(tx, stream, admitted, connection.setup), events: admitted, replayed: false };
 }

@@ -46,10 +46,10 @@ export function exportLesson(
   store: Store,
   { mission_id, context, checks, share, ...proof }: LessonRequest,
   connection: Connection,
-): Promise<{ cases: Lesson[]; verification: Lesson["verification"]; discovery_id?: string }> {
+): Promise<Pick<Lesson, "verification" | "verified_by"> & { cases: Lesson[]; discovery_id?: string }> {
   return store[share ? "write" : "read"](async (tx) => {
     const lesson = await lessonOf(tx, mission_id, context, checks);
     const discovery_id = share ? await shareLesson(tx, lesson, proof, connection) : undefined;
-    return { cases: [lesson], verification: lesson.verification, discovery_id };
+    return { cases: [lesson], verification: lesson.verification, verified_by: lesson.verified_by, discovery_id };
   });
 }

@@ -12,6 +12,7 @@ export interface CheckInReport {
   response_text: string;
   complexity?: number;
   confidence?: number;
+  attempt?: string;
   recent_tool_results?: ReportedCall[];
   update_id?: string;
   by_hook?: true;
@@ -26,7 +27,7 @@ export async function checkIn(
   update: CheckInReport,
   policy: Policy,
 ): Promise<{ agent: Agent; prediction_id: string; replayed: boolean }> {
-  const { response_text, complexity, confidence, recent_tool_results = [], update_id, by_hook } = update;
+  const { response_text, complexity, confidence, attempt, recent_tool_results = [], update_id, by_hook } = update;
   const prediction_id = sha256(`${agent.id}\n${update_id ?? randomUUID()}`).slice(0, PREDICTION_ID_CHARS);
   const update_digest = update_id && digestOfJson(update);
   const [earlier] = update_id ? await findEvents(tx, agentStreams, agent.id, [prediction_id]) : [];
@@ -50,6 +51,7 @@ export async function checkIn(
     response_text,
     complexity,
     confidence,
+    attempt,
     steps,
     by_hook,
   };

@@ -1,0 +1,43 @@
+import { loadMission } from "../../../domain/missions/journal.ts";
+import { withStanding } from "../../../domain/missions/work_queries.ts";
+import { VERIFIER_NAMES } from "../../../domain/missions/explanation.ts";
+import { overviewOf } from "../../../workflows/missions/overview.ts";
+import { type StoryEntry, storyOf } from "../../../workflows/missions/story.ts";
+import { withWorkspace } from "../../../workspace/workspace.ts";
+import { defineCommand } from "../../command.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
+import { columns, JSON_OPTION, localTime, print, printJson, styled } from "../../output.ts";
+import { styledStanding } from "./wording.ts";
+
+/** An agent's name is in quotes and its text behind a bar, so that neither can pass for a person's entry. */
+function entryLines({ at, who, agent_id, did, text }: StoryEntry): string[] {
+  const time = typeof at === "string" ? localTime(at) : String(at ?? "");
+  const name = agent_id ? JSON.stringify(who) : who.replace(/^./, (first) => first.toUpperCase());
+  const quotation = text ? text.split(/\r?\n/).map((line) => `    ${styled("faint", "|")} ${line}`) : [];
+  return [`${styled("faint", time)}  ${name} ${did}`.trim(), ...quotation];
+}
+
+export const command = defineCommand({
+  operands: ["ID"],
+  options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
+  details: "Its state, who verified it, and its story in order.",
+  example: "fix-login",
+  async run(values, [id]) {
+    const { work, story } = await withWorkspace(findLocation(values), ({ store }) =>
+      store.read(async (tx) => ({
+        work: await withStanding(tx, await loadMission(tx, id as string)),
+        story: await storyOf(tx, id as string),
+      })));
+    const overview = overviewOf(work);
+    if (values.json) return printJson({ ...overview, story });
+    const facts = [
+      ["ID", work.id],
+      ["Title", overview.title],
+      ["State", styledStanding(work.standing)],
+      ["Reviewer", overview.reviewer === "self" ? "anybody" : VERIFIER_NAMES[overview.reviewer]],
+      ["After", overview.after?.join(", ") ?? ""],
+      ["Project", overview.project ?? ""],
+    ];
+    print(`${columns(facts.filter(([, value]) => value))}\n\n${story.flatMap(entryLines).join("\n")}`);
+  },
+});

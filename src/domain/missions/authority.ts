@@ -1,0 +1,63 @@
+// Who may say that work is done, and whose word displaces whose.
+import { type Overruling, type Verifier, VERIFIERS, type Voice } from "./events.ts";
+import { countingReceipt, type MissionState, type TimelyReceipt, workerOf } from "./state.ts";
+
+export const VERIFICATIONS = ["independent", "self_reported", "unattributed"] as const;
+
+/** Events stored in format 2 have no ties, and their actor's root ancestor is then all that is known. */
+export function tiesOf({ actor, ties = [] }: Voice): string[] {
+  return [...new Set(actor ? [actor.ancestors.at(-1) ?? actor.uuid, ...ties] : ties)];
+}
+
+function sharesTie(voice: Voice, ties: string[]): boolean {
+  return tiesOf(voice).some((tie) => ties.includes(tie));
+}
+
+function isTiedToWorker({ last_attempt, facts }: MissionState, voice: Voice): boolean {
+  return sharesTie(voice, last_attempt?.ties ?? tiesOf(facts.stage ?? {}));
+}
+
+/** What this voice's acceptance would be worth. Nobody is independent of a worker who is unknown. */
+export function verifierOf(state: MissionState, voice: Voice): Verifier {
+  if (voice.by) return voice.by;
+  const bothAreKnown = voice.actor && !voice.actor.weak && workerOf(state);
+  return bothAreKnown && !isTiedToWorker(state, voice) ? "agent" : "self";
+}
+
+export function verificationOf(state: MissionState, receipt: TimelyReceipt): typeof VERIFICATIONS[number] {
+  if (receipt.verifier !== "self") return "independent";
+  return receipt.actor && workerOf(state) ? "self_reported" : "unattributed";
+}
+
+/** The least that may complete the present delivery. */
+export function requiredVerifier({ task, last_attempt }: MissionState): Verifier {
+  return last_attempt?.unverified_reason ? "person" : task?.reviewer ?? "self";
+}
+
+function isBelow(verifier: Verifier, other: Verifier): boolean {
+  return VERIFIERS.indexOf(verifier) < VERIFIERS.indexOf(other);
+}
+
+/** Whether `voice` may take an objection back: it is the objector, as far as can be told, or a person. */
+export function mayWithdraw(state: MissionState, voice: Voice, objection: Voice): boolean {
+  if (voice.by || objection.by) return voice.by === "person";
+  if (objection.actor) {
+    // Anyone can claim a name, so a caller known by its name alone does not speak for one who gave proof.
+    return voice.actor?.uuid === objection.actor.uuid && (!voice.actor.weak || objection.actor.weak === true);
+  }
+  // An observer with no identity may change its mind on a later connection, but not on the worker's.
+  return !voice.actor && (sharesTie(voice, tiesOf(objection)) || !isTiedToWorker(state, voice));
+}
+
+/** Why a receipt in this voice can have no effect, if it cannot. */
+export function overrulingOf(state: MissionState, voice: Voice, accepted: boolean): Overruling | undefined {
+  const verifier = verifierOf(state, voice);
+  if (verifier === "person") return undefined;
+  if (state.accepted_by_person) return "stronger_stands";
+  if (!accepted) return undefined;
+  const standing = countingReceipt(state);
+  const objections = state.objections ?? (standing?.value === "needs-work" ? [standing] : []);
+  if (objections.some((objection) => !mayWithdraw(state, voice, objection))) return "objection_stands";
+  if (isBelow(verifier, requiredVerifier(state))) return "reviewer_required";
+  return standing?.value === "accepted" && isBelow(verifier, standing.verifier) ? "stronger_stands" : undefined;
+}

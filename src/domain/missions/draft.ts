@@ -1,0 +1,85 @@
+// The events behind each thing that is done to a task, and behind a person's word on any mission.
+import { randomUUID } from "node:crypto";
+import { overrulingOf } from "./authority.ts";
+import { eventTime, keepsOwnClock } from "./clocks.ts";
+import { type Amended, type End, type Fact, SOURCE_ROLES, type SpokenEvent, type Voice } from "./events.ts";
+import { evolve } from "./fold.ts";
+import type { MissionState } from "./state.ts";
+
+const ID_CHARS = 8;
+
+/** Builds a batch, each event against the state that the one before left. The caller has checked that it is allowed. */
+export class Draft {
+  readonly events: SpokenEvent[] = [];
+  readonly #at: number;
+  readonly #voice: Voice;
+  readonly #batch: string;
+  #state: MissionState;
+
+  /** `batch` is what a retry of the call is recognised by. */
+  constructor(state: MissionState, voice: Voice, now: number, batch: string) {
+    this.#state = state;
+    this.#voice = voice;
+    this.#batch = batch;
+    this.#at = eventTime(state, keepsOwnClock(state) ? state.last_at : undefined, now);
+  }
+
+  #stamp(name: string, voice: Voice = this.#voice): Voice & { id: string; at: number; batch: string } {
+    return { ...voice, id: `${name}-${randomUUID().slice(0, ID_CHARS)}`, at: this.#at, batch: this.#batch };
+  }
+
+  #add(event: SpokenEvent): this {
+    this.events.push(event);
+    this.#state = evolve(this.#state, event);
+    return this;
+  }
+
+  #observe(fact: Fact, value: string, evidence: string, voice: Voice = this.#voice): this {
+    const source = this.#state.mission.sources[SOURCE_ROLES[fact]];
+    const overruled = fact === "receipt" ? overrulingOf(this.#state, voice, value === "accepted") : undefined;
+    const observed = { fact, value, source, evidence, observed_at: this.#at, overruled };
+    return this.#add({ ...this.#stamp(fact, voice), kind: "observe", ...observed });
+  }
+
+  #end(ending: Pick<End, "outcome" | "evidence" | "given_up" | "unverified_reason" | "duration_seconds">): this {
+    return this.#add({ ...this.#stamp("end"), kind: "end", begin_id: this.#state.open_begin?.id as string, ...ending });
+  }
+
+  begin(): this {
+    return this.#add({ ...this.#stamp("begin"), kind: "begin", action: this.#state.mission.actions[0]?.id as string });
+  }
+
+  note(text: string): this {
+    return this.#add({ ...this.#stamp("note"), kind: "note", text });
+  }
+
+  /** Ends the open attempt, if there is one, with nothing delivered. The time since its begin is not charged. */
+  giveUp(given_up: NonNullable<End["given_up"]>, evidence: string): this {
+    if (!this.#state.open_begin) return this;
+    this.#end({ outcome: "unknown", given_up, evidence, duration_seconds: 0 });
+    // A task stays at its stage until somebody finishes it. Another mission's stage has to be seen again.
+    if (!this.#state.task) return this;
+    const stage = this.#state.objections ? this.#state.facts.stage?.value : this.#state.mission.stages[0];
+    return this.#observe("stage", String(stage), "Nothing was delivered");
+  }
+
+  deliver(summary: string, unverified_reason?: string): this {
+    return this.#end({ outcome: "ok", evidence: summary, unverified_reason }).reachFinalStage("Finished");
+  }
+
+  reachFinalStage(evidence: string): this {
+    return this.#observe("stage", this.#state.mission.stages.at(-1) as string, evidence);
+  }
+
+  receipt(accepted: boolean, evidence: string, voice?: Voice): this {
+    return this.#observe("receipt", accepted ? "accepted" : "needs-work", evidence, voice);
+  }
+
+  cancel(note: string | undefined): this {
+    return this.#add({ ...this.#stamp("cancel"), kind: "cancel", note });
+  }
+
+  amend(words: Pick<Amended, "title" | "details">): this {
+    return this.#add({ ...this.#stamp("amend"), kind: "amend", ...words });
+  }
+}

@@ -1,0 +1,112 @@
+// Finds missions and tasks through the index of work. Each query reads only the rows that it gives.
+import { sql } from "kysely";
+import type { Transaction } from "../../store/store.ts";
+import { loadStreams } from "../../store/streams.ts";
+import { type MissionStream, missionStreams } from "./journal.ts";
+import { notDoneAmong, type WorkRow } from "./work_index.ts";
+import { type Standing, standingOfWork, WORK_STATES, type WorkState } from "./work_state.ts";
+
+/** A mission or a task, with where it stands. */
+export interface Work extends MissionStream {
+  standing: Standing;
+}
+
+export type WorkFilter =
+  | {
+    state: WorkState;
+    tasksOnly?: boolean;
+    /** The projects to look in. Work with no project is always found, and without this all work is. */
+    projects?: string[];
+  }
+  | { awaits: NonNullable<Standing["awaits"]>; projects?: string[] }
+  | { holder: string; tasksOnly?: boolean };
+
+/** A place in the order of age. */
+export type WorkPlace = Pick<WorkRow, "added_at" | "id">;
+
+type Conditions = Partial<Pick<WorkRow, "state" | "is_task" | "project" | "holder" | "awaits">>;
+
+/** Each set of conditions is one range of an index. One query for them all would sort everything that matches. */
+function rangesOf(filter: WorkFilter): Conditions[] {
+  if ("holder" in filter) return [filter.tasksOnly ? { holder: filter.holder, is_task: 1 } : { holder: filter.holder }];
+  const places = filter.projects ? [...new Set(["", ...filter.projects])].map((project) => ({ project })) : [{}];
+  if ("awaits" in filter) return places.map((place) => ({ awaits: filter.awaits, ...place }));
+  const { state, tasksOnly } = filter;
+  const tasks = places.map((place): Conditions => ({ state, is_task: 1, ...place }));
+  return tasksOnly ? tasks : [{ state, is_task: 0 }, ...tasks];
+}
+
+/** The oldest first. Missions that are no tasks have no age, and come before the tasks. */
+export async function findPlaces(
+  tx: Transaction,
+  filter: WorkFilter,
+  limit: number,
+  after?: WorkPlace,
+): Promise<WorkPlace[]> {
+  const ranges = rangesOf(filter).map((conditions) => {
+    let range = tx.db.selectFrom("work").select(["added_at", "id"]).where(({ and }) => and(conditions));
+    if (after) range = range.where(sql<boolean>`(added_at, id) > (${after.added_at}, ${after.id})`);
+    return sql`select * from ${range.orderBy("added_at").orderBy("id").limit(limit)} as found`;
+  });
+  const merged = sql<WorkPlace>`${sql.join(ranges, sql` union all `)} order by added_at, id limit ${limit}`;
+  return (await merged.execute(tx.db)).rows;
+}
+
+export async function isHeldBack(tx: Transaction, { state }: MissionStream): Promise<boolean> {
+  return (await notDoneAmong(tx, state.task?.after ?? [])).length > 0;
+}
+
+export async function withStanding(tx: Transaction, stream: MissionStream): Promise<Work> {
+  return { ...stream, standing: standingOfWork(stream.state, await isHeldBack(tx, stream)) };
+}
+
+/** For reading only: it takes no lock. */
+export async function loadWork(tx: Transaction, places: Pick<WorkPlace, "id">[]): Promise<Work[]> {
+  const ids = places.map(({ id }) => id);
+  if (ids.length === 0) return [];
+  const rows = await tx.db.selectFrom("work").select(["id", "unmet"]).where("id", "in", ids).execute();
+  const heldBack = new Set(rows.filter(({ unmet }) => unmet > 0).map(({ id }) => id));
+  const streams = await loadStreams(tx, missionStreams, ids);
+  return streams.map((stream) => ({ ...stream, standing: standingOfWork(stream.state, heldBack.has(stream.id)) }));
+}
+
+export async function findWork(tx: Transaction, filter: WorkFilter, limit: number): Promise<Work[]> {
+  return await loadWork(tx, await findPlaces(tx, filter, limit));
+}
+
+const PAGE_ROWS = 100;
+
+export async function* eachWork(tx: Transaction, filter: WorkFilter): AsyncGenerator<Work> {
+  let places: WorkPlace[] = [];
+  do {
+    places = await findPlaces(tx, filter, PAGE_ROWS, places.at(-1));
+    yield* await loadWork(tx, places);
+  } while (places.length === PAGE_ROWS);
+}
+
+/** In ID order. */
+export async function listWork(tx: Transaction, afterId: string, limit: number, state?: WorkState): Promise<Work[]> {
+  const following = tx.db.selectFrom("work").select("id").where("id", ">", afterId).orderBy("id").limit(limit);
+  return await loadWork(tx, await (state ? following.where("state", "=", state) : following).execute());
+}
+
+export async function countWork(
+  tx: Transaction,
+  conditions: Conditions | Pick<WorkRow, "verified_by">,
+): Promise<number> {
+  const { count } = await tx.db.selectFrom("work").select(({ fn }) => fn.countAll().as("count"))
+    .where(({ and }) => and(conditions)).executeTakeFirstOrThrow();
+  return Number(count);
+}
+
+export async function countByState(tx: Transaction): Promise<Record<WorkState, number>> {
+  const counts = {} as Record<WorkState, number>;
+  for (const state of WORK_STATES) counts[state] = await countWork(tx, { state });
+  return counts;
+}
+
+/** The tasks that come after a mission. */
+export async function followersOf(tx: Transaction, id: string, limit: number): Promise<string[]> {
+  const rows = await tx.db.selectFrom("work_order").select("id").where("after_id", "=", id).limit(limit).execute();
+  return rows.map((row) => row.id);
+}

@@ -1,0 +1,41 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { statIfPresent } from "./files.ts";
+
+/** The folder, then each one above it. */
+export function* foldersUpFrom(start: string): Generator<string> {
+  for (let folder = start;; folder = dirname(folder)) {
+    yield folder;
+    if (dirname(folder) === folder) return;
+  }
+}
+
+export interface Checkout {
+  /** The top of the working tree. */
+  root: string;
+  /** The Git directory that all worktrees of the repository share. */
+  commonDirectory: string;
+}
+
+/** A worktree or a submodule has a `.git` file that names its Git directory, which for a worktree names the shared one. */
+function commonDirectoryOf(dotGit: string): string {
+  if (statIfPresent(dotGit)?.isDirectory) return dotGit;
+  const own = resolve(dirname(dotGit), Deno.readTextFileSync(dotGit).replace(/^gitdir:/, "").trim());
+  const pointer = join(own, "commondir");
+  return statIfPresent(pointer) ? Deno.realPathSync(resolve(own, Deno.readTextFileSync(pointer).trim())) : own;
+}
+
+/** The Git checkout that a real path lies in, if any. */
+export function checkoutOf(folder: string): Checkout | undefined {
+  const root = foldersUpFrom(folder).find((above) => statIfPresent(join(above, ".git")));
+  return root === undefined ? undefined : { root, commonDirectory: commonDirectoryOf(join(root, ".git")) };
+}
+
+/** The root of a folder's repository, which is the same in each of its worktrees. Outside Git it is the folder. */
+export function repositoryRootOf(folder: string): string {
+  const checkout = checkoutOf(folder);
+  if (!checkout) return folder;
+  const { root, commonDirectory } = checkout;
+  if (basename(commonDirectory) === ".git") return dirname(commonDirectory);
+  // A submodule's Git directory lies in its parent's, and a bare repository has no working tree of its own.
+  return commonDirectory.includes(join(".git", "modules")) ? root : commonDirectory;
+}

@@ -1,0 +1,131 @@
+// The missions and tasks that need a person.
+import { commandFor, commandOn, type Setup } from "../../config/setup.ts";
+import { snapshotTime } from "../../domain/missions/clocks.ts";
+import { explain } from "../../domain/missions/explanation.ts";
+import { snapshotOf } from "../../domain/missions/snapshot.ts";
+import { countingReceipt, titleOf } from "../../domain/missions/state.ts";
+import { countWork, eachWork, type Work, type WorkFilter } from "../../domain/missions/work_queries.ts";
+import { lastingDecision, standingSince } from "../../domain/missions/work_state.ts";
+import { isoTime } from "../../platform/clock.ts";
+import { clip } from "../../platform/text.ts";
+import type { Transaction } from "../../store/store.ts";
+import { peekAgent } from "../agents/agent_stream.ts";
+import { interruptionOf } from "../tasks/interruption.ts";
+import { type Attention, type AttentionSource, quotedName } from "./attention_item.ts";
+
+const QUOTED_CHARS = 200;
+
+export interface InProgress {
+  mission_id: string;
+  title: string;
+  holder: string;
+  since: string;
+}
+
+function named({ id, state }: Work): string {
+  return `"${id}" (${clip(titleOf(state), QUOTED_CHARS)})`;
+}
+
+function attentionFor(kind: Attention["kind"], { id, state }: Work, summary: string, command: string): Attention {
+  return { kind, id, summary, since: isoTime(standingSince(state)), command };
+}
+
+/** Its command ends the begin as unknown, so the agent must look at the stage before it acts again. */
+async function openBegin(tx: Transaction, work: Work, setup: Setup): Promise<Attention> {
+  const { revision, suggested_events: [end] } = snapshotOf(work, snapshotTime(work.state, undefined, await tx.now()));
+  const event = { ...end, outcome: "unknown", evidence: "Ended by the operator", duration_seconds: 0 };
+  const command = commandFor(
+    setup,
+    "call",
+    "record",
+    JSON.stringify({ mission_id: work.id, revision, events: [event] }),
+  );
+  const by = await quotedName(tx, work.state.open_begin?.worker?.uuid);
+  const summary = `Mission "${work.id}" has a begin by ${by} with no end. If nobody is at work on it, end it.`;
+  return attentionFor("open_begin", work, summary, command);
+}
+
+async function* openBegins(tx: Transaction, setup: Setup): AsyncGenerator<Attention> {
+  for await (const work of eachWork(tx, { state: "in_progress" })) {
+    if (work.state.task) return;
+    yield await openBegin(tx, work, setup);
+  }
+}
+
+/** Each task that is held has to be looked at, to tell whether anybody is still at work on it. */
+async function heldTasks(tx: Transaction, setup: Setup): Promise<{ interrupted: Attention[]; running: InProgress[] }> {
+  const interrupted: Attention[] = [];
+  const running: InProgress[] = [];
+  const now = await tx.now();
+  for await (const work of eachWork(tx, { state: "in_progress", tasksOnly: true })) {
+    const { id, state } = work;
+    const agent = await peekAgent(tx, state.open_begin?.worker?.uuid);
+    const holder = agent?.state.name ?? "an anonymous caller";
+    const cause = interruptionOf(work, agent, now, setup.root);
+    if (cause) {
+      const summary = `${
+        named(work)
+      } is held by "${holder}", but ${cause}. An agent can take it over, or you can release it.`;
+      interrupted.push(attentionFor("interrupted_task", work, summary, commandOn(setup, ["mission", "release"], id)));
+    } else running.push({ mission_id: id, title: titleOf(state), holder, since: isoTime(standingSince(state)) });
+  }
+  return { interrupted, running };
+}
+
+function awaitingPerson(work: Work, setup: Setup): Attention {
+  const reason = work.state.last_attempt?.unverified_reason;
+  const doubt = reason ? ` Its worker could not verify it: ${clip(reason, QUOTED_CHARS)}` : "";
+  const summary = `${named(work)} is finished, and waits for you to accept or reject it.${doubt}`;
+  return attentionFor("awaiting_person", work, summary, commandOn(setup, ["mission", "accept"], work.id));
+}
+
+function escalated(work: Work, setup: Setup): Attention {
+  const { reason } = explain(work.state, lastingDecision(work.state));
+  const summary = `${named(work)} cannot go on without its principal. ${reason}`;
+  return attentionFor("escalated", work, summary, commandOn(setup, ["mission", "show"], work.id));
+}
+
+function needsWork(work: Work, setup: Setup): Attention | undefined {
+  // One that has also run out of attempts or budget is listed as escalated.
+  if (work.standing.awaits) return undefined;
+  const finding = clip(countingReceipt(work.state)?.evidence ?? "", QUOTED_CHARS);
+  const summary = `${named(work)} was found wanting, and nobody is repairing it: ${finding}`;
+  return attentionFor("needs_work", work, summary, commandOn(setup, ["mission", "show"], work.id));
+}
+
+export async function workSources(
+  tx: Transaction,
+  setup: Setup,
+): Promise<{ openAttempts: AttentionSource; awaiting: AttentionSource[]; in_progress: InProgress[] }> {
+  async function* each(filter: WorkFilter, describe: typeof needsWork): AsyncGenerator<Attention> {
+    for await (const work of eachWork(tx, filter)) {
+      const item = describe(work, setup);
+      if (item) yield item;
+    }
+  }
+  const awaitedBy = async (
+    awaits: "person" | "checks" | "principal",
+    describe: typeof needsWork,
+  ): Promise<AttentionSource> => ({
+    count: await countWork(tx, { awaits }),
+    items: each({ awaits }, describe),
+  });
+  const { interrupted, running } = await heldTasks(tx, setup);
+  async function* openAttempts(): AsyncGenerator<Attention> {
+    yield* openBegins(tx, setup);
+    yield* interrupted;
+  }
+  const openBeginCount = await countWork(tx, { state: "in_progress", is_task: 0 });
+  const rejectedCount = await countWork(tx, { state: "needs_work" }) -
+    await countWork(tx, { awaits: "principal", state: "needs_work" });
+  return {
+    openAttempts: { count: openBeginCount + interrupted.length, items: openAttempts() },
+    awaiting: [
+      await awaitedBy("person", awaitingPerson),
+      await awaitedBy("checks", awaitingPerson),
+      await awaitedBy("principal", escalated),
+      { count: rejectedCount, items: each({ state: "needs_work" }, needsWork) },
+    ],
+    in_progress: running,
+  };
+}

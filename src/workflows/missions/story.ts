@@ -1,0 +1,110 @@
+// A mission's events in plain words, for a person.
+import { isOwnTime } from "../../domain/missions/clocks.ts";
+import type { End, MissionEvent, Observe, Overruling, Voice } from "../../domain/missions/events.ts";
+import { VERIFIER_NAMES } from "../../domain/missions/explanation.ts";
+import { evolve } from "../../domain/missions/fold.ts";
+import { missionStreams } from "../../domain/missions/journal.ts";
+import { actionOf, type Attempt, countingReceipt, type MissionState } from "../../domain/missions/state.ts";
+import { isoTime } from "../../platform/clock.ts";
+import { eventRowsOf } from "../../store/rows.ts";
+import type { Transaction } from "../../store/store.ts";
+import { peekAgent } from "../agents/agent_stream.ts";
+
+export interface StoryEntry {
+  /** An ISO time, or a tick of the mission's own clock. A mission with stages does not record when it was created. */
+  at?: string | number;
+  who: string;
+  agent_id?: string;
+  /** Our words, which follow `who`. */
+  did: string;
+  /** Their words. */
+  text?: string;
+}
+
+type Deed = Pick<StoryEntry, "did" | "text">;
+
+const WITHOUT_EFFECT: Record<Overruling, string> = {
+  reviewer_required: "it needs a reviewer of more weight",
+  objection_stands: "somebody else's objection stands",
+  stronger_stands: "an acceptance of more weight stands",
+};
+
+function receiptDeed(event: Observe, after: MissionState): Deed {
+  const answer = event.value === "accepted" ? "accepted it" : "found that it needs work";
+  const counting = countingReceipt(after);
+  let remark = "";
+  if (event.overruled) remark = `, to no effect: ${WITHOUT_EFFECT[event.overruled]}`;
+  else if (counting?.id !== event.id) remark = ", to no effect: it does not speak of the delivered work";
+  else if (event.value === "accepted" && counting.verifier === "self") remark = ", which is no independent word";
+  return { did: answer + remark, text: event.evidence };
+}
+
+function observeDeed(event: Observe, after: MissionState): Deed | undefined {
+  const { fact, value, evidence: text } = event;
+  if (fact === "receipt") return receiptDeed(event, after);
+  // Finishing or releasing a task says this already.
+  if (after.task && after.last_attempt?.ended.position === after.revision - 1) return undefined;
+  const verbs = { requested: "asked for the stage", stage: "saw it at the stage", budget: "set its budget to" };
+  return { did: `${verbs[fact]} ${JSON.stringify(value)}`, text };
+}
+
+function endDeed({ outcome, given_up, evidence, unverified_reason }: End, after: MissionState): Deed {
+  if (given_up) return { did: given_up === "released" ? "gave it back" : "took it from its holder" };
+  const text = unverified_reason ? `${evidence}\nNot verified, because: ${unverified_reason}` : evidence;
+  if (outcome === "unknown") return { did: "ended the attempt, not knowing what it did", text };
+  if (outcome === "failed") return { did: "ended the attempt, which failed", text };
+  return { did: after.task ? "finished it" : "ended the attempt", text };
+}
+
+/** `after` is the state that the event led to. */
+function deedOf(event: MissionEvent, after: MissionState): Deed | undefined {
+  switch (event.kind) {
+    case "create":
+      return { did: "added it", text: [event.mission.objective, event.task?.details].filter(Boolean).join("\n") };
+    case "begin":
+      if (after.task) return { did: after.objections ? "started the repair" : "started it" };
+      return { did: "began a step", text: actionOf(after, after.open_begin as Attempt).instruction };
+    case "end":
+      return endDeed(event, after);
+    case "observe":
+      return observeDeed(event, after);
+    case "note":
+      return { did: "noted", text: event.text };
+    case "cancel":
+      return { did: "cancelled it", text: event.note };
+    case "amend":
+      return { did: "amended it to", text: [event.title, event.details].filter(Boolean).join("\n") };
+    case "clock_accepted":
+      return { did: "corrected its clock", text: event.note };
+  }
+}
+
+function voiceOf(event: MissionEvent): Voice {
+  if (event.kind === "create") return event.task ?? {};
+  return event.kind === "clock_accepted" ? { by: "person" } : event;
+}
+
+export async function nameOf(tx: Transaction, { by, actor }: Voice): Promise<string> {
+  if (by) return VERIFIER_NAMES[by];
+  return (await peekAgent(tx, actor?.uuid))?.state.name ?? "an anonymous caller";
+}
+
+/** `names` holds the names that have been looked up, so that many stories can share them. */
+export async function storyOf(tx: Transaction, id: string, names = new Map<string, string>()): Promise<StoryEntry[]> {
+  const story: StoryEntry[] = [];
+  let state: MissionState | undefined;
+  for await (const { body } of eventRowsOf(tx, missionStreams.name, id)) {
+    const event = JSON.parse(body) as MissionEvent;
+    state = evolve(state, event);
+    const deed = deedOf(event, state);
+    if (!deed) continue;
+    const voice = voiceOf(event);
+    const key = voice.by ?? voice.actor?.uuid ?? "";
+    const who = names.get(key) ?? await nameOf(tx, voice);
+    names.set(key, who);
+    const time = event.kind === "create" ? event.task?.added_at : event.at;
+    const at = time === undefined || isOwnTime(time) ? time : isoTime(time);
+    story.push({ at, who, agent_id: voice.by ? undefined : voice.actor?.uuid, ...deed });
+  }
+  return story;
+}

@@ -1,0 +1,154 @@
+// The task tool's actions: what each needs, what it does and what it answers.
+import type { MissionStream } from "../../domain/missions/journal.ts";
+import type { MissionState } from "../../domain/missions/state.ts";
+import { findPlaces, withStanding, type Work } from "../../domain/missions/work_queries.ts";
+import { standingOfWork, type WorkState } from "../../domain/missions/work_state.ts";
+import { refuseProblems } from "../../platform/refusal.ts";
+import type { Proof } from "../../platform/schemas.ts";
+import type { Store } from "../../store/store.ts";
+import { requireArguments } from "../../tools/actions.ts";
+import type { HostAbilities } from "../../tools/host_abilities.ts";
+import type { Agent } from "../agents/agent_stream.ts";
+import { type Connection, speakerOf } from "../agents/connection.ts";
+import { addTask, type NewTask } from "./add_task.ts";
+import { briefingFor } from "./briefing.ts";
+import { dropClaim, holdClaim } from "./claim_locks.ts";
+import { listTasks } from "./list_tasks.ts";
+import { namesOfProject, projectNamed } from "./projects.ts";
+import { type Delivery, finishTask, noteOnTask, releaseTask, reviewTask } from "./report_on_task.ts";
+import { refuseIfPaused, startNextTask, startTask } from "./start_task.ts";
+import { ensureIdentity, loadTask, type TaskCall, taskCallOf, taskMeant } from "./task_call.ts";
+import { startedView, taskView } from "./task_view.ts";
+
+export const TASK_ACTIONS = ["start", "finish", "note", "release", "add", "review", "list"] as const;
+
+export interface TaskRequest extends Proof, Partial<NewTask>, Partial<Delivery> {
+  action: typeof TASK_ACTIONS[number];
+  take_over?: boolean;
+  text?: string;
+  accepted?: boolean;
+  state?: WorkState;
+  cursor?: string;
+}
+
+type TaskContext = Connection & { store: Store; host: HostAbilities };
+
+const NEW_TASK = ["title", "details", "after", "reviewer", "project"] as const;
+
+/** The words that an action would lose if they were let through unread. */
+const ARGUMENTS_OF: Record<TaskRequest["action"], readonly (keyof TaskRequest)[]> = {
+  add: NEW_TASK,
+  start: NEW_TASK,
+  note: ["text"],
+  finish: ["summary", "unverified_reason"],
+  release: ["text"],
+  review: ["text"],
+  list: [],
+};
+
+function refuseUnread(request: TaskRequest): void {
+  const read = ARGUMENTS_OF[request.action];
+  const texts = (["details", "text", "summary", "unverified_reason"] as const).filter((name) => !read.includes(name));
+  const problems = texts.filter((name) => request[name] !== undefined)
+    .map((path) => ({
+      path,
+      message: `is not taken by ${request.action}, which takes ${read.join(", ") || "no text"}`,
+    }));
+  if (problems.length > 0) throw refuseProblems("INVALID_ARGUMENTS", problems);
+}
+
+function projectsOf(request: TaskRequest, agent: Agent | undefined): string[] | undefined {
+  return namesOfProject(request.project ?? agent?.state.place?.project);
+}
+
+function add(call: TaskCall, request: TaskRequest): Promise<MissionStream> {
+  const { tx, voice, agent } = call;
+  // Starting by title what somebody else has finished means doing it anew. Anything else may be a retry.
+  const isBygone = (mission: MissionState): boolean =>
+    request.action === "start" && standingOfWork(mission).state === "done" &&
+    mission.last_attempt?.worker?.uuid !== agent.id;
+  const defaults = { reviewer: "self" as const, project: agent.state.place?.project };
+  return addTask(tx, requireArguments(request, "title"), { voice, defaults, isBygone });
+}
+
+async function start(call: TaskCall, request: TaskRequest): Promise<Work | undefined> {
+  const { title, mission_id, take_over } = request;
+  await refuseIfPaused(call);
+  if (title === undefined) {
+    if (request.details !== undefined || request.after || request.reviewer) requireArguments(request, "title");
+    if (mission_id === undefined) return await startNextTask(call, projectsOf(request, call.agent));
+    return await startTask(call, await loadTask(call.tx, mission_id), take_over);
+  }
+  const work = await withStanding(call.tx, await add(call, request));
+  // A refusal would undo the adding, so a task that cannot be started is answered with its state.
+  const mayStart = ["ready", "needs_work", "in_progress"].includes(work.standing.state);
+  return mayStart ? await startTask(call, work, take_over) : work;
+}
+
+async function act(call: TaskCall, request: TaskRequest): Promise<Work | undefined> {
+  const meant = (): Promise<MissionStream> => taskMeant(call, request.mission_id);
+  switch (request.action) {
+    case "add":
+      return await withStanding(call.tx, await add(call, request));
+    case "note": {
+      const { text } = requireArguments(request, "text");
+      return await noteOnTask(call, await meant(), text);
+    }
+    case "finish": {
+      const delivery = requireArguments(request, "summary");
+      return await finishTask(call, await meant(), delivery);
+    }
+    case "release":
+      return await releaseTask(call, await meant(), request.text);
+    case "review": {
+      const { accepted, text } = requireArguments(request, "mission_id", "accepted", "text");
+      return await reviewTask(call, await meant(), accepted, text);
+    }
+    default:
+      return await start(call, request);
+  }
+}
+
+async function nothingReady(call: TaskCall, request: TaskRequest): Promise<object> {
+  const filter = { state: "needs_work" as const, tasksOnly: true, projects: projectsOf(request, call.agent) };
+  const [rejected] = await findPlaces(call.tx, filter, 1);
+  const instead = rejected
+    ? `${JSON.stringify(rejected.id)} needs repair: start it by its mission_id.`
+    : "For new work, start with a title.";
+  return { mission_id: null, next_action: `No task is ready. ${instead}` };
+}
+
+function list(request: TaskRequest, context: TaskContext): Promise<object> {
+  return context.store.read(async (tx) => {
+    const { agent } = await speakerOf(tx, request, context);
+    const projects = projectsOf(request, agent);
+    const briefing = await briefingFor(tx, { agent, projects, setup: context.setup });
+    return { briefing, ...await listTasks(tx, { ...request, projects }) };
+  });
+}
+
+/** After the commit, because a transaction may be run again or undone. */
+function updateClaimLocks({ id: mission_id, state }: Work, uuid: string, { setup: { root }, host }: TaskContext): void {
+  const { open_begin, last_attempt } = state;
+  if (last_attempt) dropClaim({ root, mission_id, begin_id: last_attempt.id });
+  const isHolder = open_begin?.worker?.uuid === uuid;
+  if (isHolder && host.staysConnected) holdClaim({ root, mission_id, begin_id: open_begin.id });
+}
+
+export async function runTaskAction(sent: TaskRequest, context: TaskContext): Promise<object> {
+  refuseUnread(sent);
+  const request = { ...sent, project: sent.project && projectNamed(sent.project) };
+  if (request.action === "list") return await list(request, context);
+  const client_session_id = await ensureIdentity(context.store, request, context);
+  const { work, uuid, answer } = await context.store.write(async (tx) => {
+    const call = await taskCallOf(tx, request, context);
+    const work = await act(call, request);
+    const uuid = call.agent.id;
+    if (!work) return { uuid, answer: await nothingReady(call, request) };
+    const isStarted = request.action === "start" && work.standing.state === "in_progress";
+    const answer = isStarted ? await startedView(call, work) : await taskView(call, work, request.action === "review");
+    return { work, uuid, answer };
+  });
+  if (work) updateClaimLocks(work, uuid, context);
+  return { ...answer, client_session_id };
+}
