@@ -121,6 +121,7 @@ Deno.test("a hook loads neither the SDK nor a schema, and SQLite's users never l
     return ["@modelcontextprotocol/sdk", "zod", "pg"].filter((name) => loaded.has(name));
   };
   assert.deepEqual(heavyPackagesOf("src/cli/commands/hook.ts", "src/workflows/attention/unfinished_work.ts"), []);
+  assert(!packagesLoadedWith(source, ["main.ts", "src/cli/commands/hook.ts"]).has("unbash"));
   assert.deepEqual(heavyPackagesOf("src/mcp/server.ts", "src/toolsets/toolbox.ts", "src/toolsets/runner.ts"), [
     "@modelcontextprotocol/sdk",
     "zod",

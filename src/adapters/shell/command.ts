@@ -75,3 +75,8 @@ export function programName(word: ShellWord | undefined): string | undefined {
   const name = word.text.replace(/^(\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\//, "");
   return name.includes("/") ? undefined : name;
 }
+
+/** A program's name in lower case, without its folder or the ending of a Windows executable. */
+export function fileNameOf(path: string): string {
+  return path.split(/[\\/]/).at(-1)!.toLowerCase().replace(/\.(exe|cmd|ps1)$/, "");
+}

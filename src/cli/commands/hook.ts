@@ -5,6 +5,7 @@ import { databasePathOf } from "../../config/state_directory.ts";
 import { type Answer, readEvent, writeAnswer } from "../../hooks/events.ts";
 import { handle } from "../../hooks/handling.ts";
 import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
+import { denyPersonCommand } from "../../hooks/person_commands.ts";
 import { sleep } from "../../platform/clock.ts";
 import { type JsonObject, parseJson } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
@@ -63,14 +64,18 @@ export const command = defineCommand({
     if (input === undefined) throw new Refusal("INVALID_ARGUMENTS", "The hook event on standard input is not JSON");
     const event = readEvent(input, TRANSLATORS[host]);
     if (!event) return print("{}");
+    const reply = (answer: Answer): void =>
+      print(JSON.stringify(writeAnswer(answer, input as JsonObject, TRANSLATORS[host])));
+    // It comes before the setup is read, so that it holds where that is broken.
+    const denial = await denyPersonCommand(event);
+    if (denial) return reply(denial);
     const setup = await loadSetup(location, { skipRegistrationSchema: true });
     requireFolder(setup);
     const workspace = openWorkspace(setup);
     noteHostActivity(workspace.setup.root, host, "hook");
     const context = { ...workspace, host, enforce: values.enforce ?? false, profile: values.profile ?? "full" };
     const answer = await Promise.race([handle(event, context), giveUp(setup)]).catch(sayIfOutdated);
-    const shown = values.profile === "compact" ? await forCompactProfile(answer, setup) : answer;
-    print(JSON.stringify(writeAnswer(shown, input as JsonObject, TRANSLATORS[host])));
+    reply(values.profile === "compact" ? await forCompactProfile(answer, setup) : answer);
     await workspace.store.close();
   },
 });

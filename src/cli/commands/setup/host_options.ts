@@ -21,7 +21,7 @@ export function configurationFor(host: HostName, setup: Setup, profile: Profile,
 
 function printHooksMode(hooks: HooksMode): void {
   if (hooks !== "advising") return;
-  print("\nThese hooks only advise. With --enforce they deny a paused agent's edits and commands.");
+  print("\nThese hooks only advise a paused agent. With --enforce they deny its edits and commands.");
 }
 
 function printSection(heading: string, lines: string[]): void {

@@ -1,0 +1,75 @@
+// Finds where a line starts one program, however it is spelled, and with which arguments.
+import { fileNameOf, SHELL_LIMITS, type ShellDialect, type ShellWord } from "./command.ts";
+import { readShellLine } from "./line.ts";
+import { outlineOfPowerShell } from "./powershell_outline.ts";
+
+/** Takes a name as `fileNameOf` gives it. */
+export type IsProgram = (fileName: string) => boolean;
+
+/** Runtimes and package managers, which start the script or the package that they are given. */
+const RUNNERS = /^(deno|dx|node|bunx?|npm|npx|pnpm|pnpx|yarn)$/;
+const RUNNER_VERBS = /^(run|x|exec|dlx)$/;
+const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
+
+/** Programs that run their arguments as a line, after the option if they have one. */
+const INTERPRETERS: { name: RegExp; option?: RegExp; dialect: ShellDialect }[] = [
+  { name: /^(ba|da|z)?sh$/, option: /^-[a-z]*c$/, dialect: "bash" },
+  { name: /^eval$/, dialect: "bash" },
+  { name: /^(pwsh|powershell)$/, option: /^-c(ommand)?$/i, dialect: "powershell" },
+  { name: /^(iex|invoke-expression)$/, dialect: "powershell" },
+  // Its plain lines split as PowerShell's do.
+  { name: /^cmd$/, option: /^\/\/?[ck]$/i, dialect: "powershell" },
+];
+const MAX_NESTED_LINES = 3;
+
+const ASSIGNMENT = /\b(\w+) ?= ?(?:'([^']*)'|"([^"]*)"|(\$\([^()]*\)|[^\s;&|]+))/g;
+
+/** Each variable's last value as it was written. The reader gives only literal ones, and a path often starts with `~`. */
+function valuesIn(line: string): Map<string | undefined, string | undefined> {
+  return new Map(line.matchAll(ASSIGNMENT).map(([, name, single, double, bare]) => [name, single ?? double ?? bare]));
+}
+
+/** Puts a variable's value in its place, and takes `$(which NAME)` for the name. */
+function spelledOut(text: string, values: ReturnType<typeof valuesIn>): string[] {
+  const value = values.get(/^\$\{?(\w+)\}?$/.exec(text)?.[1]) ?? text;
+  const [, located] = /^(?:\$\(|`)(?:which|command -v) ([^\s)`]+)[)`]$/.exec(value) ?? [];
+  if (located) return [located];
+  const words = value.split(" ");
+  return RUNNERS.test(fileNameOf(words[0]!)) ? words : [value];
+}
+
+function commandsOf(line: string, dialect: ShellDialect): ShellWord[][] {
+  // The PowerShell reader takes only simple lines, and the call operator is not among them.
+  if (dialect === "powershell") return outlineOfPowerShell(line);
+  const read = readShellLine(line, { folder: undefined, dialect });
+  return read.readable ? read.commands.map(({ words }) => words) : [];
+}
+
+/** A runner's options are not known, so a word that follows one may be its value or the program. */
+function startsBehindRunner(words: string[], isProgram: IsProgram): string[][] {
+  const starts: string[][] = [];
+  for (const [index, word] of words.entries()) {
+    if (word.startsWith("-") || RUNNER_VERBS.test(word)) continue;
+    if (isProgram(fileNameOf(word.replace(/^npm:/, "")))) starts.push(words.slice(index + 1));
+    const mayBeValue = /^--?\w[\w-]*$/.test(words[index - 1] ?? "") && !SCRIPT_FILE.test(word);
+    if (!mayBeValue || starts.length > 1) break;
+  }
+  return starts;
+}
+
+/** The arguments of each start of the program. A mention is no start, and an unreadable line has none. */
+export function invocationsIn(line: string, dialect: ShellDialect, isProgram: IsProgram, depth = 0): string[][] {
+  if (line.length > SHELL_LIMITS.characters) return [];
+  const values = valuesIn(line);
+  return commandsOf(line, dialect).flatMap((words) => {
+    const [first = "", ...rest] = words.flatMap(({ text, literal }) => literal ? [text] : spelledOut(text, values));
+    const name = fileNameOf(first);
+    if (isProgram(name)) return [rest];
+    if (RUNNERS.test(name)) return startsBehindRunner(rest, isProgram);
+    const interpreter = INTERPRETERS.find((candidate) => candidate.name.test(name));
+    if (!interpreter || depth === MAX_NESTED_LINES) return [];
+    const start = interpreter.option ? rest.findIndex((word) => interpreter.option?.test(word)) + 1 : 0;
+    if (interpreter.option && start === 0) return [];
+    return invocationsIn(rest.slice(start).join(" "), interpreter.dialect, isProgram, depth + 1);
+  });
+}
