@@ -6,6 +6,7 @@ import { ensureDirectory, ensurePrivateFile } from "../platform/private_files.ts
 import { asRefusal, Refusal } from "../platform/refusal.ts";
 import { openSqlite } from "../store/sqlite/store.ts";
 import type { Store } from "../store/store.ts";
+import { refreshStoredStates } from "./stream_kinds.ts";
 import { listFaults, type Verification, verifySqlite } from "./verification.ts";
 
 /** A private, verified copy of a backup, in the present format. The backup itself is never opened or changed. */
@@ -39,7 +40,11 @@ function requireBackupFile(root: string, backup: string): void {
 async function verifyCopy(backup: string, path: string): Promise<Verification> {
   let problems: string;
   try {
-    const verification = await withStaged({ path }, (store) => store.read(verifySqlite));
+    const verification = await withStaged({ path }, async (store) => {
+      // A backup of an earlier format lacks the derived tables that came later.
+      await refreshStoredStates(store);
+      return await store.read(verifySqlite);
+    });
     // Opening gives any SQLite database our tables, so someone else's looks like an empty record.
     if (verification.faults.length === 0 && verification.events > 0) return verification;
     problems = listFaults(verification.faults) || "it holds no events";

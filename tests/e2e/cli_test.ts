@@ -47,7 +47,15 @@ Deno.test("settings choose the tool groups, and a wrong one is named", async () 
   Deno.writeTextFileSync(settings, '{"tool_groups": ["missions"],}');
   await using session = await openWorkspace(scratch(), "--settings", settings);
   const { tools } = await session.client.listTools();
-  assert.deepEqual(tools.map(({ name }) => name), ["template", "create", "record", "snapshot", "lesson", "missions"]);
+  assert.deepEqual(tools.map(({ name }) => name), [
+    "template",
+    "create",
+    "record",
+    "snapshot",
+    "lesson",
+    "missions",
+    "task",
+  ]);
   Deno.writeTextFileSync(settings, '{"tool_group": []}');
   assertRefused(await cli("--workspace", scratch(), "--settings", settings), "SETTINGS_INVALID");
   assertRefused(await cli("--workspace", join(settings, "below-a-file")), "FILE_UNAVAILABLE");

@@ -138,7 +138,7 @@ Deno.test("each host's entry starts a server that it can use, and its hook runs"
     const event = JSON.stringify({ hook_event_name: "SessionStart", session_id: host });
     assert.match(
       await paste(`echo '${event}' | ${config.hooks.SessionStart[0].hooks[0].command}`),
-      /packr knows this session/,
+      /packr: no work is in hand/,
     );
   }
 });

@@ -16,8 +16,10 @@ import { peer, reply } from "../support/peer.ts";
 import { cli, cliJson, eventually, newSite, open, openWorkspace, paste, refusal, scratch } from "../support/program.ts";
 
 Deno.test("a receipt grades the worker's claim once, and only a stranger's overturns it", async () => {
-  await using session = await openWorkspace();
-  const [worker, reader] = [await agentOn(session, "worker"), await agentOn(session, "reader")];
+  const workspace = scratch();
+  await using session = await openWorkspace(workspace);
+  await using apart = await openWorkspace(workspace);
+  const [worker, reader] = [await agentOn(session, "worker"), await agentOn(apart, "reader")];
   const child = await agentOn(session, "child", { parent_agent_id: worker.uuid });
   await createMission(session, "m");
   await record(worker, "m", ...authorised(), ...delivery("b"));
@@ -31,12 +33,16 @@ Deno.test("a receipt grades the worker's claim once, and only a stranger's overt
     return [verification, total_samples, brier_score];
   };
   assert.deepEqual(await after(session, "needs-work"), [undefined, 1, 0.01]);
+  assert.deepEqual(await after(session, "accepted"), ["unattributed", 1, 0.01]);
+  assert.deepEqual(await after(child, "accepted"), ["self_reported", 1, 0.01]);
   assert.deepEqual(await after(reader, "needs-work"), [undefined, 1, 0.81]);
-  assert.deepEqual(await after(child, "accepted"), ["self_reported", 1, 0.81]);
+  assert.deepEqual(await after(child, "accepted"), [undefined, 1, 0.81]);
   assert.deepEqual(await after(reader, "accepted"), ["independent", 1, 0.01]);
-  assert.deepEqual((await allEvents(session, "m")).slice(4, 7).map(({ recorded_by }) => recorded_by), [
+  assert.deepEqual((await allEvents(session, "m")).slice(4, 9).map(({ recorded_by }) => recorded_by), [
     worker.uuid,
     undefined,
+    undefined,
+    child.uuid,
     reader.uuid,
   ]);
 
@@ -131,7 +137,7 @@ Deno.test("work cut off by a kill reaches its agent and status, whose commands s
     "uncertain_operation",
   ]);
   for (const { command } of attention.slice(1)) await paste(command.replace("happened|", ""));
-  assert.equal((await cli("status", ...where)).stdout, "Nothing needs attention.\n");
+  assert.equal((await cli("status", ...where)).stdout, "Nothing needs attention.\n\nWork: 1 ready.\n");
 });
 
 Deno.test("a receipt grades the claim for its own attempt, not one about another mission", async () => {

@@ -105,7 +105,7 @@ Deno.test("the plugin and the instructions fit the enabled groups", async () => 
   ]);
   await using narrow = await open(serverOf(plugin));
   assert.match(narrow.client.getInstructions(), /snapshot/);
-  assert.doesNotMatch(narrow.client.getInstructions(), /onboard|vibepackr/);
+  assert.doesNotMatch(narrow.client.getInstructions(), /process_agent_update|vibepackr/);
 
   await using full = await open(readJson((await cliJson("init", join(scratch(), "site"))).descriptor_path));
   assert.match(full.client.getInstructions(), /template[^]*onboard[^]*operation_ref/);

@@ -27,7 +27,8 @@ Deno.test("a report leads with what needs attention, keeps hostile text as text,
   site.addInput("broken", "{}");
   const descriptor = await site.register();
   await using session = await open(descriptor);
-  const [worker, reader] = [await agentOn(session, "<i>worker"), await agentOn(session, "reader")];
+  await using apart = await open(descriptor);
+  const [worker, reader] = [await agentOn(session, "<i>worker"), await agentOn(apart, "reader")];
   await createMission(worker, "done", { objective: HOSTILE });
   await record(worker, "done", ...authorised(), ...delivery("first"));
   await record(reader, "done", observe("receipt", "accepted", { evidence: HOSTILE }));

@@ -106,7 +106,7 @@ export function hookSuite(test, newWorkspace) {
     );
 
     const started = await hook("SessionStart");
-    assert.match(contextOf(started), /"m", begun by "earlier"/);
+    assert.match(contextOf(started), /mission "m": .*begun by "earlier"/);
     const agent = await agentOn(session, "any", await proofFrom(hook));
     await agent.checkIn({ recent_tool_results: [{ tool: "Read", is_bad: false }] });
     assert.equal((await agent.call("get_governance_metrics")).evidence.tool_calls, 8);

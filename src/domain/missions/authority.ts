@@ -45,8 +45,10 @@ export function mayWithdraw(state: MissionState, voice: Voice, objection: Voice)
     // Anyone can claim a name, so a caller known by its name alone does not speak for one who gave proof.
     return voice.actor?.uuid === objection.actor.uuid && (!voice.actor.weak || objection.actor.weak === true);
   }
-  // An observer with no identity may change its mind on a later connection, but not on the worker's.
-  return !voice.actor && (sharesTie(voice, tiesOf(objection)) || !isTiedToWorker(state, voice));
+  // An observer that gave no identity is known by its connection. It may also come back on a new one, still without.
+  const isItsConnection = sharesTie(voice, tiesOf(objection));
+  const isApartFromWorker = !isTiedToWorker(state, voice);
+  return voice.actor ? isItsConnection && isApartFromWorker : isItsConnection || isApartFromWorker;
 }
 
 /** Why a receipt in this voice can have no effect, if it cannot. */
