@@ -45,7 +45,8 @@ function showOverview(args: string[]): number {
     return 0;
   }
   const unknown = args.slice(0, isFamily ? 2 : 1).join(" ");
-  warn(first ? `Unknown command "${unknown}".\n\n${listing}` : listing);
+  const fault = isFamily && unknown === first ? `"${first}" needs one of its commands` : `Unknown command "${unknown}"`;
+  warn(first ? `${fault}.\n\n${listing}` : listing);
   return 2;
 }
 

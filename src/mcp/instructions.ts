@@ -5,7 +5,8 @@ const PARAGRAPHS: [tool: string, text: string][] = [
   [
     "task",
     "Track each piece of work with task: start with a title (or alone, for the next ready task), note progress, and " +
-    "finish with an honest summary. It needs no onboarding. After a restart or in doubt, task list says what is in hand.",
+    "finish with an honest summary. No other call need come first. Say that work is done only when its state is done. " +
+    "After a restart or in doubt, task list says what is in hand.",
   ],
   ["template", "For work with stages and a budget, use template, create, record and snapshot."],
   [

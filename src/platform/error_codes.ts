@@ -72,7 +72,8 @@ export const NEXT_ACTIONS = {
   STORE_TOO_NEW: "Use the release that wrote this store, or a later one. The store was not changed.",
 
   // Missions
-  MISSION_NOT_FOUND: "Call missions to list the IDs, or create the mission first.",
+  MISSION_NOT_FOUND:
+    "Look the ID up: an agent calls missions, or task with the action list; a person runs mission list.",
   MISSION_ID_CONFLICT: "Use another mission_id, or call snapshot to go on with the existing mission.",
   MISSION_NOT_COMPLETE: "Call snapshot and follow its next_action until the decision is complete.",
   STALE_REVISION: "Call snapshot, decide again from what it says, and record with its revision.",

@@ -4,6 +4,7 @@ import { clip } from "../../platform/text.ts";
 import { attentionOf } from "../../workflows/attention/attention.ts";
 import { type Attention, ATTENTION_TITLES } from "../../workflows/attention/attention_item.ts";
 import type { InProgress } from "../../workflows/attention/work_attention.ts";
+import { stateInWords } from "../../workflows/missions/overview.ts";
 import { withWorkspace } from "../../workspace/workspace.ts";
 import { defineCommand, UsageError } from "../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../location.ts";
@@ -35,7 +36,7 @@ function inProgressText(held: InProgress[]): string {
 
 function countsText(counts: Record<WorkState, number>, onOwnWord: number): string {
   const parts = WORK_STATES.filter((state) => counts[state] > 0)
-    .map((state) => `${counts[state]} ${state === "needs_work" ? "in need of work" : state.replace("_", " ")}`);
+    .map((state) => `${counts[state]} ${stateInWords(state)}`);
   const ownWord = onOwnWord > 0 ? ` Done on the worker's word alone: ${onOwnWord} of ${counts.done}.` : "";
   return parts.length > 0 ? `Work: ${parts.join(", ")}.${ownWord}` : "";
 }

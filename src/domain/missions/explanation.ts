@@ -41,6 +41,9 @@ function suggestedObservation(state: MissionState, fact: Fact): JsonObject {
 }
 
 function howToObserve(state: MissionState, fact: Fact): string {
+  if (fact === "receipt" && requiredVerifier(state) === "person") {
+    return "It is not done until a person accepts it, with mission accept. An agent's receipt counts only if it is needs-work.";
+  }
   const source = quote(sourceOf(state, fact));
   const stages = clip(state.mission.stages.join(", "), 600);
   const successQuestion = quote(state.mission.success_question);

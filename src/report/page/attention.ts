@@ -4,7 +4,9 @@ import { emptyNotice, leftOutNotice, prose, timestamp } from "./parts.ts";
 
 export function attentionSection(attention: Excerpt<AttentionItem>): Content {
   if (attention.total === 0) {
-    return emptyNotice("Nothing needs you: no paused agent, open review, unfinished step or uncertain operation.");
+    return emptyNotice(
+      "Nothing needs you: nothing is paused, interrupted, uncertain, in need of work or awaiting review.",
+    );
   }
   const cards = attention.items.map(({ kind, title, summary, since, command }) =>
     markup`<article class="attention ${kind === "paused_agent" ? "bad" : "warn"}">

@@ -32,10 +32,15 @@ export function overviewOf({ id, state, standing }: Work): WorkOverview {
   };
 }
 
+/** It can follow "is", or a count. */
+export function stateInWords(state: WorkState): string {
+  return state === "needs_work" ? "in need of work" : state.replace("_", " ");
+}
+
 export function standingInWords({ state, awaits, verified_by }: Standing): string {
   if (verified_by === "self") return "done, on the worker's word alone";
   if (verified_by) return `done, verified by ${VERIFIER_NAMES[verified_by]}`;
-  const words = state.replace("_", " ");
+  const words = stateInWords(state);
   if (awaits === "principal") return `${words}, escalated to its principal`;
   return awaits && awaits !== "self" ? `${words}, by ${VERIFIER_NAMES[awaits]}` : words;
 }

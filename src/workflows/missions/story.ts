@@ -100,8 +100,10 @@ export async function storyOf(tx: Transaction, id: string, names = new Map<strin
     if (!deed) continue;
     const voice = voiceOf(event);
     const key = voice.by ?? voice.actor?.uuid ?? "";
-    const who = names.get(key) ?? await nameOf(tx, voice);
-    names.set(key, who);
+    const name = names.get(key) ?? await nameOf(tx, voice);
+    names.set(key, name);
+    // Who created a mission with stages is not recorded, even when they had an identity.
+    const who = event.kind === "create" && !event.task ? "somebody" : name;
     const time = event.kind === "create" ? event.task?.added_at : event.at;
     const at = time === undefined || isOwnTime(time) ? time : isoTime(time);
     story.push({ at, who, agent_id: voice.by ? undefined : voice.actor?.uuid, ...deed });

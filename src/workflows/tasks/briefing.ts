@@ -66,7 +66,10 @@ async function heldByOthers(tx: Transaction, works: Work[], setup: Setup): Promi
     (cause ? interrupted : running).push(line);
   }
   return [
-    { heading: "Interrupted. To go on, start with take_over, and look before you repeat anything", lines: interrupted },
+    {
+      heading: "Interrupted. To go on, start it by its ID with take_over, and look before you repeat anything",
+      lines: interrupted,
+    },
     { heading: "Held by others. Take one over only if its holder has stopped", lines: running },
   ];
 }

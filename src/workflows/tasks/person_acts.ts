@@ -8,6 +8,7 @@ import { withStanding, type Work } from "../../domain/missions/work_queries.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Store } from "../../store/store.ts";
 import { commitDraft } from "../missions/commit_events.ts";
+import { stateInWords } from "../missions/overview.ts";
 import { dropClaim } from "./claim_locks.ts";
 
 export const PERSON: Voice = { by: "person" };
@@ -16,7 +17,7 @@ export const PERSON: Voice = { by: "person" };
 export type PersonAct = (work: Work) => ((draft: Draft) => void) | undefined;
 
 function wrongState({ id, standing }: Work, cannot: string, next_action: string): Refusal {
-  const message = `"${id}" cannot be ${cannot}: it is ${standing.state.replace("_", " ")}`;
+  const message = `"${id}" cannot be ${cannot}: it is ${stateInWords(standing.state)}`;
   return new Refusal("WRONG_STATE", message, { next_action });
 }
 

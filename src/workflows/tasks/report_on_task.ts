@@ -10,7 +10,7 @@ import { loadAgent } from "../agents/agent_stream.ts";
 import { commitDraft } from "../missions/commit_events.ts";
 import { attemptKey } from "../missions/grade_receipt.ts";
 import { checkIn } from "../verdicts/check_in.ts";
-import { claimedRefusal, isRetry, type TaskCall } from "./task_call.ts";
+import { claimedRefusal, IF_STARTED_ELSEWHERE, isRetry, type TaskCall } from "./task_call.ts";
 import { nextActionFor } from "./task_view.ts";
 
 export interface Delivery {
@@ -37,8 +37,9 @@ async function requireHeld(call: TaskCall, stream: MissionStream): Promise<strin
   if (open_begin?.worker?.uuid === call.agent.id) return open_begin.id;
   if (open_begin) {
     const { message, details } = await claimedRefusal(call.tx, stream);
-    const next_action =
-      "It is not yours, so do no more work on it. Tell its holder what you did, with the action note.";
+    const advice = "It is not yours, so do no more work on it. Tell its holder what you did, with the action note.";
+    // A caller that has never worked on anything may be the holder itself, without its proof.
+    const next_action = call.agent.state.latest_mission ? advice : `${IF_STARTED_ELSEWHERE} Otherwise: ${advice}`;
     throw new Refusal("TASK_CLAIMED", message, { ...details, next_action });
   }
   const work = await withStanding(call.tx, stream);

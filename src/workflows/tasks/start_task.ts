@@ -1,11 +1,16 @@
 import { isOnTrial } from "../../domain/governance/recovery.ts";
 import type { MissionStream } from "../../domain/missions/journal.ts";
-import { findPlaces, withStanding, type Work } from "../../domain/missions/work_queries.ts";
+import { findPlaces, findWork, withStanding, type Work } from "../../domain/missions/work_queries.ts";
 import { Refusal } from "../../platform/refusal.ts";
+import { peekAgent } from "../agents/agent_stream.ts";
 import { commitDraft } from "../missions/commit_events.ts";
 import { permitWork } from "../recovery/permit_work.ts";
+import { interruptionOf } from "./interruption.ts";
 import { claimedRefusal, loadTask, openTasksOf, type TaskCall } from "./task_call.ts";
 import { nextActionFor } from "./task_view.ts";
+
+/** No more held tasks are looked at for an interrupted one, so that the cost does not grow with their number. */
+const MOST_HELD_READ = 10;
 
 /** A paused agent is told so even when there is nothing to start, or it holds the task already. */
 export async function refuseIfPaused({ tx, agent, connection }: TaskCall): Promise<void> {
@@ -43,4 +48,17 @@ export async function startNextTask(call: TaskCall, projects: string[] | undefin
     [place] = await findPlaces(tx, { state: "ready", tasksOnly: true, projects }, 1, place);
   }
   return undefined;
+}
+
+/** What an agent might do when no task is ready. */
+export async function otherWorkAdvice({ tx, setup }: TaskCall, projects: string[] | undefined): Promise<string> {
+  const [rejected] = await findPlaces(tx, { state: "needs_work", tasksOnly: true, projects }, 1);
+  if (rejected) return `${JSON.stringify(rejected.id)} needs repair: start it by its mission_id.`;
+  const now = await tx.now();
+  for (const held of await findWork(tx, { state: "in_progress", tasksOnly: true, projects }, MOST_HELD_READ)) {
+    const holder = await peekAgent(tx, held.state.open_begin?.worker?.uuid);
+    if (!interruptionOf(held, holder, now, setup.root)) continue;
+    return `${JSON.stringify(held.id)} was interrupted: start it by its mission_id, with take_over.`;
+  }
+  return "For new work, start with a title.";
 }

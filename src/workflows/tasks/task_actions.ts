@@ -1,7 +1,7 @@
 // The task tool's actions: what each needs, what it does and what it answers.
 import type { MissionStream } from "../../domain/missions/journal.ts";
 import type { MissionState } from "../../domain/missions/state.ts";
-import { findPlaces, withStanding, type Work } from "../../domain/missions/work_queries.ts";
+import { withStanding, type Work } from "../../domain/missions/work_queries.ts";
 import { standingOfWork, type WorkState } from "../../domain/missions/work_state.ts";
 import { refuseProblems } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
@@ -16,9 +16,9 @@ import { dropClaim, holdClaim } from "./claim_locks.ts";
 import { listTasks } from "./list_tasks.ts";
 import { namesOfProject, projectNamed } from "./projects.ts";
 import { type Delivery, finishTask, noteOnTask, releaseTask, reviewTask } from "./report_on_task.ts";
-import { refuseIfPaused, startNextTask, startTask } from "./start_task.ts";
+import { otherWorkAdvice, refuseIfPaused, startNextTask, startTask } from "./start_task.ts";
 import { ensureIdentity, loadTask, type TaskCall, taskCallOf, taskMeant } from "./task_call.ts";
-import { startedView, taskView } from "./task_view.ts";
+import { startedView, type TaskView, taskView } from "./task_view.ts";
 
 export const TASK_ACTIONS = ["start", "finish", "note", "release", "add", "review", "list"] as const;
 
@@ -110,12 +110,15 @@ async function act(call: TaskCall, request: TaskRequest): Promise<Work | undefin
 }
 
 async function nothingReady(call: TaskCall, request: TaskRequest): Promise<object> {
-  const filter = { state: "needs_work" as const, tasksOnly: true, projects: projectsOf(request, call.agent) };
-  const [rejected] = await findPlaces(call.tx, filter, 1);
-  const instead = rejected
-    ? `${JSON.stringify(rejected.id)} needs repair: start it by its mission_id.`
-    : "For new work, start with a title.";
+  const instead = await otherWorkAdvice(call, projectsOf(request, call.agent));
   return { mission_id: null, next_action: `No task is ready. ${instead}` };
+}
+
+/** A title that names a task which is over starts nothing, and the caller may have meant new work. */
+function answerTo(request: TaskRequest, view: TaskView): TaskView {
+  if (request.action !== "start" || view.state !== "done") return view;
+  const advice = "Nothing was started, because this task was finished earlier. To do it anew, give a new mission_id.";
+  return { ...view, next_action: advice };
 }
 
 function list(request: TaskRequest, context: TaskContext): Promise<object> {
@@ -147,7 +150,7 @@ export async function runTaskAction(sent: TaskRequest, context: TaskContext): Pr
     if (!work) return { uuid, answer: await nothingReady(call, request) };
     const isStarted = request.action === "start" && work.standing.state === "in_progress";
     const answer = isStarted ? await startedView(call, work) : await taskView(call, work, request.action === "review");
-    return { work, uuid, answer };
+    return { work, uuid, answer: answerTo(request, answer) };
   });
   if (work) updateClaimLocks(work, uuid, context);
   return { ...answer, client_session_id };

@@ -36,6 +36,10 @@ const LISTED_OPEN_TASKS = 5;
 /** A retry follows its call closely, so it is looked for only among this many of the latest events. */
 const RETRY_WINDOW_EVENTS = 30;
 
+/** Each `call` command is a connection of its own, and so is a restarted server. */
+export const IF_STARTED_ELSEWHERE =
+  "If you started it on another connection, call again with the client_session_id that you were given there.";
+
 /** Calls that arrive together on a new connection must get one identity, and not one each. */
 const firstIdentities = new WeakMap<ConnectionIdentities, Promise<Caller>>();
 
@@ -84,8 +88,14 @@ export async function taskMeant(call: TaskCall, mission_id: string | undefined):
   const open = await openTasksOf(call);
   const meant = open.length === 0 ? call.agent.state.latest_mission : open[0];
   if (meant !== undefined && open.length <= 1) return await loadTask(call.tx, meant);
-  const cause = meant === undefined ? "you have no open task" : `you have several open tasks: ${open.join(", ")}`;
-  throw refuseProblems("INVALID_ARGUMENTS", [{ path: "mission_id", message: `is needed, because ${cause}` }]);
+  if (meant === undefined) {
+    throw new Refusal("INVALID_ARGUMENTS", "mission_id: is needed, because you have no open task", {
+      fields: ["mission_id"],
+      next_action: `${IF_STARTED_ELSEWHERE} Otherwise start a task, or name one. Nothing was changed.`,
+    });
+  }
+  const message = `is needed, because you have several open tasks: ${open.join(", ")}`;
+  throw refuseProblems("INVALID_ARGUMENTS", [{ path: "mission_id", message }]);
 }
 
 /** Whether the caller's latest event in this task came from the same call. */

@@ -21,8 +21,13 @@ function idIn(value: string): string {
   return id;
 }
 
+/** A mistyped path must not become a label, because no session would ever be offered the task. */
 function projectIn(value: string): string {
-  return placeOf(resolve(value))?.project ?? statement("--project", value, MAX_PROJECT_CHARS);
+  const project = placeOf(resolve(value))?.project;
+  if (project === undefined && /^[.~]|^([A-Za-z]:)?[/\\]/.test(value)) {
+    throw new UsageError(`--project ${JSON.stringify(value)} is no folder here. Give one that is, or its bare name`);
+  }
+  return project ?? statement("--project", value, MAX_PROJECT_CHARS);
 }
 
 function isBygone(mission: MissionState): boolean {
