@@ -82,7 +82,7 @@ Deno.test("the demo tells its story in a screenful", async () => {
   assert.equal(code, 0, stderr);
   assert.match(
     stdout,
-    /reconcile[^]*repair[^]*complete[^]*AGENT_PAUSED[^]*independent[^]*CATALOG_IDENTITY_OR_ALLOWLIST_DENY/,
+    /interrupted[^]*verified by person[^]*reconcile[^]*AGENT_PAUSED[^]*verified by agent[^]*CATALOG_IDENTITY_OR_ALLOWLIST_DENY/,
   );
   assert(stdout.split("\n").length <= 32);
 });

@@ -1,40 +1,37 @@
 import type { Standing } from "../../src/workflows/verdicts/standing.ts";
-import type { Snapshot } from "../../src/domain/missions/snapshot.ts";
+import type { TaskView } from "../../src/workflows/tasks/task_view.ts";
 import type { Launch } from "../../src/platform/program.ts";
 import type { ErrorBody } from "../../src/platform/refusal.ts";
 import { connect } from "../driver/client.ts";
-import { authorisedMission, follow } from "../driver/missions.ts";
 import { heading, say, show } from "./narration.ts";
 
 const CONDITION = "Compare the bytes before claiming success";
 
 export async function governanceStory(descriptor: Launch): Promise<void> {
-  heading("Governance: claims set against an observer's receipts");
+  heading("Governance: claims set against a reviewer's answers");
   await using worker = await connect(descriptor);
   await using reader = await connect(descriptor);
   await worker.call("onboard", { name: "publisher" });
   await reader.call("onboard", { name: "reader" });
-  let snapshot = await authorisedMission(worker, "report-december");
-  const attempt = async (value: string): Promise<string> => {
-    snapshot = await follow(worker, await follow(worker, snapshot), { outcome: "ok" }, {
-      value: "published",
-      evidence: "Uploaded.",
-    });
-    await worker.call("process_agent_update", { response_text: "Published it.", confidence: 0.95 });
-    snapshot = await follow(reader, snapshot, { value, evidence: `Compared the bytes: ${value}.` });
-    return (await worker.call<Standing>("get_governance_metrics")).verdict;
+  const { mission_id } = await worker.call("task", { action: "add", title: "Publish the report", reviewer: "agent" });
+  const attempt = async (accepted: boolean): Promise<TaskView> => {
+    await worker.call("task", { action: "start", mission_id });
+    await worker.call("task", { action: "finish", summary: "Published it.", confidence: 0.95 });
+    return await reader.call<TaskView>("task", { action: "review", mission_id, accepted, text: "Compared the bytes." });
   };
   const verdicts: string[] = [];
-  while (verdicts.length < 5) verdicts.push(await attempt("needs-work"));
+  while (verdicts.length < 5) {
+    await attempt(false);
+    verdicts.push((await worker.call<Standing>("get_governance_metrics")).verdict);
+  }
   show(
     "It claims success at 0.95; the reader says needs-work, five times",
     verdicts.join(" "),
     "proceed guide guide guide pause",
   );
 
-  const { mission_id, revision, suggested_events: events } = snapshot;
-  const { body } = await worker.send<{ error?: ErrorBody }>("record", { mission_id, revision, events });
-  show("Its next begin", body.error?.code, "AGENT_PAUSED");
+  const { body } = await worker.send<{ error?: ErrorBody }>("task", { action: "start", mission_id });
+  show("Its next start", body.error?.code, "AGENT_PAUSED");
 
   const { session_id } = await worker.call("request_dialectic_review", { reason: "I have found my mistake." });
   await worker.call("submit_thesis", { session_id, root_cause: "I never checked.", proposed_conditions: [CONDITION] });
@@ -45,7 +42,6 @@ export async function governanceStory(descriptor: Launch): Promise<void> {
     (await worker.call<Standing>("get_governance_metrics")).conditions.join(),
   );
 
-  await attempt("accepted");
-  const { decision, verification } = await worker.call<Snapshot>("snapshot", { mission_id });
-  show("It repairs, and the reader accepts", `${decision}, ${verification}`, "complete, independent");
+  const { state, verified_by } = await attempt(true);
+  show("It repairs, and the reader accepts", `${state}, verified by ${verified_by}`, "done, verified by agent");
 }

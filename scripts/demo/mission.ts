@@ -23,7 +23,7 @@ export async function missionStory(site: Site, descriptor: Launch): Promise<void
     return { value: text === APPROVED ? "accepted" : "needs-work", evidence };
   };
 
-  heading("Missions: publish a report, across a crash");
+  heading("Missions, for work with stages: publish a report, across a crash");
   const first = await connect(descriptor);
   let snapshot = await authorisedMission(first, "report-november");
   show("The editor requests it, and the publisher sees the draft", snapshot.decision, "act");

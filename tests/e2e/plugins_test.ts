@@ -102,6 +102,7 @@ Deno.test("the plugin and the instructions fit the enabled groups", async () => 
     "gemini-extension.json",
     "skills/packr-missions/SKILL.md",
     "skills/packr-setup/SKILL.md",
+    "skills/packr-tasks/SKILL.md",
   ]);
   await using narrow = await open(serverOf(plugin));
   assert.match(narrow.client.getInstructions(), /snapshot/);

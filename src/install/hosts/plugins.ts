@@ -14,6 +14,12 @@ import { PLUGIN_FORMATS, type PluginFormat, type PluginHost } from "./plugin_for
 /** All three hosts look for a plugin's hooks here. */
 const HOOKS_FILE = "hooks/hooks.json";
 
+const SKILLS_OF_GROUP: Record<typeof TOOL_GROUPS[number], string[]> = {
+  missions: ["packr-tasks", "packr-missions"],
+  adapter: ["packr-adapter"],
+  governance: ["packr-governance"],
+};
+
 /** A plugin that has been written, and what a person does with it. */
 export interface Plugin {
   host: PluginHost;
@@ -42,7 +48,8 @@ export interface PluginSource {
 function skillFiles({ setup, releasedProgram }: PluginSource): Record<string, Uint8Array> {
   const folder = join(dirname(releasedProgram), "skills");
   const disabled = TOOL_GROUPS.filter((group) => !enabledGroups(setup).includes(group));
-  const names = filesBelow(folder).filter((name) => !disabled.some((group) => name.startsWith(`packr-${group}/`)));
+  const unwanted = disabled.flatMap((group) => SKILLS_OF_GROUP[group]);
+  const names = filesBelow(folder).filter((name) => !unwanted.some((skill) => name.startsWith(`${skill}/`)));
   return Object.fromEntries(names.map((name) => [`skills/${name}`, Deno.readFileSync(join(folder, name))]));
 }
 
