@@ -117,3 +117,11 @@ Deno.test("verify finds a wrong index of work, and rebuild mends it", async () =
     ]);
   }
 });
+
+Deno.test("a worker that leaves its proof out of a call command is no other agent", async () => {
+  const where = ["--workspace", scratch()];
+  const task = (args) => cliJson("call", "task", JSON.stringify({ mission_id: "t", ...args }), ...where);
+  const { client_session_id } = await task({ action: "start", title: "t", reviewer: "agent" });
+  await task({ action: "finish", summary: "s", client_session_id });
+  assert.equal((await task({ action: "review", accepted: true, text: "Fine" })).state, "in_review");
+});

@@ -11,7 +11,7 @@ import type { Registration } from "../../config/registration.ts";
 import { loadSetup } from "../../config/setup.ts";
 import { LISTED_TOOLS } from "../../tools/listed_tools.ts";
 import { defineCommand } from "../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../location.ts";
 import { printJson, warn, warnOfRefusal } from "../output.ts";
 import { readStdin } from "../stdin.ts";
 
@@ -48,7 +48,7 @@ export const command = defineCommand({
   details: "The arguments are a JSON object, or - to read one from standard input.",
   example: `snapshot '{"mission_id": "report-november"}' --workspace /srv/project`,
   async run(values, [name, operand = "{}"]) {
-    const workspace = openVerified(await loadSetup(locationOf(values)));
+    const workspace = openVerified(await loadSetup(findLocation(values)));
     const toolbox = createToolbox(workspace);
     const tool = toolbox.find(name as string);
     if (values.describe) {

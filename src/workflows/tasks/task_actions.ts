@@ -145,7 +145,9 @@ export async function runTaskAction(sent: TaskRequest, context: TaskContext): Pr
   const client_session_id = await ensureIdentity(context.store, request, context);
   const { work, uuid, answer } = await context.store.write(async (tx) => {
     const call = await taskCallOf(tx, request, context);
-    const work = await act(call, request);
+    // Each `call` command is a new connection, so a worker who only left its proof out would pass for another agent.
+    const isOneOff = client_session_id !== undefined && !context.host.staysConnected && request.action === "review";
+    const work = await act(isOneOff ? { ...call, voice: { ties: call.voice.ties } } : call, request);
     const uuid = call.agent.id;
     if (!work) return { uuid, answer: await nothingReady(call, request) };
     const isStarted = request.action === "start" && work.standing.state === "in_progress";
