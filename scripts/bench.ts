@@ -7,6 +7,7 @@ import { benchLaunch } from "./bench/launch.ts";
 import { benchMemory } from "./bench/memory.ts";
 import { withPeers } from "./bench/peers.ts";
 import { benchSnapshot } from "./bench/snapshot.ts";
+import { benchTasks } from "./bench/tasks.ts";
 import { buildPackage } from "./release/stages.ts";
 import { runTask } from "./task.ts";
 
@@ -15,6 +16,7 @@ const PARTS = {
   calls: benchCalls,
   knowledge: benchKnowledge,
   growth: benchGrowth,
+  tasks: benchTasks,
   memory: benchMemory,
   snapshot: benchSnapshot,
   sqlite: benchSqlite,

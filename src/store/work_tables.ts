@@ -21,6 +21,8 @@ export async function createWorkTables(db: Kysely<Tables>, { keyType }: Engine):
   await index("work_by_project", "state", "is_task", "project", "added_at", "id").execute();
   await index("work_by_holder", "holder", "added_at", "id").where("holder", "is not", null).execute();
   await index("work_by_awaited", "awaits", "added_at", "id").where("awaits", "is not", null).execute();
+  await index("work_by_awaited_project", "awaits", "project", "added_at", "id").where("awaits", "is not", null)
+    .execute();
   await index("work_by_verifier", "verified_by").where("verified_by", "is not", null).execute();
   await db.schema.createTable("work_order")
     .addColumn("after_id", keyType, (column) => column.notNull())

@@ -3,11 +3,14 @@ import { hookSuite } from "../suites/hooks.ts";
 import { personPauseSuite } from "../suites/person_pause.ts";
 import { recoverySuite } from "../suites/recovery.ts";
 import { redactionSuite } from "../suites/redaction.ts";
+import { taskCrowdSuite } from "../suites/task_crowd.ts";
 import { taskSuite } from "../suites/tasks.ts";
 import { wrongClockSuite } from "../suites/wrong_clock.ts";
 import { scratch } from "../support/program.ts";
 
-for (const suite of [recoverySuite, personPauseSuite, hookSuite, redactionSuite, taskSuite, wrongClockSuite]) {
+const SUITES = [recoverySuite, personPauseSuite, hookSuite, redactionSuite, taskSuite, taskCrowdSuite, wrongClockSuite];
+
+for (const suite of SUITES) {
   Deno.test(`${suite.name} on PostgreSQL`, async (test) => {
     await using postgres = await (await Postgres.create()).start();
     const steps = [];

@@ -10,7 +10,7 @@ inEachHost("the plugin installs as printed, follows an upgrade and a resume, and
   const agent = await packr.onlyAgent();
   assert.deepEqual([agent.name, outcomesOf(agent)], ["builder", ["succeeded"]]);
   assert(first.resultOf(onboard).includes(agent.uuid), first.resultOf(onboard));
-  assert.match(first.opening, /packr knows this session/);
+  assert.match(first.opening, /packr: no work is in hand/);
   assert.match(first.opening, /packr-missions/, "The model was not offered our Skills");
 
   const laterDigest = await packr.upgradeTo(laterRelease());
@@ -21,7 +21,7 @@ inEachHost("the plugin installs as printed, follows an upgrade and a resume, and
 
   await packr.remove();
   const third = await host.run([{ shell: "echo three" }]);
-  assert.doesNotMatch(third.opening, /packr knows|packr-missions|process_agent_update/);
+  assert.doesNotMatch(third.opening, /no work is in hand|packr-missions|process_agent_update/);
   const kept = await packr.onlyAgent();
   assert.deepEqual([kept.uuid, outcomesOf(kept)], [agent.uuid, ["succeeded", "succeeded"]]);
 });
