@@ -12,22 +12,28 @@ export function* foldersUpFrom(start: string): Generator<string> {
 export interface Checkout {
   /** The top of the working tree. */
   root: string;
+  /** This worktree's own Git directory, which holds its index. */
+  gitDirectory: string;
   /** The Git directory that all worktrees of the repository share. */
   commonDirectory: string;
 }
 
 /** A worktree or a submodule has a `.git` file that names its Git directory, which for a worktree names the shared one. */
-function commonDirectoryOf(dotGit: string): string {
-  if (statIfPresent(dotGit)?.isDirectory) return dotGit;
-  const own = resolve(dirname(dotGit), Deno.readTextFileSync(dotGit).replace(/^gitdir:/, "").trim());
-  const pointer = join(own, "commondir");
-  return statIfPresent(pointer) ? Deno.realPathSync(resolve(own, Deno.readTextFileSync(pointer).trim())) : own;
+export function checkoutAt(root: string): Checkout {
+  const dotGit = join(root, ".git");
+  if (!statIfPresent(dotGit)?.isFile) return { root, gitDirectory: dotGit, commonDirectory: dotGit };
+  const gitDirectory = resolve(root, Deno.readTextFileSync(dotGit).replace(/^gitdir:/, "").trim());
+  const pointer = join(gitDirectory, "commondir");
+  const commonDirectory = statIfPresent(pointer)
+    ? Deno.realPathSync(resolve(gitDirectory, Deno.readTextFileSync(pointer).trim()))
+    : gitDirectory;
+  return { root, gitDirectory, commonDirectory };
 }
 
 /** The Git checkout that a real path lies in, if any. */
 export function checkoutOf(folder: string): Checkout | undefined {
   const root = foldersUpFrom(folder).find((above) => statIfPresent(join(above, ".git")));
-  return root === undefined ? undefined : { root, commonDirectory: commonDirectoryOf(join(root, ".git")) };
+  return root === undefined ? undefined : checkoutAt(root);
 }
 
 /** The root of a folder's repository, which is the same in each of its worktrees. Outside Git it is the folder. */

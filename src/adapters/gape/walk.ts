@@ -1,6 +1,6 @@
 import { join, posix, relative, resolve, sep } from "node:path";
-import ignore, { type Ignore } from "ignore";
 import { readBounded } from "../../platform/files.ts";
+import { type IgnoreFile, isIgnored, rulesOf, withFolderIncluded } from "../../platform/ignore_rules.ts";
 import { isInside } from "../../platform/paths.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { decodeText } from "../../platform/text.ts";
@@ -27,11 +27,6 @@ export interface TreeEntry {
   linkTarget?: string;
 }
 
-interface IgnoreFile {
-  prefix: string;
-  rules: Ignore;
-}
-
 export function warnUnreadable({ warnings }: ScanContext, path: string, error: unknown): void {
   warnings.push({ path, code: "UNREADABLE", message: `It could not be read (${(error as Error).name})` });
 }
@@ -40,33 +35,11 @@ function ignoreFileAt(context: ScanContext, prefix: string): IgnoreFile[] {
   const path = `${prefix}.gitignore`;
   try {
     const text = decodeText(readBounded(join(context.root, path), MAX_MANIFEST_BYTES, "SOURCE_UNAVAILABLE"));
-    return [{ prefix, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }];
+    return [{ prefix, rules: rulesOf(text) }];
   } catch (error) {
     warnUnreadable(context, path, error);
     return [];
   }
-}
-
-/** As in Git, the nearest .gitignore with a matching rule decides. */
-function isIgnored(nearestFirst: IgnoreFile[], path: string): boolean {
-  for (const { prefix, rules } of nearestFirst) {
-    const { ignored, unignored } = rules.test(path.slice(prefix.length));
-    if (ignored || unignored) return ignored;
-  }
-  return false;
-}
-
-/**
- * The rules to apply inside a folder that is not ignored. If an outer file excludes the folder and a nearer one brings
- * it back, the library would still ignore all that it holds, so the outer file's rules get an exception.
- */
-function withFolderIncluded(files: IgnoreFile[], folder: string): IgnoreFile[] {
-  return files.map(({ prefix, rules }) => {
-    const path = folder.slice(prefix.length);
-    if (!rules.ignores(path)) return { prefix, rules };
-    const exception = `!/${path.replace(/[\\*?[\]]/g, "\\$&")}`;
-    return { prefix, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(rules).add(exception) };
-  });
 }
 
 /** Judged by the link's text alone, so that nothing outside the root is even looked up. */

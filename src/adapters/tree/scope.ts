@@ -1,0 +1,93 @@
+import { join, relative, sep } from "node:path";
+import { sha256 } from "../../platform/digest.ts";
+import { statIfPresent } from "../../platform/files.ts";
+import { type IgnoreFile, isIgnored, rulesOf, withFolderIncluded } from "../../platform/ignore_rules.ts";
+import { type Checkout, checkoutAt, checkoutOf } from "../../platform/repository.ts";
+import { GitIndex, readGitFile } from "./git_index.ts";
+
+interface ScopeParts {
+  /** The folder, relative to the top of its checkout: empty, or ending in a slash. */
+  prefix: string;
+  /** Differs whenever the rules do. */
+  key: string;
+  /** Nearest first; undefined in an ignored folder, where no rule can bring a file back. */
+  compile: () => IgnoreFile[] | undefined;
+  index?: GitIndex;
+}
+
+/** What Git ignores and tracks in one folder. Rules are compiled on demand, which a cached listing never makes. */
+export class Scope {
+  #compiled?: { files: IgnoreFile[] | undefined };
+
+  private constructor(private readonly parts: ScopeParts) {}
+
+  static #bare(prefix: string, index?: GitIndex): Scope {
+    return new Scope({ prefix, key: `bare ${prefix}`, compile: () => [], index });
+  }
+
+  static #atTopOf(checkout: Checkout): Scope {
+    return Scope.#bare("", new GitIndex(checkout)).withRulesFrom(join(checkout.commonDirectory, "info", "exclude"));
+  }
+
+  /** All that applies to the root from above it, so without its own .gitignore. */
+  static above(root: string): Scope {
+    const checkout = checkoutOf(root);
+    if (!checkout) return Scope.#bare("");
+    let scope = Scope.#atTopOf(checkout);
+    let folder = checkout.root;
+    for (const name of relative(folder, root).split(sep).filter(Boolean)) {
+      scope = scope.withRulesFrom(join(folder, ".gitignore"));
+      // A project in an ignored folder, as under a home folder that is kept in Git, would otherwise have no files.
+      scope = scope.ignores(`${name}/`)
+        ? Scope.#bare(`${scope.parts.prefix}${name}/`, scope.parts.index)
+        : scope.below(name);
+      folder = join(folder, name);
+    }
+    return scope;
+  }
+
+  get key(): string {
+    return this.parts.key;
+  }
+
+  get indexKey(): string {
+    return this.parts.index?.key ?? "none";
+  }
+
+  /** A folder's name ends in a slash. */
+  ignores(name: string): boolean {
+    const files = this.#files();
+    return !files || isIgnored(files, this.parts.prefix + name);
+  }
+
+  tracks(name: string): boolean {
+    return this.parts.index?.tracks(this.parts.prefix + name) ?? false;
+  }
+
+  below(name: string): Scope {
+    const { key, index } = this.parts;
+    const prefix = `${this.parts.prefix}${name}/`;
+    const compile = () => this.ignores(`${name}/`) ? undefined : withFolderIncluded(this.#files() ?? [], prefix);
+    return new Scope({ prefix, key, compile, index });
+  }
+
+  withRulesFrom(path: string): Scope {
+    const { prefix, key, index } = this.parts;
+    const text = readGitFile(path).toString();
+    const compile = () => {
+      const outer = this.#files();
+      return outer && [{ prefix, rules: rulesOf(text) }, ...outer];
+    };
+    return new Scope({ prefix, key: sha256(`${key}\0${prefix}\0${text}`).slice(0, 32), compile, index });
+  }
+
+  /** For a folder that holds a `.git`. As in Git, no outer rule reaches into a repository. */
+  withCheckoutAt(folder: string): Scope {
+    const checkout = checkoutAt(folder);
+    return statIfPresent(join(checkout.gitDirectory, "HEAD")) ? Scope.#atTopOf(checkout) : this;
+  }
+
+  #files(): IgnoreFile[] | undefined {
+    return (this.#compiled ??= { files: this.parts.compile() }).files;
+  }
+}
