@@ -76,12 +76,16 @@ export async function findWork(tx: Transaction, filter: WorkFilter, limit: numbe
 
 const PAGE_ROWS = 100;
 
-export async function* eachWork(tx: Transaction, filter: WorkFilter): AsyncGenerator<Work> {
+export async function* pagesOfWork(tx: Transaction, filter: WorkFilter): AsyncGenerator<Work[]> {
   let places: WorkPlace[] = [];
   do {
     places = await findPlaces(tx, filter, PAGE_ROWS, places.at(-1));
-    yield* await loadWork(tx, places);
+    yield await loadWork(tx, places);
   } while (places.length === PAGE_ROWS);
+}
+
+export async function* eachWork(tx: Transaction, filter: WorkFilter): AsyncGenerator<Work> {
+  for await (const page of pagesOfWork(tx, filter)) yield* page;
 }
 
 /** In ID order. */

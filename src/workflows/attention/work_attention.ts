@@ -4,12 +4,13 @@ import { snapshotTime } from "../../domain/missions/clocks.ts";
 import { explain } from "../../domain/missions/explanation.ts";
 import { snapshotOf } from "../../domain/missions/snapshot.ts";
 import { countingReceipt, titleOf } from "../../domain/missions/state.ts";
-import { countWork, eachWork, type Work, type WorkFilter } from "../../domain/missions/work_queries.ts";
+import { countWork, eachWork, pagesOfWork, type Work, type WorkFilter } from "../../domain/missions/work_queries.ts";
 import { lastingDecision, standingSince } from "../../domain/missions/work_state.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { clip } from "../../platform/text.ts";
 import type { Transaction } from "../../store/store.ts";
-import { peekAgent } from "../agents/agent_stream.ts";
+import { loadStreams } from "../../store/streams.ts";
+import { type Agent, agentStreams } from "../agents/agent_stream.ts";
 import { interruptionOf } from "../tasks/interruption.ts";
 import { type Attention, type AttentionSource, quotedName } from "./attention_item.ts";
 
@@ -52,14 +53,22 @@ async function* openBegins(tx: Transaction, setup: Setup): AsyncGenerator<Attent
   }
 }
 
+/** A page's holders are read in one query. */
+async function* withHolders(tx: Transaction): AsyncGenerator<[Work, Agent | undefined]> {
+  const holderOf = ({ state }: Work): string | undefined => state.open_begin?.worker?.uuid;
+  for await (const page of pagesOfWork(tx, { state: "in_progress", tasksOnly: true })) {
+    const holders = await loadStreams(tx, agentStreams, page.flatMap((work) => holderOf(work) ?? []));
+    for (const work of page) yield [work, holders.find(({ id }) => id === holderOf(work))];
+  }
+}
+
 /** Each task that is held has to be looked at, to tell whether anybody is still at work on it. */
 async function heldTasks(tx: Transaction, setup: Setup): Promise<{ interrupted: Attention[]; running: InProgress[] }> {
   const interrupted: Attention[] = [];
   const running: InProgress[] = [];
   const now = await tx.now();
-  for await (const work of eachWork(tx, { state: "in_progress", tasksOnly: true })) {
+  for await (const [work, agent] of withHolders(tx)) {
     const { id, state } = work;
-    const agent = await peekAgent(tx, state.open_begin?.worker?.uuid);
     const holder = agent?.state.name ?? "an anonymous caller";
     const cause = interruptionOf(work, agent, now, setup.root);
     if (cause) {
