@@ -24,18 +24,24 @@ const MIX: [WorkState, number][] = [
   ["waiting", 10],
 ];
 
-const AGENTS = 8;
 const PROSE = "It fails for customers with several addresses, and the log shows a time-out in the second request. ";
+
+/** Each session is an agent of its own, so no two tasks share a worker. */
+async function workerNamed(tx: Transaction, name: string): Promise<Voice> {
+  const { id } = await createAgent(tx, { name, model_type: "none" }, undefined, undefined);
+  return { actor: { uuid: id, ancestors: [] } };
+}
 
 /** Takes a new task to the state. `as` commits a draft in somebody's voice. */
 async function advance(
   state: WorkState,
   isReviewed: boolean,
-  worker: Voice,
+  newWorker: () => Promise<Voice>,
   as: (voice: Voice, write: (draft: Draft) => void) => Promise<unknown>,
 ): Promise<unknown> {
   if (state === "ready" || state === "waiting") return;
   if (state === "cancelled") return await as(PERSON, (draft) => draft.cancel(PROSE));
+  const worker = await newWorker();
   await as(worker, (draft) => draft.begin().note(PROSE).note(PROSE.repeat(3)));
   if (state === "in_progress") return;
   await as(worker, (draft) => draft.deliver(PROSE));
@@ -45,11 +51,6 @@ async function advance(
 export async function fillBacklog(tx: Transaction, setup: Setup, hundreds: number): Promise<void> {
   const random = seededRandom(1);
   const oneOf = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)] as Item;
-  const workers: Voice[] = [];
-  while (workers.length < AGENTS) {
-    const agent = await createAgent(tx, { name: `worker ${workers.length}`, model_type: "none" }, undefined, undefined);
-    workers.push({ actor: { uuid: agent.id, ancestors: [] } });
-  }
   const ids = new Map(MIX.map(([state]) => [state, [] as string[]]));
   let number = 0;
   for (let hundred = 0; hundred < hundreds; hundred++) {
@@ -68,7 +69,7 @@ export async function fillBacklog(tx: Transaction, setup: Setup, hundreds: numbe
       await advance(
         state,
         isReviewed,
-        oneOf(workers),
+        () => workerNamed(tx, `worker ${number}`),
         async (voice, write) => commitDraft(tx, await loadMission(tx, id), { voice, setup }, write),
       );
       ids.get(state)?.push(id);

@@ -10,7 +10,7 @@ import { compare, elapsedMs, medianOf, row } from "./measure.ts";
 import type { Bench } from "./peers.ts";
 
 const CALL_ROUNDS = 500;
-const COMMAND_ROUNDS = 21;
+const COMMAND_ROUNDS = 61;
 const [project] = PROJECTS;
 
 async function backlogOf({ program, folder }: Bench, hundreds: number) {
