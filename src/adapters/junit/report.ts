@@ -1,6 +1,14 @@
 import { readBounded } from "../../platform/files.ts";
 import { Refusal } from "../../platform/refusal.ts";
-import { type Element, parseElements } from "./elements.ts";
+import { type Element, parseElements, withDescendants } from "./elements.ts";
+import {
+  failsInSummary,
+  isExpectedFailure,
+  isPlaceholder,
+  mayBeRerunFailures,
+  passesNoneInSummary,
+  wasCutShort,
+} from "./runner_quirks.ts";
 
 export const MAX_REPORT_BYTES = 8 * 1_048_576;
 
@@ -14,30 +22,51 @@ export interface JunitReport {
 
 const SUITES = ["testsuites", "testsuite"];
 
-function isSkipped({ attributes, children }: Element): boolean {
-  return children.some(({ name }) => name === "skipped") ||
-    /^(skipped|disabled|notrun)$/i.test(attributes.status ?? "");
+function ran(element: Element): boolean {
+  const { name, attributes: { status = "" }, children } = element;
+  const isSkipped = children.some((child) => child.name === "skipped") || /^(skipped|disabled|notrun)$/i.test(status);
+  return name === "testcase" && !isSkipped && !isPlaceholder(element);
 }
 
-function showsFailure({ name, attributes }: Element): boolean {
-  if (name === "testcase") return /^(fail|error)/i.test(attributes.status ?? "");
-  if (SUITES.includes(name)) return [attributes.failures, attributes.errors].some((count) => Number(count ?? 0) !== 0);
-  return name === "failure" || name === "error";
+function countsFailures({ attributes: { failures = "0", errors = "0" }, children }: Element): boolean {
+  const expected = children.filter(isExpectedFailure).length;
+  // Written so that a count that is no number is no pass.
+  return !(Number(failures) <= expected && Number(errors) === 0);
 }
 
-function withDescendants(element: Element): Element[] {
-  return [element, ...element.children.flatMap(withDescendants)];
+/** A retry that passed leaves `flakyFailure` or `flakyError`, which are not among these. */
+function showsFailure(element: Element): boolean {
+  const { name, attributes: { status = "" }, children } = element;
+  if (isExpectedFailure(element)) return false;
+  return name === "failure" || name === "error" ||
+    (name === "testcase" && /^(fail|error)/i.test(status)) ||
+    (SUITES.includes(name) && countsFailures(element)) ||
+    children.some(showsFailure);
 }
 
 function judge(root: Element): JunitReport {
   if (!SUITES.includes(root.name)) return { verdict: "unreadable", tests: 0, reason: "it is not a JUnit report" };
-  const elements = withDescendants(root);
-  const tests = elements.filter((element) => element.name === "testcase" && !isSkipped(element)).length;
-  if (elements.some(showsFailure)) return { verdict: "failed", tests, reason: "it shows a failure or an error" };
-  return tests > 0 ? { verdict: "passed", tests } : { verdict: "empty", tests, reason: "it holds no test that ran" };
+  const run = withDescendants(root).filter(ran);
+  const tests = run.length;
+  if (mayBeRerunFailures(root, run)) {
+    return { verdict: "unreadable", tests, reason: "it shows the same tests as both failed and passed" };
+  }
+  if (showsFailure(root) || failsInSummary(root)) {
+    return { verdict: "failed", tests, reason: "it shows a failure or an error" };
+  }
+  if (wasCutShort(root, run)) {
+    return { verdict: "unreadable", tests, reason: "it shows a test that did not run to its end" };
+  }
+  if (tests === 0 || passesNoneInSummary(root)) {
+    return { verdict: "empty", tests: 0, reason: "it holds no test that ran" };
+  }
+  return { verdict: "passed", tests };
 }
 
-/** What a JUnit XML file says of its run. Never throws. */
+/**
+ * What a JUnit XML file says of its run. Never throws. A pass is only the report's word: some runners leave out a
+ * failing hook or an unhandled error, which then shows in their exit code alone.
+ */
 export function readJunitReport(path: string): JunitReport {
   try {
     return judge(parseElements(readBounded(path, MAX_REPORT_BYTES, "SOURCE_UNAVAILABLE")));
