@@ -8,7 +8,7 @@ import { packagesLoadedWith, readModuleGraph } from "./support/module_graph.ts";
 import { program, scratch } from "./support/program.ts";
 
 const DOMAINS = ["missions", "checks", "operations", "agents", "governance", "knowledge"];
-const ADAPTERS = ["gape", "junit", "integration", "headless", "models", "shell", "tree"];
+const ADAPTERS = ["gape", "junit", "integration", "headless", "models", "proposals", "shell", "tree"];
 
 /** A new folder of src/, src/domain or src/adapters needs a place here. */
 const LAYOUT = {

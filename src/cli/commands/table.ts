@@ -19,6 +19,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
     load: () => import("./request_from_openapi.ts"),
   },
   "status": { summary: "Show what needs a person, and the command that settles it", load: () => import("./status.ts") },
+  "check init": { summary: "Write a packr.jsonc from the project's manifests", load: () => import("./check/init.ts") },
   "mission add": { summary: "Add a task for an agent to do", load: () => import("./mission/add.ts") },
   "mission list": {
     summary: "List tasks and missions, and who verified them",

@@ -1,6 +1,5 @@
-import { parse } from "smol-toml";
-import { decodeText } from "../../../platform/text.ts";
 import { asTable, type Manifest, nonEmptyText, type Requirement, stringsIn } from "./manifest.ts";
+import { parseToml } from "./toml.ts";
 
 const SCOPES = { "dependencies": "runtime", "dev-dependencies": "dev", "build-dependencies": "build" };
 
@@ -22,7 +21,7 @@ function requirementsIn(dependencies: unknown, scope: string, keepAlias: boolean
 }
 
 export function readCargoToml(bytes: Uint8Array): Manifest {
-  const toml = parse(decodeText(bytes));
+  const toml = parseToml(bytes);
   const workspace = asTable(toml.workspace);
   const excluded = stringsIn(workspace.exclude).map((path) => `!${path}`);
   return {

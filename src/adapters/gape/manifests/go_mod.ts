@@ -39,3 +39,8 @@ export function readGoMod(bytes: Uint8Array): Manifest {
   });
   return { runtime: "go", ecosystem: "go", name, requirements };
 }
+
+/** The folders of a go.work file's modules. */
+export function readGoWork(bytes: Uint8Array): string[] {
+  return [...directivesOf(decodeText(bytes))].filter(({ verb }) => verb === "use").flatMap(({ words }) => words);
+}

@@ -1,7 +1,6 @@
-import { parse } from "smol-toml";
-import { decodeText } from "../../../platform/text.ts";
 import { asList, asTable, type Manifest, nonEmptyText, type Requirement, stringsIn } from "./manifest.ts";
 import { pythonName, pythonRequirement } from "./python_requirement.ts";
+import { parseToml } from "./toml.ts";
 
 function listed(lines: unknown, scope: string): Requirement[] {
   return stringsIn(lines).flatMap((line) => pythonRequirement(line, scope));
@@ -18,7 +17,7 @@ function poetryRequirements(dependencies: unknown, scope: string): Requirement[]
 }
 
 export function readPyprojectToml(bytes: Uint8Array): Manifest {
-  const toml = parse(decodeText(bytes));
+  const toml = parseToml(bytes);
   const project = asTable(toml.project);
   const poetry = asTable(asTable(toml.tool).poetry);
   const name = nonEmptyText(project.name ?? poetry.name);
