@@ -18,7 +18,7 @@ const LAYOUT = {
     [...DOMAINS.map((name) => `domain/${name}`), ...ADAPTERS.map((name) => `adapters/${name}`)],
     ["config", "tools", "store", "platform"],
   ],
-  reserved: ["domain/checks", "adapters/models"],
+  reserved: ["adapters/models"],
 };
 
 const source = await readModuleGraph();

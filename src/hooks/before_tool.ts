@@ -12,11 +12,12 @@ import { placeOf } from "../workflows/tasks/projects.ts";
 import { mayChangeFiles } from "./call_effects.ts";
 import { type HookContext, sessionOf } from "./context.ts";
 import type { Answer, HookEvent, HostCall } from "./events.ts";
+import { sessionKey } from "./project_lines.ts";
 import { needsProof } from "./relevance.ts";
 import { verdictWarning } from "./wording.ts";
 
 async function withProof(event: HookEvent, context: HookContext): Promise<Answer> {
-  const place = placeOf(event.cwd);
+  const place = placeOf(event.cwd, sessionKey(event, context));
   const client_session_id = await context.store.write(async (tx) => {
     const { agent } = await sessionAgent(tx, sessionOf(event, context));
     return await proofOfSessionAgent(tx, await withPlace(tx, agent, place));

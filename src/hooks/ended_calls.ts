@@ -14,8 +14,10 @@ function resultDigest({ tool, kind, outcome, exitCode, output }: EndedCall): str
   return callDigest(tool, `${exitCode}\n${comparable}`);
 }
 
-async function digested(call: EndedCall): Promise<DigestedCall> {
-  const { tool, kind, outcome, key, id } = call;
+export type DigestedEnding = DigestedCall & Pick<EndedCall, "late">;
+
+async function digested(call: EndedCall): Promise<DigestedEnding> {
+  const { tool, kind, outcome, key, id, late } = call;
   // An edit that failed changed nothing, but a command that failed may have.
   const changes = !call.neverRan && !(kind === "edit" && outcome === "failed") && await mayChangeFiles(call);
   const step = {
@@ -27,10 +29,16 @@ async function digested(call: EndedCall): Promise<DigestedCall> {
     call: callDigest(tool, JSON.stringify(call.input ?? null)),
     result: resultDigest(call),
   };
-  return { kind: "tool_call", step, key: `call:${sha256(key).slice(0, KEY_CHARS)}`, call_id: callDigest(tool, id) };
+  return {
+    kind: "tool_call",
+    step,
+    key: `call:${sha256(key).slice(0, KEY_CHARS)}`,
+    call_id: callDigest(tool, id),
+    late,
+  };
 }
 
 /** Done before the transaction, which then holds its lock only to write. Our own tools are no part of the work. */
-export function digestedCalls({ ended }: HookEvent): Promise<DigestedCall[]> {
+export function digestedCalls({ ended }: HookEvent): Promise<DigestedEnding[]> {
   return Promise.all(ended.filter((call) => !isOurTool(call)).map(digested));
 }

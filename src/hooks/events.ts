@@ -2,7 +2,7 @@ import { isObject, type JsonObject, storableText } from "../platform/json.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { clip } from "../platform/text.ts";
 
-export type HookMoment = "start" | "before_tool" | "after_tool" | "stop" | "end";
+export type HookMoment = "start" | "prompt" | "before_tool" | "after_tool" | "stop" | "end";
 
 /** `read` changes no file of the project. `shell` is whatever can run a command. */
 export type CallKind = "shell" | "edit" | "read" | "mcp" | "other";
@@ -11,6 +11,8 @@ export interface ShellLine {
   line: string;
   /** Where the line started, if the host shows it. */
   folder: string | undefined;
+  /** The host may start it elsewhere, and says so only afterwards. */
+  isFolderGuessed?: true;
   dialect: "bash" | "powershell";
 }
 
@@ -55,6 +57,8 @@ export interface HookEvent {
   cwd?: string;
   /** The turn has been stopped before, and some hook made it go on. */
   stoppedBefore: boolean;
+  /** At `prompt`: the host passes on our own words, with which a stop was blocked, so no new turn begins. */
+  isOurPrompt: boolean;
   /** The call that is about to run, at `before_tool`. */
   call?: HostCall;
   /** Oldest first. It may repeat calls of an earlier event, under the same keys. */
@@ -67,6 +71,8 @@ export interface Answer {
   /** For the person. */
   message?: string;
   denial?: string;
+  /** At a stop: why the turn has to go on. */
+  sendBack?: string;
   /** For the MCP call that is about to run. They are added to those that the model gave. */
   addedArguments?: JsonObject;
 }
@@ -80,6 +86,9 @@ export interface Translator {
   /** The fields of `hookSpecificOutput` that give a call these arguments and decide nothing about its permission. */
   withArguments?(allArguments: JsonObject): JsonObject;
 }
+
+/** How every blocked stop is explained. */
+export const SENDING_BACK = "packr: files changed in this turn, and the project's checks have not passed on them.";
 
 const MAX_NAME_CHARS = 128;
 
@@ -113,15 +122,17 @@ export function readEvent(input: unknown, host: Translator): HookEvent | undefin
     model: nameIn(input.model),
     cwd: textIn(input.cwd),
     stoppedBefore: input.stop_hook_active === true,
+    isOurPrompt: moment === "prompt" && (textIn(input.prompt)?.includes(SENDING_BACK) ?? false),
     call: moment === "before_tool" ? host.startingCall(input) : undefined,
     ended: host.endedCalls(input, moment),
   };
 }
 
-/** `input` is the event that is answered. A stop is never blocked, so no hook of ours can make a turn go on for ever. */
+/** `input` is the event that is answered. */
 export function writeAnswer(answer: Answer, input: JsonObject, host: Translator): JsonObject {
-  const { context, message, denial, addedArguments } = answer;
+  const { context, message, denial, sendBack, addedArguments } = answer;
   if (denial) return host.denial(denial);
+  if (sendBack) return { decision: "block", reason: sendBack, systemMessage: message };
   const rewrite = addedArguments && host.withArguments?.({ ...objectIn(input.tool_input), ...addedArguments });
   if (!context && !rewrite) return { systemMessage: message };
   const hookSpecificOutput = { hookEventName: input.hook_event_name, additionalContext: context, ...rewrite };

@@ -1,5 +1,6 @@
 import type { HookContext } from "./context.ts";
 import type { Answer, HookEvent, HookMoment } from "./events.ts";
+import { filesOfSession, mayRunCheck, projectsOfLine } from "./project_lines.ts";
 import { isRelevant } from "./relevance.ts";
 
 type Handler = (event: HookEvent, context: HookContext) => Promise<Answer>;
@@ -7,14 +8,28 @@ type Handler = (event: HookEvent, context: HookContext) => Promise<Answer>;
 /** Lazy, because each run of the hook needs only one. */
 const HANDLERS: Record<HookMoment, () => Promise<Handler>> = {
   start: async () => (await import("./session_start.ts")).sessionStart,
+  prompt: async () => (await import("./prompt.ts")).prompt,
   before_tool: async () => (await import("./before_tool.ts")).beforeTool,
   after_tool: async () => (await import("./after_tool.ts")).afterTool,
   stop: async () => (await import("./stop.ts")).stop,
   end: async () => (await import("./session_end.ts")).sessionEnd,
 };
 
-export async function handle(event: HookEvent, context: HookContext): Promise<Answer> {
+async function answerOfMoment(event: HookEvent, context: HookContext): Promise<Answer> {
   if (!isRelevant(event, context.enforce)) return {};
   const handler = await HANDLERS[event.moment]();
   return await handler(event, context);
+}
+
+export async function handle(event: HookEvent, context: HookContext): Promise<Answer> {
+  const answer = await answerOfMoment(event, context);
+  const { call, cwd } = event;
+  if (!call?.shell || answer.denial) return answer;
+  const { shell } = call;
+  const session = filesOfSession(event, context);
+  const withChecks = (await projectsOfLine(session, shell, cwd)).projects.filter(({ rules }) =>
+    mayRunCheck(shell, rules)
+  );
+  if (withChecks.length > 0) await (await import("./check_runs.ts")).noteCheckStart(session, call, withChecks);
+  return answer;
 }

@@ -89,6 +89,11 @@ export const NEXT_ACTIONS = {
   CLOCK_REGRESSION:
     "Correct the time or the machine's clock and send the batch again. Use observed_at for evidence that was acquired earlier.",
 
+  // A project's rules
+  RULES_INVALID: "Correct each named key in packr.jsonc. catalogs/packr.schema.json describes the file.",
+  RULES_NOT_FOUND: "Run it inside a project whose packr.jsonc declares checks. check init writes one.",
+  CHECKS_NOT_PASSED: "Run the project's checks exactly as they are declared, mend what fails, and try again.",
+
   // Governance
   IDENTITY_REQUIRED: "Call onboard, then pass its client_session_id or continuity_token with this call.",
   IDENTITY_PROOF_INVALID:

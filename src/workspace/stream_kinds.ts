@@ -1,3 +1,4 @@
+import { checkStreams } from "../domain/checks/runs.ts";
 import { reviewStreams } from "../domain/governance/review_stream.ts";
 import { noteStreams } from "../domain/knowledge/notes.ts";
 import { missionStreams } from "../domain/missions/journal.ts";
@@ -16,6 +17,7 @@ export const STREAM_KINDS: readonly AnyStreamKind[] = [
   agentStreams,
   reviewStreams,
   noteStreams,
+  checkStreams,
   redactionStreams,
 ];
 

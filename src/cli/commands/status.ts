@@ -5,10 +5,14 @@ import { attentionOf } from "../../workflows/attention/attention.ts";
 import { type Attention, ATTENTION_TITLES } from "../../workflows/attention/attention_item.ts";
 import type { InProgress } from "../../workflows/attention/work_attention.ts";
 import { stateInWords } from "../../workflows/missions/overview.ts";
+import { checksToBrief } from "../../workflows/checks/briefing_line.ts";
+import { standingsOf } from "../../workflows/checks/standing.ts";
 import { withWorkspace } from "../../workspace/workspace.ts";
 import { defineCommand, UsageError } from "../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../location.ts";
 import { columns, JSON_OPTION, localTime, print, printJson, styled } from "../output.ts";
+import { projectHere } from "./check/project.ts";
+import { checksTable } from "./check/table.ts";
 
 const PAGE_ENTRIES = 50;
 const TITLE_CHARS = 60;
@@ -54,7 +58,10 @@ export const command = defineCommand({
     const page = pageIn(values.page);
     const skipped = (page - 1) * PAGE_ENTRIES;
     const { hasRecord, ...status } = await withWorkspace(findLocation(values), async (workspace) => {
+      const here = checksToBrief(workspace.setup.root, await projectHere(workspace.setup, undefined));
       const found = await workspace.store.read(async (tx) => ({
+        checks: here && "scan" in here ? await standingsOf(tx, here) : undefined,
+        rules_error: here && "fault" in here ? here.fault.message : undefined,
         ...await attentionOf(tx, workspace.setup, PAGE_ENTRIES, skipped),
         counts: await countByState(tx),
         self_verified: await countWork(tx, { verified_by: "self" }),
@@ -63,14 +70,17 @@ export const command = defineCommand({
     });
     if (values.json) return printJson(status);
     if (!hasRecord) return print("There is no record here, so nothing is known.");
-    const { attention, total, in_progress, counts, self_verified } = status;
+    const { attention, total, in_progress, counts, self_verified, checks, rules_error } = status;
+    const isChecked = !rules_error && !checks?.some(({ state }) => state === "failed");
     const shown = attention.length > 0 ? `${skipped + 1} to ${skipped + attention.length}` : "none";
     const more = skipped + attention.length < total ? ` For more, use --page ${page + 1}.` : "";
     const parts = [
-      total === 0 && "Nothing needs attention.",
+      total === 0 && isChecked && "Nothing needs attention.",
+      rules_error && `${styled("bad", "RULES_INVALID")}: ${rules_error}`,
       ...attention.map(entryText),
       attention.length < total && `Shown: ${shown} of ${total} that need attention.${more}`,
       in_progress.length > 0 && inProgressText(in_progress),
+      checks && `CHECKS\n${checksTable(checks, [""])}`,
       countsText(counts, self_verified),
     ];
     print(parts.filter(Boolean).join("\n\n"));

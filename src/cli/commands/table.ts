@@ -31,6 +31,11 @@ export const COMMANDS: Record<string, CommandEntry> = {
   "mission amend": { summary: "Change what is asked", load: missionAct("amend") },
   "mission release": { summary: "Take it from its holder", load: missionAct("release") },
   "mission cancel": { summary: "Withdraw it", load: missionAct("cancel") },
+  "check status": {
+    summary: "Say whether the project's checks have passed on these files",
+    load: () => import("./check/status.ts"),
+  },
+  "check record": { summary: "Record a check that ran outside a host", load: () => import("./check/record.ts") },
   "report": { summary: "Write the whole record as one HTML file", load: () => import("./report.ts") },
   "hook": { summary: "Take one event from a host's hooks", load: () => import("./hook.ts") },
   "journal verify": {

@@ -20,6 +20,8 @@ export interface Place {
   /** The root of its repository. Worktrees of one repository have the same. */
   project: string;
   folder: string;
+  /** Names what the hooks remember of its session on this machine, such as the rules that it first saw. */
+  session?: string;
 }
 
 /** Who an agent is, and whether it is at work. */

@@ -1,12 +1,24 @@
 // The events behind each thing that is done to a task, and behind a person's word on any mission.
 import { randomUUID } from "node:crypto";
+import { clip } from "../../platform/text.ts";
 import { overrulingOf } from "./authority.ts";
 import { eventTime, keepsOwnClock } from "./clocks.ts";
-import { type Amended, type End, type Fact, SOURCE_ROLES, type SpokenEvent, type Voice } from "./events.ts";
+import {
+  type Amended,
+  type End,
+  type Fact,
+  type PassedCheck,
+  SOURCE_ROLES,
+  type SpokenEvent,
+  type Voice,
+} from "./events.ts";
 import { evolve } from "./fold.ts";
+import { MAX_PROSE_CHARS } from "./limits.ts";
 import type { MissionState } from "./state.ts";
 
 const ID_CHARS = 8;
+const SHOWN_DIGEST_CHARS = 12;
+const NAMED_TESTS = 10;
 
 /** Builds a batch, each event against the state that the one before left. The caller has checked that it is allowed. */
 export class Draft {
@@ -34,10 +46,11 @@ export class Draft {
     return this;
   }
 
-  #observe(fact: Fact, value: string, evidence: string, voice: Voice = this.#voice): this {
+  #observe(fact: Fact, value: string, evidence: string, checks?: PassedCheck[]): this {
+    const voice: Voice = checks ? { by: "checks" } : this.#voice;
     const source = this.#state.mission.sources[SOURCE_ROLES[fact]];
     const overruled = fact === "receipt" ? overrulingOf(this.#state, voice, value === "accepted") : undefined;
-    const observed = { fact, value, source, evidence, observed_at: this.#at, overruled };
+    const observed = { fact, value, source, evidence, observed_at: this.#at, overruled, checks };
     return this.#add({ ...this.#stamp(fact, voice), kind: "observe", ...observed });
   }
 
@@ -71,8 +84,19 @@ export class Draft {
     return this.#observe("stage", this.#state.mission.stages.at(-1) as string, evidence);
   }
 
-  receipt(accepted: boolean, evidence: string, voice?: Voice): this {
-    return this.#observe("receipt", accepted ? "accepted" : "needs-work", evidence, voice);
+  receipt(accepted: boolean, evidence: string): this {
+    return this.#observe("receipt", accepted ? "accepted" : "needs-work", evidence);
+  }
+
+  receiptOfChecks(checks: PassedCheck[]): this {
+    const lines = checks.map(({ name, files_digest, changed_tests }) => {
+      const more = changed_tests.length > NAMED_TESTS ? ", and more" : "";
+      const tests = changed_tests.length > 0
+        ? `, with changed tests: ${changed_tests.slice(0, NAMED_TESTS).join(", ")}${more}`
+        : "";
+      return `${name} passed on files ${files_digest.slice(0, SHOWN_DIGEST_CHARS)}${tests}`;
+    });
+    return this.#observe("receipt", "accepted", clip(lines.join("\n"), MAX_PROSE_CHARS), checks);
   }
 
   cancel(note: string | undefined): this {

@@ -45,6 +45,15 @@ interface Recorded extends Voice {
   batch: string;
 }
 
+/** A run that a receipt of the project's checks rests on. */
+export interface PassedCheck {
+  name: string;
+  run: string;
+  at: number;
+  files_digest: string;
+  changed_tests: string[];
+}
+
 export interface Observe extends Recorded {
   kind: "observe";
   fact: Fact;
@@ -56,6 +65,7 @@ export interface Observe extends Recorded {
   recorded_at?: number;
   /** Decided when the receipt is admitted, so that receipts stored under earlier rules keep their effect. */
   overruled?: Overruling;
+  checks?: PassedCheck[];
 }
 
 export interface Begin extends Recorded {

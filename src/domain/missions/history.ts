@@ -10,7 +10,9 @@ export type EventView = JsonObject & { id: string; kind: LaterEvent["kind"]; pos
 export function eventView({ position, event }: StoredEvent<MissionEvent>): EventView {
   const stored = event as SpokenEvent & { recorded_at?: number };
   const { batch: _batch, recorded_at: _recorded, ties: _ties, actor, ...fields } = stored;
-  return { position, ...fields, recorded_by: actor?.uuid };
+  // The evidence names the checks and their changed tests. In full those could outgrow a page.
+  const checks = "checks" in fields ? fields.checks?.map(({ name, run }) => ({ name, run })) : undefined;
+  return { position, ...fields, checks, recorded_by: actor?.uuid };
 }
 
 export async function eventsAfter(tx: Transaction, id: string, revision: number, limit: number): Promise<EventView[]> {

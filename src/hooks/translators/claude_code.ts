@@ -90,6 +90,7 @@ export const claudeCode: Translator = {
   moments: {
     SessionStart: "start",
     SubagentStart: "start",
+    UserPromptSubmit: "prompt",
     PreToolUse: "before_tool",
     PostToolUse: "after_tool",
     PostToolUseFailure: "after_tool",

@@ -60,15 +60,19 @@ export const codex: Translator = {
   moments: {
     SessionStart: "start",
     SubagentStart: "start",
+    UserPromptSubmit: "prompt",
     PreToolUse: "before_tool",
     PostToolUse: "after_tool",
     Stop: "stop",
     SubagentStop: "end",
     SessionEnd: "end",
   },
-  startingCall: (event) => callOf(event, textIn(event.cwd)),
+  startingCall(event) {
+    const call = callOf(event, textIn(event.cwd));
+    return call.shell ? { ...call, shell: { ...call.shell, isFolderGuessed: true } } : call;
+  },
   endedCalls(event, moment) {
-    if (moment === "start" || moment === "before_tool") return [];
+    if (moment === "start" || moment === "prompt" || moment === "before_tool") return [];
     const path = textIn(event.agent_transcript_path ?? event.transcript_path);
     const all = recordedCalls(path, event.agent_id ?? event.session_id);
     const others = all.filter(({ id }) => id !== event.tool_use_id);

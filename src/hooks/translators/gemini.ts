@@ -48,6 +48,7 @@ function keyOfEvent(call: HostCall, { timestamp, tool_response }: JsonObject): s
 export const gemini: Translator = {
   moments: {
     SessionStart: "start",
+    BeforeAgent: "prompt",
     BeforeTool: "before_tool",
     AfterTool: "after_tool",
     AfterAgent: "stop",

@@ -45,7 +45,9 @@ export function evolveAgent(state: AgentState | undefined, event: AgentEvent): A
   if (event.kind === "onboarded") return { ...newProfile(event, at), ...newConduct(event.inherited, at) };
   if (!state) throw new Error(`A ${event.kind} event precedes its agent`);
   if (event.kind === "named") return { ...state, name: event.name, model_type: event.model_type, unnamed: undefined };
-  if (event.kind === "moved") return { ...state, place: { project: event.project, folder: event.folder } };
+  if (event.kind === "moved") {
+    return { ...state, place: { project: event.project, folder: event.folder, session: event.session } };
+  }
   if (event.kind === "presence") {
     const conduct = event.presence === "active" ? withArrival(state, event.hooked ?? false, at) : withDeparture(state);
     return withPresenceOf({ ...state, ...conduct }, event.presence, at);

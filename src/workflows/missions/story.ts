@@ -1,6 +1,6 @@
 // A mission's events in plain words, for a person.
 import { isOwnTime } from "../../domain/missions/clocks.ts";
-import type { End, MissionEvent, Observe, Overruling, Voice } from "../../domain/missions/events.ts";
+import type { End, MissionEvent, Observe, Overruling, PassedCheck, Voice } from "../../domain/missions/events.ts";
 import { VERIFIER_NAMES } from "../../domain/missions/explanation.ts";
 import { evolve } from "../../domain/missions/fold.ts";
 import { missionStreams } from "../../domain/missions/journal.ts";
@@ -19,9 +19,10 @@ export interface StoryEntry {
   did: string;
   /** Their words. */
   text?: string;
+  checks?: PassedCheck[];
 }
 
-type Deed = Pick<StoryEntry, "did" | "text">;
+type Deed = Pick<StoryEntry, "did" | "text" | "checks">;
 
 const WITHOUT_EFFECT: Record<Overruling, string> = {
   reviewer_required: "it needs a reviewer of more weight",
@@ -36,7 +37,7 @@ function receiptDeed(event: Observe, after: MissionState): Deed {
   if (event.overruled) remark = `, to no effect: ${WITHOUT_EFFECT[event.overruled]}`;
   else if (counting?.id !== event.id) remark = ", to no effect: it does not speak of the delivered work";
   else if (event.value === "accepted" && counting.verifier === "self") remark = ", which is no independent word";
-  return { did: answer + remark, text: event.evidence };
+  return { did: answer + remark, text: event.evidence, checks: event.checks };
 }
 
 function observeDeed(event: Observe, after: MissionState): Deed | undefined {

@@ -11,6 +11,7 @@ import { clipBytes, printable } from "../../platform/text.ts";
 import type { Transaction } from "../../store/store.ts";
 import { listStreams } from "../../store/streams.ts";
 import { type Agent, peekAgent } from "../agents/agent_stream.ts";
+import { checksLine, type ChecksToBrief } from "../checks/briefing_line.ts";
 import { standingOf } from "../verdicts/standing.ts";
 import { interruptionOf } from "./interruption.ts";
 
@@ -138,14 +139,18 @@ export interface Audience {
   agent: Agent | undefined;
   projects: string[] | undefined;
   setup: Setup;
+  checks?: ChecksToBrief;
 }
 
 /** `spareBytes` is left free for what the caller adds. */
 export async function briefingFor(tx: Transaction, audience: Audience, spareBytes = 0): Promise<string> {
   const sections = (await sectionsFor(tx, audience)).filter(({ lines }) => lines.length > 0);
   const verdict = audience.agent && verdictLine(audience.agent, audience.setup);
-  if (sections.length === 0) return verdict ?? NOTHING_TO_SAY;
-  return fitted(verdict ? [OPENING, verdict] : [OPENING], sections, MAX_BRIEFING_BYTES - spareBytes);
+  const checks = await checksLine(tx, audience.checks);
+  if (sections.length === 0) return [verdict ?? NOTHING_TO_SAY, checks].filter(Boolean).join(" ");
+  // A verdict may be long, and then matters more than the checks do.
+  const opening = [OPENING, verdict ?? checks].filter((line) => line !== undefined);
+  return fitted(opening, sections, MAX_BRIEFING_BYTES - spareBytes);
 }
 
 function verdictLine(agent: Agent, setup: Setup): string | undefined {

@@ -5,11 +5,11 @@ import { statIfPresent } from "../../platform/files.ts";
 import { repositoryRootOf } from "../../platform/repository.ts";
 
 /** Undefined if the folder is not there, as for a host in a container whose paths are not ours. */
-export function placeOf(path: string | undefined): Place | undefined {
+export function placeOf(path: string | undefined, session?: string): Place | undefined {
   if (!path || !isAbsolute(path) || !statIfPresent(path)?.isDirectory) return undefined;
   const folder = Deno.realPathSync(path);
   const project = repositoryRootOf(folder);
-  return project.length > MAX_PROJECT_CHARS ? undefined : { project, folder };
+  return project.length > MAX_PROJECT_CHARS ? undefined : { project, folder, session };
 }
 
 /** A folder stands for its repository. Any other text is a label. */

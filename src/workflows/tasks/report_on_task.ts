@@ -7,6 +7,7 @@ import { standingOfWork } from "../../domain/missions/work_state.ts";
 import { digestOfJson } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { loadAgent } from "../agents/agent_stream.ts";
+import { type ChecksToPass, requirePassed } from "../checks/task_checks.ts";
 import { commitDraft } from "../missions/commit_events.ts";
 import { attemptKey } from "../missions/grade_receipt.ts";
 import { checkIn } from "../verdicts/check_in.ts";
@@ -52,18 +53,26 @@ export function noteOnTask(call: TaskCall, stream: MissionStream, text: string):
   return once(call, stream, ["note", text], () => Promise.resolve((draft) => draft.note(text)));
 }
 
-export function finishTask(call: TaskCall, stream: MissionStream, delivery: Delivery): Promise<Work> {
+export function finishTask(
+  call: TaskCall,
+  stream: MissionStream,
+  delivery: Delivery,
+  toPass: ChecksToPass,
+): Promise<Work> {
   const { tx, agent, setup } = call;
   const { summary, confidence, unverified_reason } = delivery;
   return once(call, stream, ["finish", summary, confidence ?? null, unverified_reason ?? null], async () => {
     const attempt = attemptKey(stream.id, await requireHeld(call, stream));
+    const reviewer = unverified_reason ? "person" : stream.state.task?.reviewer;
+    const passed = reviewer === "checks" ? await requirePassed(tx, toPass) : undefined;
     if (confidence !== undefined) {
       const claim = { response_text: summary, confidence, attempt };
       await checkIn(tx, await loadAgent(tx, agent.id), claim, policyOf(setup.settings.policy));
     }
     return (draft) => {
       draft.deliver(summary, unverified_reason);
-      if (stream.state.task?.reviewer === "self" && !unverified_reason) draft.receipt(true, "The worker's own word");
+      if (passed) draft.receiptOfChecks(passed);
+      if (reviewer === "self") draft.receipt(true, "The worker's own word");
     };
   });
 }

@@ -1,4 +1,5 @@
 // The task tool's actions: what each needs, what it does and what it answers.
+import type { Verifier } from "../../domain/missions/events.ts";
 import type { MissionStream } from "../../domain/missions/journal.ts";
 import type { MissionState } from "../../domain/missions/state.ts";
 import { withStanding, type Work } from "../../domain/missions/work_queries.ts";
@@ -10,6 +11,7 @@ import { requireArguments } from "../../tools/actions.ts";
 import type { HostAbilities } from "../../tools/host_abilities.ts";
 import type { Agent } from "../agents/agent_stream.ts";
 import { type Connection, speakerOf } from "../agents/connection.ts";
+import type { ChecksToPass } from "../checks/task_checks.ts";
 import { addTask, type NewTask } from "./add_task.ts";
 import { briefingFor } from "./briefing.ts";
 import { dropClaim, holdClaim } from "./claim_locks.ts";
@@ -18,6 +20,7 @@ import { namesOfProject, projectNamed } from "./projects.ts";
 import { type Delivery, finishTask, noteOnTask, releaseTask, reviewTask } from "./report_on_task.ts";
 import { otherWorkAdvice, refuseIfPaused, startNextTask, startTask } from "./start_task.ts";
 import { ensureIdentity, loadTask, type TaskCall, taskCallOf, taskMeant } from "./task_call.ts";
+import { checksForFinishing, checksForListing, defaultReviewer } from "./task_project.ts";
 import { startedView, type TaskView, taskView } from "./task_view.ts";
 
 export const TASK_ACTIONS = ["start", "finish", "note", "release", "add", "review", "list"] as const;
@@ -29,6 +32,12 @@ export interface TaskRequest extends Proof, Partial<NewTask>, Partial<Delivery> 
   accepted?: boolean;
   state?: WorkState;
   cursor?: string;
+}
+
+/** A request, with what was found of its project. */
+interface Prepared extends TaskRequest {
+  defaultReviewer?: Verifier;
+  toPass?: ChecksToPass;
 }
 
 type TaskContext = Connection & { store: Store; host: HostAbilities };
@@ -61,17 +70,17 @@ function projectsOf(request: TaskRequest, agent: Agent | undefined): string[] | 
   return namesOfProject(request.project ?? agent?.state.place?.project);
 }
 
-function add(call: TaskCall, request: TaskRequest): Promise<MissionStream> {
+function add(call: TaskCall, request: Prepared): Promise<MissionStream> {
   const { tx, voice, agent } = call;
   // Starting by title what somebody else has finished means doing it anew. Anything else may be a retry.
   const isBygone = (mission: MissionState): boolean =>
     request.action === "start" && standingOfWork(mission).state === "done" &&
     mission.last_attempt?.worker?.uuid !== agent.id;
-  const defaults = { reviewer: "self" as const, project: agent.state.place?.project };
+  const defaults = { reviewer: request.defaultReviewer ?? "self", project: agent.state.place?.project };
   return addTask(tx, requireArguments(request, "title"), { voice, defaults, isBygone });
 }
 
-async function start(call: TaskCall, request: TaskRequest): Promise<Work | undefined> {
+async function start(call: TaskCall, request: Prepared): Promise<Work | undefined> {
   const { title, mission_id, take_over } = request;
   await refuseIfPaused(call);
   if (title === undefined) {
@@ -85,7 +94,7 @@ async function start(call: TaskCall, request: TaskRequest): Promise<Work | undef
   return mayStart ? await startTask(call, work, take_over) : work;
 }
 
-async function act(call: TaskCall, request: TaskRequest): Promise<Work | undefined> {
+async function act(call: TaskCall, request: Prepared): Promise<Work | undefined> {
   const meant = (): Promise<MissionStream> => taskMeant(call, request.mission_id);
   switch (request.action) {
     case "add":
@@ -96,7 +105,7 @@ async function act(call: TaskCall, request: TaskRequest): Promise<Work | undefin
     }
     case "finish": {
       const delivery = requireArguments(request, "summary");
-      return await finishTask(call, await meant(), delivery);
+      return await finishTask(call, await meant(), delivery, request.toPass as ChecksToPass);
     }
     case "release":
       return await releaseTask(call, await meant(), request.text);
@@ -121,11 +130,20 @@ function answerTo(request: TaskRequest, view: TaskView): TaskView {
   return { ...view, next_action: advice };
 }
 
-function list(request: TaskRequest, context: TaskContext): Promise<object> {
-  return context.store.read(async (tx) => {
+async function prepared(request: TaskRequest, context: TaskContext): Promise<Prepared> {
+  if (request.action === "finish") {
+    return { ...request, ...await checksForFinishing(requireArguments(request, "summary"), context) };
+  }
+  const needsDefault = request.title !== undefined && request.reviewer === undefined;
+  return needsDefault ? { ...request, defaultReviewer: await defaultReviewer(request, context) } : request;
+}
+
+async function list(request: TaskRequest, context: TaskContext): Promise<object> {
+  const checks = await checksForListing(request, context);
+  return await context.store.read(async (tx) => {
     const { agent } = await speakerOf(tx, request, context);
     const projects = projectsOf(request, agent);
-    const briefing = await briefingFor(tx, { agent, projects, setup: context.setup });
+    const briefing = await briefingFor(tx, { agent, projects, setup: context.setup, checks });
     return { briefing, ...await listTasks(tx, { ...request, projects }) };
   });
 }
@@ -140,9 +158,10 @@ function updateClaimLocks({ id: mission_id, state }: Work, uuid: string, { setup
 
 export async function runTaskAction(sent: TaskRequest, context: TaskContext): Promise<object> {
   refuseUnread(sent);
-  const request = { ...sent, project: sent.project && projectNamed(sent.project) };
-  if (request.action === "list") return await list(request, context);
-  const client_session_id = await ensureIdentity(context.store, request, context);
+  const named = { ...sent, project: sent.project && projectNamed(sent.project) };
+  if (named.action === "list") return await list(named, context);
+  const client_session_id = await ensureIdentity(context.store, named, context);
+  const request = await prepared(named, context);
   const { work, uuid, answer } = await context.store.write(async (tx) => {
     const call = await taskCallOf(tx, request, context);
     // Each `call` command is a new connection, so a worker who only left its proof out would pass for another agent.

@@ -56,7 +56,9 @@ export async function nextActionFor(call: TaskCall, work: Work): Promise<string>
       return "To repair it, call task with the action start and this mission_id.";
     case "in_progress":
       return open_begin?.worker?.uuid === call.agent.id
-        ? "Do the work, then call task with the action finish and a summary."
+        ? `Do the work, ${
+          task?.reviewer === "checks" ? "run the project's checks, " : ""
+        }then call task with the action finish and a summary.`
         : "Another agent holds it.";
     case "in_review":
       return awaitingReview(call, work);

@@ -1,0 +1,19 @@
+import type { CheckStanding, CheckState } from "../../../workflows/checks/standing.ts";
+import { reasonFor, somePaths } from "../../../workflows/checks/wording.ts";
+import { columns, styled, type Tone } from "../../output.ts";
+
+const TONES: Record<CheckState, Tone> = {
+  passed: "good",
+  failed: "bad",
+  unknown: "warning",
+  stale: "warning",
+  never: "faint",
+};
+
+export function checksTable(standings: CheckStanding[], indent: string[] = []): string {
+  return columns(standings.map((standing) => {
+    const { name, state, command, changed_tests } = standing;
+    const remarks = [reasonFor(standing), changed_tests.length > 0 && `changed tests: ${somePaths(changed_tests)}`];
+    return [...indent, name, styled(TONES[state], state), command, remarks.filter(Boolean).join("; ")];
+  }));
+}

@@ -1,0 +1,42 @@
+// A project's rules as the hooks use them: checked, with each command read into its words. They are plain JSON, so that
+// a hook loads neither a schema nor a parser to know them.
+
+export const RULES_FILE = "packr.jsonc";
+
+/** One command of a check. */
+export interface Step {
+  words: string[];
+  /** The variables that it is given, each as NAME=value. */
+  variables: string[];
+  /** Relative to the project's root. */
+  folder: string;
+}
+
+export interface Check {
+  name: string;
+  /** As the project wrote them. The first is the one that an agent is told to run. */
+  commands: string[];
+  /** For each command, its steps: more than one if it is a chain. */
+  spellings: Step[][];
+  files?: string[];
+  tests?: string[];
+  report?: string;
+}
+
+export interface OnceRule {
+  name: string;
+  /** The leading words of each command that it guards. */
+  commands: string[][];
+  tool?: string;
+  unless: string[];
+  per: "arguments" | "files";
+  files?: string[];
+  requires: string[];
+  retry_failed: boolean;
+}
+
+export interface Rules {
+  checks: Check[];
+  on_stop: "block" | "warn" | "off";
+  once: OnceRule[];
+}

@@ -1,0 +1,94 @@
+// The shape of packr.jsonc, in which a project names its checks and the commands that must run only once.
+import * as z from "zod";
+
+const MAX_RULES = 50;
+const MAX_SPELLINGS = 20;
+const MAX_PATTERNS = 200;
+const MAX_TEXT_CHARS = 1000;
+
+const text = z.string().trim().min(1, "must not be blank").max(MAX_TEXT_CHARS);
+
+const name = z.string().regex(
+  /^[\p{L}\p{N}][\p{L}\p{N}_.:-]{0,39}$/u,
+  "a name is up to 40 letters, digits and _ . : -, and starts with a letter or digit",
+);
+
+const commands = z.union(
+  [text, z.array(text).min(1).max(MAX_SPELLINGS)],
+  `must be a command, or a list of 1 to ${MAX_SPELLINGS} spellings of it`,
+);
+
+const pattern = text
+  .refine(
+    (value) => !/^!?\.\.?\//.test(value),
+    "a pattern starts at the project's root: write src/** or /src, with no ./ or ../",
+  )
+  .refine((value) => !/\\[\w*]/.test(value.replaceAll("\\\\", "")), "write / between folders, on Windows too")
+  .refine(
+    (value) => !/\{.*,.*\}/.test(value),
+    "patterns are those of .gitignore, which has no {a,b}: give one for each",
+  )
+  .refine((value) => !/^#|\n/.test(value), "must be one pattern, and not a comment");
+
+const patterns = z.array(pattern).min(1).max(MAX_PATTERNS);
+
+const reportPath = text
+  .transform((value) => value.replaceAll("\\", "/").replace(/^(\.\/)+/, ""))
+  .refine(
+    (value) => !/^(\/|[A-Za-z]:)|(^|\/)\.\.(\/|$)/.test(value),
+    "must lie inside the project: give a relative path",
+  )
+  .refine(
+    (value) => !/\*.*\//.test(value) && /\.xml$/i.test(value),
+    "must name an .xml file; only its name may hold a *",
+  );
+
+const check = z.strictObject({
+  command: commands.describe("The exact command, or several spellings of it. It is never run by packr"),
+  files: patterns.optional().describe("The files that its result depends on; by default all that Git would not ignore"),
+  tests: patterns.optional().describe("Test files: a person is told when one changed during the session that passed"),
+  report: reportPath.optional().describe("The JUnit XML file that the command writes"),
+});
+
+const once = z.strictObject({
+  command: commands.optional().describe("The leading words of a command, or several such"),
+  tool: text.regex(/^[^/]+\/.+$/, "must be SERVER/TOOL").optional().describe(
+    "Another MCP server's tool, as SERVER/TOOL",
+  ),
+  unless: z.array(text).max(MAX_SPELLINGS).optional().describe("A call that has one of these words is not guarded"),
+  per: z.enum(["arguments", "files"]).default("arguments")
+    .describe("Once for these arguments, or once for them on each content of the project"),
+  files: patterns.optional().describe("With per files: the files that count"),
+  requires: z.array(name).max(MAX_RULES).optional().describe("Checks that must have passed on the present files"),
+  retry_failed: z.boolean().default(false).describe("Allow it again after it failed"),
+}).superRefine((rule, context) => {
+  const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
+  if ((rule.command === undefined) === (rule.tool === undefined)) refuse("command", "give either command or tool");
+  if (rule.files && rule.per !== "files") refuse("files", 'has an effect only with "per": "files"');
+});
+
+function named<Rule extends z.ZodType>(rule: Rule): z.ZodType<Record<string, z.output<Rule>>> {
+  return z.record(name, rule).refine(
+    (rules) => Object.keys(rules).length <= MAX_RULES,
+    `holds over ${MAX_RULES} entries`,
+  )
+    .default({});
+}
+
+export const rulesSchema = z.strictObject({
+  $schema: z.string().optional(),
+  checks: named(check).describe("Commands whose passing, on the present files, shows that work is done"),
+  on_stop: z.enum(["block", "warn", "off"]).default("block")
+    .describe(
+      "When a turn changed files and a check has not passed: send the agent back once, or only tell the person",
+    ),
+  once: named(once).describe("Commands and tools that must never run twice by accident"),
+}).superRefine(({ checks, once }, context) => {
+  for (const [rule, { requires = [] }] of Object.entries(once)) {
+    for (const missing of requires.filter((required) => !Object.hasOwn(checks, required))) {
+      context.addIssue({ code: "custom", path: ["once", rule, "requires"], message: `there is no check "${missing}"` });
+    }
+  }
+});
+
+export type DeclaredRules = z.output<typeof rulesSchema>;

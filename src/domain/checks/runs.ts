@@ -1,0 +1,97 @@
+// The runs of one check on one content of its files are one stream. So a check's state is one read, and undoing an edit
+// finds the earlier runs again. No command line, output or file content is in it.
+import type { Check } from "../../config/rules.ts";
+import { digestOfJson } from "../../platform/digest.ts";
+import type { Transaction } from "../../store/store.ts";
+import {
+  appendEvents,
+  findEvents,
+  listStreams,
+  loadStream,
+  loadStreams,
+  type StreamKind,
+} from "../../store/streams.ts";
+import { unknownEvent } from "../../store/unknown_event.ts";
+
+export type RunResult = "passed" | "failed" | "unknown";
+
+/** Why a result is unknown, and how to make it known. */
+export const DOUBTS = {
+  status_hidden: "the line does not show its exit code. Run it alone, with no pipe and nothing after it",
+  unfinished: "it was not seen to finish. Run it in the foreground, with time enough",
+  folder_unknown: "the line does not show which folder it ran in. Run it from the project's root",
+  start_unseen: "its start was not seen. Run it again",
+  files_changed:
+    "files changed while it ran, or after it in the same line. Run it again alone; if it writes those files itself, Git should ignore them",
+  changed_and_undone: "the line may have changed files and put them back, so it may have run on others. Run it alone",
+  report_empty: "its report holds no test that ran. See that the tests are found",
+  report_unreadable: "its report cannot be read as JUnit XML. See that it is written whole",
+} as const;
+
+export type Doubt = keyof typeof DOUBTS;
+
+export interface Run {
+  kind: "run";
+  /** Equal when one run is reported twice. */
+  id: string;
+  at: number;
+  check: string;
+  project: string;
+  result: RunResult;
+  doubt?: Doubt;
+  /** The UUID of the agent that ran it, or "person". */
+  by: string;
+  /** The tests that had changed or gone since that agent's session started. */
+  changed_tests: string[];
+}
+
+export interface Runs {
+  latest: Run;
+  /** The latest whose result is known. */
+  known?: Run;
+  count: number;
+}
+
+export const checkStreams: StreamKind<Runs, Run> = {
+  name: "check",
+  version: 1,
+  evolve(before, run) {
+    if (run.kind !== "run") throw unknownEvent(run as never);
+    return { latest: run, known: run.result === "unknown" ? before?.known : run, count: (before?.count ?? 0) + 1 };
+  },
+  eventId: ({ id }) => id,
+};
+
+const KEY_CHARS = 20;
+const CONTENT_CHARS = 40;
+
+/** A check that is declared anew is another check: what passed under the old words says nothing of the new. */
+export function checkKey(project: string, { name, spellings, files, report }: Check): string {
+  return digestOfJson([project, name, spellings, files ?? null, report ?? null]).slice(0, KEY_CHARS);
+}
+
+export function runsId(key: string, content: string): string {
+  return `${key}:${content.slice(0, CONTENT_CHARS)}`;
+}
+
+export async function findRuns(tx: Transaction, id: string): Promise<Runs | undefined> {
+  return (await loadStreams(tx, checkStreams, [id]))[0]?.state;
+}
+
+export async function hasEverRun(tx: Transaction, key: string): Promise<boolean> {
+  const [next] = await listStreams(tx, checkStreams, `${key}:`, 1);
+  return next?.id.startsWith(`${key}:`) ?? false;
+}
+
+/** `isNews` says that the run changed what is known of these files. */
+export async function recordRun(
+  tx: Transaction,
+  id: string,
+  run: Omit<Run, "kind" | "at">,
+): Promise<{ runs: Runs; isNews: boolean }> {
+  const before = await loadStream(tx, checkStreams, id);
+  const isRepeat = before && (await findEvents(tx, checkStreams, id, [run.id])).length > 0;
+  if (isRepeat) return { runs: before.state, isNews: false };
+  const { state } = await appendEvents(tx, checkStreams, before ?? id, [{ kind: "run", ...run, at: await tx.now() }]);
+  return { runs: state, isNews: state.known?.result !== before?.state.known?.result };
+}

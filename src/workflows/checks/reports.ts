@@ -1,0 +1,38 @@
+// The JUnit reports that a check writes.
+import { readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Observation } from "../../domain/checks/judging.ts";
+import { statIfPresent } from "../../platform/files.ts";
+
+/** Path to a text that differs whenever the file has been written. */
+export type ReportStamps = Record<string, string>;
+
+const MAX_REPORT_FILES = 5000;
+
+export function reportStamps(root: string, report: string): ReportStamps {
+  const folder = join(root, dirname(report));
+  const pattern = new RegExp(`^${basename(report).split("*").map(RegExp.escape).join(".*")}$`);
+  const names = statIfPresent(folder)?.isDirectory ? readdirSync(folder).filter((name) => pattern.test(name)) : [];
+  return Object.fromEntries(names.flatMap((name) => {
+    const info = statIfPresent(join(folder, name));
+    const stamp = info?.isFile && [info.ino, info.size, info.mtime?.getTime(), info.ctime?.getTime()].join();
+    return stamp ? [[join(folder, name), stamp]] : [];
+  }));
+}
+
+/** What the reports that were written since `before` say together. Undefined if none was. */
+export async function reportWrittenSince(
+  root: string,
+  report: string,
+  before: ReportStamps,
+): Promise<Observation["report"]> {
+  const written = Object.entries(reportStamps(root, report)).filter(([path, stamp]) => before[path] !== stamp);
+  if (written.length === 0) return undefined;
+  // One file for each class is written as the run goes, so a run that broke off leaves a set that reads as a pass.
+  const described = { name: basename(report).replace(/\*.*/, ""), isWhole: !report.includes("*") };
+  if (written.length > MAX_REPORT_FILES) return { ...described, verdict: "unreadable" };
+  const { readJunitReport } = await import("../../adapters/junit/report.ts");
+  const verdicts = written.map(([path]) => readJunitReport(path).verdict);
+  const gravest = (["failed", "unreadable", "passed"] as const).find((verdict) => verdicts.includes(verdict));
+  return { ...described, verdict: gravest ?? "empty" };
+}

@@ -1,0 +1,41 @@
+import { clip, printable } from "../../platform/text.ts";
+import type { CheckStanding } from "./standing.ts";
+
+const NAMED_PATHS = 3;
+const PATH_CHARS = 100;
+
+/** File names are an agent's text, so they are quoted. */
+export function somePaths(paths: string[]): string {
+  const named = paths.slice(0, NAMED_PATHS).map((path) => printable(JSON.stringify(clip(path, PATH_CHARS))));
+  return named.join(", ") + (paths.length > NAMED_PATHS ? ` and ${paths.length - NAMED_PATHS} more` : "");
+}
+
+/** Why it stands so, where there is more to say than its state. */
+export function reasonFor({ state, cause, changed_files }: CheckStanding): string | undefined {
+  if (state === "never") return "no run of it was seen";
+  if (state !== "stale") return cause;
+  return `${changed_files.length > 0 ? somePaths(changed_files) : "files"} changed since it ran`;
+}
+
+/** One sentence for an agent, which ends with the command. */
+export function demandFor(standing: CheckStanding): string {
+  const { name, state, command } = standing;
+  const reason = reasonFor(standing);
+  const opening = state === "failed"
+    ? `The check "${name}" failed on the present files`
+    : `The check "${name}" is ${state}`;
+  return `${opening}${reason ? `: ${reason}` : ""}. Its command: ${command}`;
+}
+
+export const HOW_TO_RUN = "Run each exactly so, from the project's root, in the foreground and with no pipe.";
+
+export function inBrief(standings: CheckStanding[]): string {
+  return standings.map(({ name, state }) => `${name} (${state})`).join(", ");
+}
+
+export function changedTestsNotice(
+  { name, changed_tests }: Pick<CheckStanding, "name" | "changed_tests">,
+): string | undefined {
+  if (changed_tests.length === 0) return undefined;
+  return `packr: "${name}" passed, with tests that were changed or removed: ${somePaths(changed_tests)}.`;
+}
