@@ -23,6 +23,7 @@ export type Build = Pick<Catalog, "runtime_version" | "test_build">;
 const SHIPPED = {
   "catalogs/call.schema.json": "call.schema.json",
   "catalogs/setup-request.schema.json": "setup-request.schema.json",
+  "catalogs/packr.schema.json": "packr.schema.json",
   "skills": "skills",
   "LICENSE": "LICENSE",
 };

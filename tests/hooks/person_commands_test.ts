@@ -14,7 +14,7 @@ const OPEN_TO_AGENTS = [
   ...["serve", "init", "host-config", "doctor", "register", "call", "request from-openapi", "status", "report"],
   ...["journal verify", "journal export", "journal backup", "journal checkpoint", "journal rebuild", "journal copy"],
   ...["operations list", "operations show", "agent list", "agent show", "gape snapshot", "control-plane"],
-  ...["mission add", "mission list", "mission show", "completions", "check init"],
+  ...["mission add", "mission list", "mission show", "completions", "check init", "check status"],
 ];
 
 const P = "packr-agent-mcp";
