@@ -14,7 +14,7 @@ export class Clock {
   readonly #startedAt = Date.now();
   #probe: Deno.FileInfo | null | undefined;
 
-  constructor(private readonly cacheDirectory: string, private readonly cacheSavedAt: number) {}
+  constructor(private readonly cacheDirectory: string | undefined, private readonly cacheSavedAt: number) {}
 
   /** Ask before reading. `isCached` says that the cache holds this same stamp. */
   hasSettled({ ctime, mtime, dev }: Deno.FileInfo, isCached: boolean): boolean {
@@ -34,6 +34,7 @@ export class Clock {
   }
 
   #writeProbe(): Deno.FileInfo | null {
+    if (!this.cacheDirectory) return null;
     const path = join(this.cacheDirectory, "clock");
     try {
       ensureDirectory(this.cacheDirectory);

@@ -24,9 +24,9 @@ export interface FolderCache {
 }
 
 /** The file holds the time, the length of all stamps, the stamps, and then the rest as JSON. */
-export function loadFolders(directory: string, root: string): FolderCache {
+export function loadFolders(directory: string | undefined, root: string): FolderCache {
   const folders = new Map<string, Folder>();
-  const body = readCacheFile(join(directory, "folders"), `${FORMAT} ${root}`);
+  const body = directory && readCacheFile(join(directory, "folders"), `${FORMAT} ${root}`);
   if (!body) return { savedAt: Infinity, folders };
   const stored: [string, Listing, string[]][] = JSON.parse(body.toString("utf8", HEADER_BYTES + body.readDoubleLE(8)));
   let offset = body.byteOffset + HEADER_BYTES;

@@ -15,8 +15,11 @@ export { TreeUnknown };
 const MAX_ATTEMPTS = 3;
 
 export interface ScanOptions {
-  /** Private, and for this root alone. It may not exist yet. Inside the root, it must lie in `.packr`. */
-  cacheDirectory: string;
+  /**
+   * Private, and for this root alone. It may not exist yet. Inside the root, it must lie in `.packr`. Without one,
+   * every file is read and nothing is written.
+   */
+  cacheDirectory?: string;
   /** Patterns as in .gitignore, for files that do not count even if they are tracked: the reports. */
   leaveOut: string[];
 }
@@ -48,10 +51,10 @@ function scanOnce(folder: string, { cacheDirectory, leaveOut }: ScanOptions, dea
   } catch (error) {
     // The folders that were not reached keep what was known of them, so that the next scan gets further.
     for (const reached of walk.folders) cached.set(reached.prefix, reached);
-    if (walk.hasNews) saveFolders(cacheDirectory, root, [...cached.values()]);
+    if (cacheDirectory && walk.hasNews) saveFolders(cacheDirectory, root, [...cached.values()]);
     throw error;
   }
-  if (walk.hasNews) saveFolders(cacheDirectory, root, walk.folders);
+  if (cacheDirectory && walk.hasNews) saveFolders(cacheDirectory, root, walk.folders);
   return new ScannedTree(walk.folders, cacheDirectory);
 }
 

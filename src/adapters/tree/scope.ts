@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { sha256 } from "../../platform/digest.ts";
 import { statIfPresent } from "../../platform/files.ts";
@@ -36,7 +37,9 @@ export class Scope {
     let scope = Scope.#atTopOf(checkout);
     let folder = checkout.root;
     for (const name of relative(folder, root).split(sep).filter(Boolean)) {
-      scope = scope.withRulesFrom(join(folder, ".gitignore"));
+      const ignoreFile = join(folder, ".gitignore");
+      // Git does not read one that is a link.
+      if (lstatSync(ignoreFile, { throwIfNoEntry: false })?.isFile()) scope = scope.withRulesFrom(ignoreFile);
       // A project in an ignored folder, as under a home folder that is kept in Git, would otherwise have no files.
       scope = scope.ignores(`${name}/`)
         ? Scope.#bare(`${scope.parts.prefix}${name}/`, scope.parts.index)

@@ -20,7 +20,7 @@ export interface Tree {
 export class ScannedTree implements Tree {
   #pathsKey?: string;
 
-  constructor(private readonly folders: Folder[], private readonly cacheDirectory: string) {}
+  constructor(private readonly folders: Folder[], private readonly cacheDirectory: string | undefined) {}
 
   digest(patterns?: string[]): { digest: string; files: number } {
     const selection = patterns && this.#selectionBy(patterns);
@@ -65,15 +65,15 @@ export class ScannedTree implements Tree {
     this.#pathsKey ??= sha256(
       this.folders.map(({ prefix, listing }) => `${prefix}\0${listing.files.join("/")}\0`).join(""),
     );
-    const path = join(this.cacheDirectory, `selection-${patternsKey.slice(0, 16)}`);
+    const path = this.cacheDirectory && join(this.cacheDirectory, `selection-${patternsKey.slice(0, 16)}`);
     const subject = `selection 1 ${patternsKey} ${this.#pathsKey}`;
-    const cached = readCacheFile(path, subject);
+    const cached = path && readCacheFile(path, subject);
     if (cached) return cached;
     const rules = rulesOf(patterns);
     const selection = Uint8Array.from(
       this.folders.flatMap(({ prefix, listing }) => listing.files.map((name) => Number(rules.ignores(prefix + name)))),
     );
-    writeCacheFile(path, subject, selection);
+    if (path) writeCacheFile(path, subject, selection);
     return selection;
   }
 }

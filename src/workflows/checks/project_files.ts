@@ -1,5 +1,5 @@
 // A project's files as its checks see them.
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { scanTree, type Tree, TreeUnknown } from "../../adapters/tree/scan.ts";
 import type { Check } from "../../config/rules.ts";
 import { type LocalFiles, projectFiles } from "../projects/local_files.ts";
@@ -11,10 +11,17 @@ export type Contents = Record<string, string>;
 /** The files, or why they cannot be known. */
 export type Scan = { tree: Tree; cause?: undefined } | { tree?: undefined; cause: string };
 
+/** In a report's path only `*` is a wildcard. */
+function patternOf(report: string): string {
+  return posix.join("/", report).replace(/[[\]?\\]/g, "\\$&");
+}
+
 export function scanProject(workspace: string, { root, rules }: Project): Scan {
-  const leaveOut = rules.checks.flatMap(({ report }) => report ? [`/${report.replace(/[[\]?\\]/g, "\\$&")}`] : []);
+  const leaveOut = rules.checks.flatMap(({ report }) => report ? [patternOf(report)] : []);
+  const local = projectFiles(workspace, root);
+  const cacheDirectory = local.isWritable ? join(local.path, "tree") : undefined;
   try {
-    return { tree: scanTree(root, { cacheDirectory: join(projectFiles(workspace, root).path, "tree"), leaveOut }) };
+    return { tree: scanTree(root, { cacheDirectory, leaveOut }) };
   } catch (error) {
     if (error instanceof TreeUnknown) return { cause: error.message };
     throw error;
