@@ -1,5 +1,6 @@
 import { defineCommand, oneOf } from "../src/cli/command.ts";
 import { benchCalls } from "./bench/calls.ts";
+import { benchChecks } from "./bench/checks.ts";
 import { benchPostgres, benchSqlite } from "./bench/contention.ts";
 import { benchGrowth } from "./bench/growth.ts";
 import { benchKnowledge } from "./bench/knowledge.ts";
@@ -17,6 +18,7 @@ const PARTS = {
   knowledge: benchKnowledge,
   growth: benchGrowth,
   tasks: benchTasks,
+  checks: benchChecks,
   memory: benchMemory,
   snapshot: benchSnapshot,
   sqlite: benchSqlite,
