@@ -6,36 +6,58 @@ const MAX_SPELLINGS = 20;
 const MAX_PATTERNS = 200;
 const MAX_TEXT_CHARS = 1000;
 
-const text = z.string().trim().min(1, "must not be blank").max(MAX_TEXT_CHARS);
+const USE_SLASHES = "write / between folders, on Windows too";
 
-const name = z.string().regex(
-  /^[\p{L}\p{N}][\p{L}\p{N}_.:-]{0,39}$/u,
-  "a name is up to 40 letters, digits and _ . : -, and starts with a letter or digit",
-);
+const text = z.string().trim().min(1, "must not be blank").max(MAX_TEXT_CHARS)
+  // JSON reads the \t of src\tests as a tab.
+  .refine((value) => !/\p{Cc}/u.test(value), `must be one line, with no tab or control character; ${USE_SLASHES}`)
+  .refine((value) => !/[\u00a0\u200b\u202f]/.test(value), "holds a no-break or zero-width space: type a plain one");
+
+const NAME_RULE = "a name is up to 40 letters, digits and _ . : -, and starts with a letter or digit";
+
+const name = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_.:-]{0,39}$/u, NAME_RULE);
+
+// A command is read as bash reads it, which would drop the backslashes of a Windows path.
+const command = text.refine((value) => !/\\\w/.test(value.replace(/'[^']*'|"[^"]*"/g, "")), USE_SLASHES);
+
+const NOT_WORDS = 'a list holds whole commands, not the words of one: write "npm test", not ["npm", "test"]';
 
 const commands = z.union(
-  [text, z.array(text).min(1).max(MAX_SPELLINGS)],
+  [command, z.array(command).min(1).max(MAX_SPELLINGS)],
   `must be a command, or a list of 1 to ${MAX_SPELLINGS} spellings of it`,
-);
+).refine((value) => typeof value === "string" || !value.some((entry) => entry.startsWith("-")), {
+  error: NOT_WORDS,
+  abort: true,
+});
+
+/** In ["cargo", "test"], a bare `cargo` would count as a pass. Single words that name one program are real spellings. */
+function looksLikeWords(value: string | string[]): boolean {
+  const entries = [value].flat();
+  const programs = new Set(entries.map((entry) => entry.replace(/^.*\/|\.(bat|cmd|exe|ps1|sh)$/g, "")));
+  return programs.size > 1 && entries.every((entry) => !entry.includes(" "));
+}
 
 const pattern = text
   .refine(
-    (value) => !/^!?\.\.?\//.test(value),
-    "a pattern starts at the project's root: write src/** or /src, with no ./ or ../",
+    (value) => !/(^!?|\/)\.\.?(\/|$)|^!?([A-Za-z]:|~)\//.test(value),
+    "a pattern starts at the project's root: write src/** or /src, with no ./, ../ or drive",
   )
-  .refine((value) => !/\\[\w*]/.test(value.replaceAll("\\\\", "")), "write / between folders, on Windows too")
+  .refine((value) => !/\\[\w*]/.test(value.replaceAll("\\\\", "")), USE_SLASHES)
   .refine(
-    (value) => !/\{.*,.*\}/.test(value),
-    "patterns are those of .gitignore, which has no {a,b}: give one for each",
+    (value) => !/\{.*,.*\}|\(.*\|.*\)|, /.test(value),
+    'patterns are those of .gitignore, which has no {a,b}, (a|b) or "a, b": give one for each',
   )
-  .refine((value) => !/^#|\n/.test(value), "must be one pattern, and not a comment");
+  .refine((value) => !value.startsWith("#"), "must be a pattern, and not a comment");
 
-const patterns = z.array(pattern).min(1).max(MAX_PATTERNS);
+const patterns = z.array(pattern).min(1).max(MAX_PATTERNS).refine(
+  (values) => values.length === 0 || values.some((value) => !value.startsWith("!")),
+  'only leaves files out, so it matches none: put "*" first',
+);
 
 const reportPath = text
   .transform((value) => value.replaceAll("\\", "/").replace(/^(\.\/)+/, ""))
   .refine(
-    (value) => !/^(\/|[A-Za-z]:)|(^|\/)\.\.(\/|$)/.test(value),
+    (value) => !/^([/~$%]|[A-Za-z]:)|(^|\/)\.\.(\/|$)/.test(value),
     "must lie inside the project: give a relative path",
   )
   .refine(
@@ -44,7 +66,7 @@ const reportPath = text
   );
 
 const check = z.strictObject({
-  command: commands.describe("The exact command, or several spellings of it. It is never run by packr"),
+  command: commands.refine((value) => !looksLikeWords(value), NOT_WORDS).describe("The exact command, or several spellings of it. It is never run by packr"),
   files: patterns.optional().describe("The files that its result depends on; by default all that Git would not ignore"),
   tests: patterns.optional().describe("Test files: a person is told when one changed during the session that passed"),
   report: reportPath.optional().describe("The JUnit XML file that the command writes"),
@@ -68,7 +90,7 @@ const once = z.strictObject({
 });
 
 function named<Rule extends z.ZodType>(rule: Rule): z.ZodType<Record<string, z.output<Rule>>> {
-  return z.record(name, rule).refine(
+  return z.record(name, rule, { error: ({ code }) => code === "invalid_key" ? NAME_RULE : undefined }).refine(
     (rules) => Object.keys(rules).length <= MAX_RULES,
     `holds over ${MAX_RULES} entries`,
   )
