@@ -66,7 +66,9 @@ const reportPath = text
   );
 
 const check = z.strictObject({
-  command: commands.refine((value) => !looksLikeWords(value), NOT_WORDS).describe("The exact command, or several spellings of it. It is never run by packr"),
+  command: commands.refine((value) => !looksLikeWords(value), NOT_WORDS).describe(
+    "The exact command, or several spellings of it. It is never run by packr",
+  ),
   files: patterns.optional().describe("The files that its result depends on; by default all that Git would not ignore"),
   tests: patterns.optional().describe("Test files: a person is told when one changed during the session that passed"),
   report: reportPath.optional().describe("The JUnit XML file that the command writes"),
