@@ -38,7 +38,8 @@ export async function noteCheckStart(session: LocalFiles, call: HostCall, projec
     const checks = [...checksIn({ text: shell.line, dialect: shell.dialect, read }, project).keys()];
     if (checks.length > 0) started.before[project.root] = projectBefore(session, project, checks);
   }
-  if (Object.keys(started.before).length > 0) session.write(startedName(call), started);
+  // It is written even with no check in it, because its folder may be what shows that there is none.
+  session.write(startedName(call), started);
 }
 
 export interface EndedChecks {
@@ -105,10 +106,11 @@ export async function endedChecks(
   for (const call of ended) {
     if (!call.shell || call.neverRan || session.writtenAt(reportedName(call)) !== undefined) continue;
     // An ending that is found late says nothing of the present files, unless they can be compared with those at its start.
-    if (call.late && session.writtenAt(startedName(call)) === undefined) continue;
+    const wasStarted = session.writtenAt(startedName(call)) !== undefined;
+    if (call.late && !wasStarted) continue;
     const countBefore = found.runs.length + found.notices.length;
     await observeCall(session, call, cwd, found);
-    if (call.late || found.runs.length + found.notices.length > countBefore) observed.push(call);
+    if (wasStarted || found.runs.length + found.notices.length > countBefore) observed.push(call);
   }
   return found;
 }
