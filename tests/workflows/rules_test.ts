@@ -7,6 +7,7 @@ import { Refusal } from "../../src/platform/refusal.ts";
 import { parseRules } from "../../src/workflows/projects/parse_rules.ts";
 import { findProject, isBroken } from "../../src/workflows/projects/project.ts";
 import { scratch } from "../support/program.ts";
+import { SEED } from "../support/random.ts";
 
 const SAMPLE = `{
   // What must pass
@@ -118,11 +119,14 @@ Deno.test("rules are taken up to their limits, and refused past them", async () 
 Deno.test("any value in a check is read or refused by its key, and never crashes", () => {
   const key = fc.constantFrom("command", "files", "tests", "report");
   const value = fc.oneof(fc.jsonValue(), fc.string(), fc.array(fc.string()));
-  fc.assert(fc.property(key, value, (key, value) => {
-    try {
-      assert.equal(read(withCheck({ [key]: value })).checks.length, 1);
-    } catch (error) {
-      assert(error instanceof Refusal && error.message.includes(`checks.test.${key}`), error as Error);
-    }
-  }));
+  fc.assert(
+    fc.property(key, value, (key, value) => {
+      try {
+        assert.equal(read(withCheck({ [key]: value })).checks.length, 1);
+      } catch (error) {
+        assert(error instanceof Refusal && error.message.includes(`checks.test.${key}`), error as Error);
+      }
+    }),
+    { seed: SEED },
+  );
 });
