@@ -13,9 +13,12 @@ import { SCALE, SEED } from "../support/random.ts";
 const HOUR_MS = 3_600_000;
 const onUnix = { ignore: isWindows };
 
-/** Without the settings or the ignore file of whoever runs the tests. */
+/** Git and the scan share a home folder, which is not that of whoever runs the tests. */
+let home = scratch();
+replacing(Deno.env, "get", (get, name) => name === "HOME" ? home : get(name));
+
 function git(cwd, ...args) {
-  const env = { PATH: Deno.env.get("PATH"), HOME: cwd, GIT_CONFIG_NOSYSTEM: "1" };
+  const env = { PATH: Deno.env.get("PATH"), HOME: home, GIT_CONFIG_NOSYSTEM: "1" };
   const settings = ["user.name=test", "user.email=test@example.com", "core.ignorecase=false"];
   return execFileSync("git", [...settings.flatMap((one) => ["-c", one]), ...args], { cwd, env, stdio: "pipe" })
     .toString();
@@ -150,6 +153,31 @@ Deno.test("an ignored file counts from the moment that it is tracked, whichever 
     assert.deepEqual(folder.paths(), [".gitignore"]);
     git(folder.root, "add", "--force", "--intent-to-add", "out/a");
     assert.deepEqual(folder.paths(), [".gitignore", "out/a"]);
+  }
+});
+
+Deno.test("the person's own ignore file is the one that Git reads, and a project's rules overrule it", () => {
+  const folder = new Folder({ ".gitignore": "!kept", kept: "", one: "", two: "", three: "" });
+  git(folder.root, "init");
+  const personal = new Folder({ ".config/git/ignore": "one\nkept", "my #2": "two", third: "three" });
+  home = personal.root;
+  const settings = [
+    ["one", {}],
+    ["one", { ".gitconfig": '[core]\n# excludesfile = ~/third\n[core "other"]\nexcludesfile = ~/third' }],
+    ["three", { ".config/git/config": "[core] excludesfile=~/third" }],
+    ["two", { ".gitconfig": '[Core]\r\n\texcludesfile = none\r\n\texcludesFile = "~/my #2" ; mine\r\n' }],
+    [undefined, { ".gitconfig": "[core]\nexcludesfile =" }],
+  ];
+  try {
+    for (const [ignored, files] of settings) {
+      personal.write(files);
+      const expected = [".gitignore", "kept", "one", "three", "two"].filter((name) => name !== ignored);
+      assert.deepEqual([folder.paths(), filesByGit(folder.root)], [expected, expected]);
+    }
+    git(folder.root, "config", "core.excludesFile", personal.at("my #2"));
+    assert.deepEqual(folder.paths(), [".gitignore", "kept", "one", "three"]);
+  } finally {
+    home = scratch();
   }
 });
 

@@ -5,6 +5,7 @@ import { statIfPresent } from "../../platform/files.ts";
 import { type IgnoreFile, isIgnored, rulesOf, withFolderIncluded } from "../../platform/ignore_rules.ts";
 import { type Checkout, checkoutAt, checkoutOf } from "../../platform/repository.ts";
 import { GitIndex, readGitFile } from "./git_index.ts";
+import { personalIgnoreRules } from "./personal_ignores.ts";
 
 interface ScopeParts {
   /** The folder, relative to the top of its checkout: empty, or ending in a slash. */
@@ -27,7 +28,9 @@ export class Scope {
   }
 
   static #atTopOf(checkout: Checkout): Scope {
-    return Scope.#bare("", new GitIndex(checkout)).withRulesFrom(join(checkout.commonDirectory, "info", "exclude"));
+    return Scope.#bare("", new GitIndex(checkout))
+      .#withRules(personalIgnoreRules(checkout))
+      .withRulesFrom(join(checkout.commonDirectory, "info", "exclude"));
   }
 
   /** All that applies to the root from above it, so without its own .gitignore. */
@@ -75,8 +78,11 @@ export class Scope {
   }
 
   withRulesFrom(path: string): Scope {
+    return this.#withRules(readGitFile(path).toString());
+  }
+
+  #withRules(text: string): Scope {
     const { prefix, key, index } = this.parts;
-    const text = readGitFile(path).toString();
     const compile = () => {
       const outer = this.#files();
       return outer && [{ prefix, rules: rulesOf(text) }, ...outer];
