@@ -40,11 +40,8 @@ test("a task is done when its checks have passed, and no line, output or content
   const task = await tasks.finish(finish);
   assert.deepEqual([task.state, task.verified_by], ["done", "checks"]);
   assert.match((await cli("mission", "show", id, ...where)).stdout, /test.*tests\/one\.js/s);
-  const [{ uuid }] = (await cliJson("agent", "list", ...where)).agents;
-  assert.match(
-    (await cli("agent", "show", uuid, ...where)).stdout,
-    /The check "test" failed.*The check "test" passed/s,
-  );
+  const { stdout: events } = await cli("journal", "export", ...where);
+  assert.deepEqual(events.match(/(?<="observed":true,[^}]*"type":")test_\w+/g), ["test_failed", "test_passed"]);
 
   const stored = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   assert(stored.some(({ name }) => name.endsWith(".run")));
