@@ -30,11 +30,12 @@ const commands = z.union(
   abort: true,
 });
 
-/** In ["cargo", "test"], a bare `cargo` would count as a pass. Single words that name one program are real spellings. */
+/** In ["cargo", "test"], a bare `cargo` would count as a pass. One program, or scripts alone, are real spellings. */
 function looksLikeWords(value: string | string[]): boolean {
   const entries = [value].flat();
   const programs = new Set(entries.map((entry) => entry.replace(/^.*\/|\.(bat|cmd|exe|ps1|sh)$/g, "")));
-  return programs.size > 1 && entries.every((entry) => !entry.includes(" "));
+  const areScripts = entries.every((entry) => entry.startsWith("./"));
+  return programs.size > 1 && !areScripts && entries.every((entry) => !entry.includes(" "));
 }
 
 const pattern = text

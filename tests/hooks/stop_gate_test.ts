@@ -16,7 +16,7 @@ for (const host of isWindows ? [] : HOSTS) {
     const session = await project.session(host);
     await session.write("README.md", "new");
     const { sentBack } = await session.stop();
-    assert.match(sentBack, /"test" is never.*Its command: npm test/);
+    assert.match(sentBack, /"test" was never seen to run.*Its command: npm test/);
     assert.doesNotMatch(sentBack, /lint/);
     // Gemini CLI passes our words on as a prompt. No host is relied on to say that it was stopped before.
     await session.prompt(sentBack);

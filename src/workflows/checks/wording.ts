@@ -20,6 +20,7 @@ export function reasonFor({ state, cause, changed_files }: CheckStanding): strin
 /** One sentence for an agent, which ends with the command. */
 export function demandFor(standing: CheckStanding): string {
   const { name, state, command } = standing;
+  if (state === "never") return `The check "${name}" was never seen to run. Its command: ${command}`;
   const reason = reasonFor(standing);
   const opening = state === "failed"
     ? `The check "${name}" failed on the present files`
