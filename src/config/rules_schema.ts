@@ -64,7 +64,9 @@ const reportPath = text
   .refine(
     (value) => !/\*.*\//.test(value) && /\.xml$/i.test(value),
     "must name an .xml file; only its name may hold a *",
-  );
+  )
+  // Reports do not count among a project's files, so this would hide an edit to pom.xml.
+  .refine((value) => !value.startsWith("*"), "would match the project's own files: name the reports' folder");
 
 const check = z.strictObject({
   command: commands.refine((value) => !looksLikeWords(value), NOT_WORDS).describe(
