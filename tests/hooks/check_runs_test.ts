@@ -99,6 +99,7 @@ for (const host of isWindows ? [] : HOSTS) {
     assert.equal(await stateAfter("echo 2 > tests/one.js && npm test"), "passed");
     assert.equal(await stateAfter("npm test && echo 1 > src/test"), "unknown");
     assert.equal(await stateAfter("echo 2 > README.md && npm test && echo 1 > src/test"), "unknown");
+    assert.equal(await stateAfter("echo 2 > README.md | npm test"), "unknown");
     const undone = "printf 0 > src/test && npm test && printf 1 > src/test";
     assert.equal(await stateAfter(undone, { "src/test": "1" }), "unknown");
   });

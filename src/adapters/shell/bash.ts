@@ -167,7 +167,7 @@ function walkPipe(commands: Pipeline["commands"], state: State, scope: Scope): F
   let { started, passed } = state;
   for (const [index, command] of commands.entries()) {
     if (index > 0) countStep(scope);
-    const flow = inSubshell(state, scope, (inner) => walk(command, endsEitherWay(state), inner));
+    const flow = inSubshell(state, { ...scope, inPipe: true }, (inner) => walk(command, endsEitherWay(state), inner));
     started |= regardless(flow).started;
     const decides = state.options.pipefail || index === commands.length - 1;
     if (decides && flow.zero.reach !== "never") passed |= flow.zero.passed;

@@ -31,6 +31,8 @@ export interface ShellCommand {
   /** Where it runs, if the line's `foldersEntered` exist. Undefined when that cannot be told. */
   folder: string | undefined;
   background: boolean;
+  /** The commands of a pipe all run at once. */
+  inPipe: boolean;
   /** It may run many times: in a loop, a function or a trap, or behind `xargs`. */
   inLoop: boolean;
   /** It, or a group around it, redirects into a file. */
@@ -62,7 +64,7 @@ export interface UnreadableLine {
 
 export type ShellLine = ReadableLine | UnreadableLine;
 
-export const SHELL_LIMITS = { characters: 1_048_576, commands: 1000, words: 10_000, depth: 64 };
+export const SHELL_LIMITS = { characters: 1_048_576, commands: 1000, words: 10_000, depth: 64, substitutions: 2000 };
 
 /** Abandons a reading. The message is the reason that the caller gets. */
 export class Unreadable extends Error {}

@@ -16,6 +16,10 @@ export function readShellLine(line: string, { folder, dialect }: ShellSetting): 
   if (line.length > SHELL_LIMITS.characters) {
     return { readable: false, reason: `it is longer than ${SHELL_LIMITS.characters} characters` };
   }
+  // The parser takes seconds over many of these, one inside the other.
+  if (line.split("$(", SHELL_LIMITS.substitutions + 2).length > SHELL_LIMITS.substitutions + 1) {
+    return { readable: false, reason: `it holds $( more than ${SHELL_LIMITS.substitutions} times` };
+  }
   if (line.includes("\0")) return { readable: false, reason: "it holds a NUL character" };
   try {
     return dialect === "bash" ? readBash(line, folder) : readPowerShell(line, folder);
@@ -25,8 +29,10 @@ export function readShellLine(line: string, { folder, dialect }: ShellSetting): 
   }
 }
 
+export type ExitEvidence = Pick<ShellCommand, "exitZeroProvesSuccess" | "failureIsItsOwn" | "wrappers">;
+
 /** What the exit code of a whole line shows of one of its commands. */
-export function outcomeOfCommand(command: ShellCommand, exitCode: number): "succeeded" | "failed" | "unknown" {
+export function outcomeOfCommand(command: ExitEvidence, exitCode: number): "succeeded" | "failed" | "unknown" {
   if (exitCode === 0) return command.exitZeroProvesSuccess ? "succeeded" : "unknown";
   // 124 and 137 are a time-out. 125 to 127 may be the trouble of `timeout` itself, which macOS does not even have.
   const mayHaveTimedOut = hasTimeLimit(command.wrappers) && [124, 125, 126, 127, 137].includes(exitCode);

@@ -48,6 +48,7 @@ export function readPowerShell(line: string, folder: string | undefined): Readab
       assignments: [],
       folder: firstMove === -1 || order <= firstMove ? folder : undefined,
       background: false,
+      inPipe: line.includes("|"),
       inLoop: false,
       writesFile: false,
       exitZeroProvesSuccess: alone,

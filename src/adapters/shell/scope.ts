@@ -22,6 +22,7 @@ export interface Scope {
   depth: number;
   wrappers: string[];
   background: boolean;
+  inPipe: boolean;
   inLoop: boolean;
   /** `set -e` may be suspended here, as it is after `if` and before `&&`. */
   inCondition: boolean;
@@ -44,6 +45,7 @@ export function newScope(start: State): Scope {
     depth: 0,
     wrappers: [],
     background: false,
+    inPipe: false,
     inLoop: false,
     inCondition: false,
     writesFile: false,

@@ -158,7 +158,7 @@ function endedBy(self: CommandSet, { zero, nonZero }: Flow): Flow {
 
 /** Adds a command to the line's. What is proved of it is filled in when the whole line has been walked. */
 function list({ words, assignments }: Invocation, { folder }: State, scope: Scope): CommandSet {
-  const { line, shell, wrappers, background, inLoop } = scope;
+  const { line, shell, wrappers, background, inPipe, inLoop } = scope;
   const order = line.commands.length;
   line.commands.push({
     order,
@@ -167,6 +167,7 @@ function list({ words, assignments }: Invocation, { folder }: State, scope: Scop
     assignments: [...shell.assignments, ...assignments],
     folder,
     background,
+    inPipe,
     inLoop,
     writesFile: scope.writesFile || shell.writesFile,
     exitZeroProvesSuccess: false,

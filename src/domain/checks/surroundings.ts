@@ -30,7 +30,8 @@ export function surroundingsOf({ commands: own }: Occurrence, line: ReadableLine
   const isPipedToTee = next?.words[0]?.text === "tee" && text.match(/\btee\b/g)?.length === 1 &&
     /\|&?\s*tee\b/.test(text);
   const others = line.commands.filter((one) => !own.includes(one) && !(isPipedToTee && one === next) && mayWrite(one));
-  const mayOverlap = ({ background, inLoop }: ShellCommand): boolean => background || inLoop;
+  const mayOverlap = ({ background, inLoop, inPipe }: ShellCommand): boolean =>
+    background || inLoop || (inPipe && first.inPipe);
   const redirected = own.some(({ writesFile }) => writesFile) ? [...text.matchAll(/>\s*["']?([^\s"';&|<>)]+)/g)] : [];
   const targets = [
     ...redirected.map(([, target]) => target),
