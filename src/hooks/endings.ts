@@ -11,6 +11,7 @@ import { recordHookedCalls } from "../workflows/verdicts/record_hooked_calls.ts"
 import type { HookContext } from "./context.ts";
 import { digestedCalls, type DigestedEnding } from "./ended_calls.ts";
 import type { HookEvent } from "./events.ts";
+import { callKeyOf, pendingName } from "./once_pending.ts";
 import { filesOfSession, mayRunCheck, projectsOfLine } from "./project_lines.ts";
 
 export interface Recorded {
@@ -52,6 +53,11 @@ export async function endingsOf(event: HookEvent, context: HookContext): Promise
   );
   const checking = mayHaveChecks ? await import("./check_runs.ts") : undefined;
   const checks = await checking?.endedChecks(session, event.ended, event.cwd);
+  const hasPending = around.projects.some(({ rules }) => rules.once.length > 0) &&
+    event.ended.some((call) => session.writtenAt(pendingName(callKeyOf(event, call))) !== undefined);
+  const guarded = hasPending
+    ? (await import("./once_after.ts")).guardedEndings(session, event, around.projects)
+    : undefined;
   if (around.projects.length > 0) {
     markEdit(session, event, around);
     // Codex gives a late ending again with each event, and only the first time is news.
@@ -68,9 +74,13 @@ export async function endingsOf(event: HookEvent, context: HookContext): Promise
         calls.map(({ late: _, ...call }) => call),
         policyOf(context.setup.settings.policy),
       );
+      await guarded?.record(tx);
       const told = checks && await checking?.recordChecks(tx, agent, checks, context);
       return { agent, remind, forAgent: [], forPerson: [], ...told };
     },
-    settle: () => checks?.settle(),
+    settle() {
+      checks?.settle();
+      guarded?.settle();
+    },
   };
 }

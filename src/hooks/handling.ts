@@ -24,12 +24,13 @@ async function answerOfMoment(event: HookEvent, context: HookContext): Promise<A
 export async function handle(event: HookEvent, context: HookContext): Promise<Answer> {
   const answer = await answerOfMoment(event, context);
   const { call, cwd } = event;
-  if (!call?.shell || answer.denial) return answer;
+  if (!(call?.shell || call?.mcp) || answer.denial) return answer;
   const { shell } = call;
   const session = filesOfSession(event, context);
-  const withChecks = (await projectsOfLine(session, shell, cwd)).projects.filter(({ rules }) =>
-    mayRunCheck(shell, rules)
-  );
+  const around = await projectsOfLine(session, shell, cwd);
+  const withChecks = around.projects.filter(({ rules }) => shell && mayRunCheck(shell, rules));
   if (withChecks.length > 0) await (await import("./check_runs.ts")).noteCheckStart(session, call, withChecks);
-  return answer;
+  if (around.broken.length === 0 && around.projects.every(({ rules }) => rules.once.length === 0)) return answer;
+  // It comes last, so that nothing can fail between a reservation and the answer.
+  return await (await import("./once_before.ts")).guardCall(event, context, session, around) ?? answer;
 }

@@ -37,12 +37,19 @@ export function mayRunCheck({ line }: ShellLine, { checks }: Rules): boolean {
   );
 }
 
-/** Those around the folder where the line starts, and around any that it enters. */
+/** The folder where a call starts, and any that its line enters. */
+export async function foldersOfCall(
+  shell: ShellLine | undefined,
+  cwd: string | undefined,
+): Promise<(string | undefined)[]> {
+  const entered = shell && MAY_CHANGE_FOLDER.test(shell.line) ? (await readLine(shell))?.foldersEntered ?? [] : [];
+  return [shell?.folder ?? cwd, ...entered.slice(0, MAX_FOLDERS)];
+}
+
 export async function projectsOfLine(
   session: LocalFiles,
-  shell: ShellLine,
+  shell: ShellLine | undefined,
   cwd: string | undefined,
 ): Promise<SessionProjects> {
-  const entered = MAY_CHANGE_FOLDER.test(shell.line) ? (await readLine(shell))?.foldersEntered ?? [] : [];
-  return await projectsAround(session, [shell.folder ?? cwd, ...entered.slice(0, MAX_FOLDERS)]);
+  return await projectsAround(session, await foldersOfCall(shell, cwd));
 }

@@ -40,6 +40,8 @@ export const NEXT_ACTIONS = {
   RECONCILIATION_REQUIRED_NO_REINVOKE:
     "Do not resubmit under a new reference. Find out what happened, and have the administrator record it with operations resolve.",
   OPERATION_RESOLVED_BY_ADMINISTRATOR: "Act on the administrator's finding. Any new attempt needs a new operation_ref.",
+  OPERATION_ALREADY_RAN: "Do not run it another way. A person can let it run once more with operations allow.",
+  OPERATION_UNGUARDABLE: "Write the guarded command once, in a plain line of its own.",
   OPERATION_NOT_FOUND: "Run operations list to see the references.",
   OPERATION_NOT_UNCERTAIN: "Run operations show. Only an operation with no result and no finding can be resolved.",
 

@@ -101,6 +101,7 @@ Deno.test("a command comes with its words, wrappers, variables and surroundings"
     ],
     folder: "/p/web",
     background: true,
+    inPipe: false,
     inLoop: false,
     writesFile: true,
     exitZeroProvesSuccess: false,

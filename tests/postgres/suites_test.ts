@@ -1,5 +1,6 @@
 import { Postgres } from "../../scripts/driver/postgres.ts";
 import { hookSuite } from "../suites/hooks.ts";
+import { onceSuite } from "../suites/once.ts";
 import { personPauseSuite } from "../suites/person_pause.ts";
 import { recoverySuite } from "../suites/recovery.ts";
 import { redactionSuite } from "../suites/redaction.ts";
@@ -8,7 +9,16 @@ import { taskSuite } from "../suites/tasks.ts";
 import { wrongClockSuite } from "../suites/wrong_clock.ts";
 import { scratch } from "../support/program.ts";
 
-const SUITES = [recoverySuite, personPauseSuite, hookSuite, redactionSuite, taskSuite, taskCrowdSuite, wrongClockSuite];
+const SUITES = [
+  recoverySuite,
+  personPauseSuite,
+  hookSuite,
+  onceSuite,
+  redactionSuite,
+  taskSuite,
+  taskCrowdSuite,
+  wrongClockSuite,
+];
 
 for (const suite of SUITES) {
   Deno.test(`${suite.name} on PostgreSQL`, async (test) => {

@@ -20,7 +20,17 @@ const INTERPRETERS: { name: RegExp; option?: RegExp; dialect: ShellDialect }[] =
   // Its plain lines split as PowerShell's do.
   { name: /^cmd$/, option: /^\/\/?[ck]$/i, dialect: "powershell" },
 ];
-const MAX_NESTED_LINES = 3;
+export const MAX_NESTED_LINES = 3;
+
+/** The line that these words give to an interpreter, with its variables left as they were written. */
+export function nestedLineIn([first = "", ...rest]: string[]): { line: string; dialect: ShellDialect } | undefined {
+  const interpreter = INTERPRETERS.find(({ name }) => name.test(fileNameOf(first)));
+  if (!interpreter) return undefined;
+  const start = interpreter.option ? rest.findIndex((word) => interpreter.option?.test(word)) + 1 : 0;
+  return interpreter.option && start === 0
+    ? undefined
+    : { line: rest.slice(start).join(" "), dialect: interpreter.dialect };
+}
 
 const ASSIGNMENT = /\b(\w+) ?= ?(?:'([^']*)'|"([^"]*)"|(\$\([^()]*\)|[^\s;&|]+))/g;
 
@@ -66,10 +76,7 @@ export function invocationsIn(line: string, dialect: ShellDialect, isProgram: Is
     const name = fileNameOf(first);
     if (isProgram(name)) return [rest];
     if (RUNNERS.test(name)) return startsBehindRunner(rest, isProgram);
-    const interpreter = INTERPRETERS.find((candidate) => candidate.name.test(name));
-    if (!interpreter || depth === MAX_NESTED_LINES) return [];
-    const start = interpreter.option ? rest.findIndex((word) => interpreter.option?.test(word)) + 1 : 0;
-    if (interpreter.option && start === 0) return [];
-    return invocationsIn(rest.slice(start).join(" "), interpreter.dialect, isProgram, depth + 1);
+    const nested = depth < MAX_NESTED_LINES && nestedLineIn([first, ...rest]);
+    return nested ? invocationsIn(nested.line, nested.dialect, isProgram, depth + 1) : [];
   });
 }

@@ -24,7 +24,7 @@ const STORE_DEADLINE_MS = 5000;
 
 async function giveUp(setup: Setup): Promise<never> {
   await sleep(STORE_DEADLINE_MS);
-  throw new Refusal("STORE_BUSY", `The hook waited ${STORE_DEADLINE_MS} ms for the store, and lets the host go on`, {
+  throw new Refusal("STORE_BUSY", `The hook waited ${STORE_DEADLINE_MS} ms for the store`, {
     next_action: adviceWhenBusy(isInPostgres(setup) ? undefined : databasePathOf(setup.root)),
   });
 }
@@ -69,13 +69,20 @@ export const command = defineCommand({
     // It comes before the setup is read, so that it holds where that is broken.
     const denial = await denyPersonCommand(event);
     if (denial) return reply(denial);
-    const setup = await loadSetup(location, { skipRegistrationSchema: true });
-    requireFolder(setup);
-    const workspace = openWorkspace(setup);
-    noteHostActivity(workspace.setup.root, host, "hook");
-    const context = { ...workspace, host, enforce: values.enforce ?? false, profile: values.profile ?? "full" };
-    const answer = await Promise.race([handle(event, context), giveUp(setup)]).catch(sayIfOutdated);
-    reply(values.profile === "compact" ? await forCompactProfile(answer, setup) : answer);
-    await workspace.store.close();
+    let setup: Setup | undefined;
+    try {
+      setup = await loadSetup(location, { skipRegistrationSchema: true });
+      requireFolder(setup);
+      const workspace = openWorkspace(setup);
+      noteHostActivity(setup.root, host, "hook");
+      const context = { ...workspace, host, enforce: values.enforce ?? false, profile: values.profile ?? "full" };
+      const answer = await Promise.race([handle(event, context), giveUp(setup)]);
+      reply(values.profile === "compact" ? await forCompactProfile(answer, setup) : answer);
+      // The answer is given, and a second one would spoil it.
+      await workspace.store.close().catch(() => {});
+    } catch (error) {
+      const { denyIfGuarded } = await import("../../hooks/once_fallback.ts");
+      reply(await denyIfGuarded(event, host, setup?.root, error) ?? sayIfOutdated(error));
+    }
   },
 });

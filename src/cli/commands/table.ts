@@ -60,8 +60,15 @@ export const COMMANDS: Record<string, CommandEntry> = {
     summary: "Let a mission go on after a write with a wrong clock",
     load: () => import("./journal/accept_clock.ts"),
   },
-  "operations list": { summary: "List the adapter's operations", load: () => import("./operations/list.ts") },
+  "operations list": {
+    summary: "List the operations of the adapter and of once rules",
+    load: () => import("./operations/list.ts"),
+  },
   "operations show": { summary: "Show one operation and its result", load: () => import("./operations/show.ts") },
+  "operations allow": {
+    summary: "Let a call under a once rule run once more",
+    load: () => import("./operations/allow.ts"),
+  },
   "operations resolve": {
     summary: "Record what became of an uncertain operation",
     load: () => import("./operations/resolve.ts"),

@@ -11,6 +11,32 @@ export interface Reservation {
   identity: string;
   /** The agent that made the call, if it had an identity. */
   by?: string;
+  /** Present if a host runs the operation, under a project's once rule. */
+  guard?: Guard;
+}
+
+export interface Guard {
+  rule: string;
+  /** Digests of the names that the project goes by. Two that have one in common are the same project. */
+  projects: string[];
+  /** A digest of the host's session and call, by which its end finds it. */
+  call: string;
+  /** The digest of the project's files, under a rule that is once per content. */
+  files?: string;
+}
+
+/** A host showed how a guarded call ended. With `unknown` it is over, and its status was hidden. */
+export interface GuardedEnding {
+  kind: "ended";
+  outcome: "succeeded" | "failed" | "unknown" | "did-not-run";
+  /** The files afterwards. What the call itself wrote must not make it a new operation. */
+  files?: string;
+}
+
+/** A person lets a guarded call run once more. */
+export interface Allowance {
+  kind: "allowed";
+  note?: string;
 }
 
 /** A person's word on whether an uncertain operation happened. */
@@ -24,4 +50,6 @@ export type RunEnding = { kind: "recorded"; result: OperationResult } | { kind: 
 
 export type Resolution = { kind: "resolved" } & Finding;
 
-export type OperationEvent = ({ kind: "reserved" } & Reservation | RunEnding | Resolution) & { at: number };
+export type LaterEvent = RunEnding | GuardedEnding | Resolution | Allowance;
+
+export type OperationEvent = ({ kind: "reserved" } & Reservation | LaterEvent) & { at: number };

@@ -1,5 +1,5 @@
 import { unknownEvent } from "../../store/unknown_event.ts";
-import type { Finding, OperationEvent, Reservation } from "./events.ts";
+import type { Finding, GuardedEnding, OperationEvent, Reservation } from "./events.ts";
 import type { OperationResult } from "./results.ts";
 
 /** One field per event kind. A result that arrives after a finding is kept beside it. */
@@ -7,15 +7,17 @@ export interface OperationState {
   reserved: Reservation & { at: number };
   recorded?: { result: OperationResult; at: number };
   unanswered?: { cause: string; at: number };
+  ended?: Omit<GuardedEnding, "kind"> & { at: number };
   resolved?: Finding & { at: number };
+  allowed?: { note?: string; at: number };
 }
 
 /** A change to what this gives needs a new `version` in journal.ts. */
 export function evolve(state: OperationState | undefined, event: OperationEvent): OperationState {
   const { at } = event;
   if (event.kind === "reserved") {
-    const { tool, request, identity, by } = event;
-    return { reserved: { tool, request, identity, by, at } };
+    const { tool, request, identity, by, guard } = event;
+    return { reserved: { tool, request, identity, by, guard, at } };
   }
   if (!state) throw new Error(`A ${event.kind} event precedes its reservation`);
   switch (event.kind) {
@@ -25,7 +27,15 @@ export function evolve(state: OperationState | undefined, event: OperationEvent)
       return { ...state, unanswered: { cause: event.cause, at } };
     case "resolved":
       return { ...state, resolved: { outcome: event.outcome, note: event.note, at } };
+    case "ended":
+      return { ...state, ended: { outcome: event.outcome, files: event.files, at } };
+    case "allowed":
+      return { ...state, allowed: { note: event.note, at } };
     default:
       throw unknownEvent(event);
   }
+}
+
+export function isUncertain({ recorded, ended, resolved, allowed }: OperationState): boolean {
+  return !(recorded || ended || resolved || allowed);
 }

@@ -2,10 +2,10 @@ import { Refusal } from "../../platform/refusal.ts";
 import { renamedId } from "../../store/redactions.ts";
 import type { Transaction } from "../../store/store.ts";
 import { appendEvents, loadStream, type Stream, type StreamKind } from "../../store/streams.ts";
-import type { OperationEvent, Reservation, Resolution, RunEnding } from "./events.ts";
-import { evolve, type OperationState } from "./fold.ts";
+import type { LaterEvent, OperationEvent, Reservation } from "./events.ts";
+import { evolve, isUncertain, type OperationState } from "./fold.ts";
 
-/** No operation works this long, so an older reservation belongs to a process that died. */
+/** No operation of the adapter works this long, so an older reservation belongs to a process that died. */
 export const MAY_STILL_RUN_SECONDS = 60;
 
 export type Operation = Stream<OperationState>;
@@ -17,7 +17,7 @@ export const operationStreams: StreamKind<OperationState, OperationEvent> = {
   name: "operation",
   version: 1,
   evolve,
-  attention: ({ recorded, resolved }) => recorded || resolved ? undefined : UNCERTAIN,
+  attention: (state) => isUncertain(state) ? UNCERTAIN : undefined,
 };
 
 /** A reference that was redacted still finds its operation, which could otherwise run again. */
@@ -42,7 +42,7 @@ export async function reserve(tx: Transaction, ref: string, reservation: Reserva
 export async function appendOperationEvent(
   tx: Transaction,
   operation: Operation,
-  event: RunEnding | Resolution,
+  event: LaterEvent,
 ): Promise<Operation> {
   return await appendEvents(tx, operationStreams, operation, [{ ...event, at: await tx.now() }]);
 }

@@ -10,17 +10,19 @@ export interface Reconciliation {
   note?: string;
 }
 
-function stateName({ recorded, resolved }: OperationState): string {
+function stateName({ recorded, ended, resolved, allowed }: OperationState): string {
+  if (allowed) return "ALLOWED_ONCE_MORE";
   if (resolved) return "OPERATION_RESOLVED_BY_ADMINISTRATOR";
-  if (recorded) return "RECORDED";
+  if (recorded || ended) return "RECORDED";
   return "RECONCILIATION_REQUIRED_NO_REINVOKE";
 }
 
 export function reconciliationOf(state: OperationState | undefined): Reconciliation {
   if (!state) return { state: "NOT_RESERVED" };
+  const end = state.recorded ?? state.ended;
   return {
     state: stateName(state),
     reserved_at: isoTime(state.reserved.at),
-    recorded_at: state.recorded && isoTime(state.recorded.at),
+    recorded_at: end && isoTime(end.at),
   };
 }

@@ -9,7 +9,11 @@ import { mapExcerpt, urgentThenLatest } from "./excerpts.ts";
 
 const MAX_OPERATIONS = 50;
 
-function statusOf({ recorded, resolved, unanswered }: OperationState): Pick<OperationReport, "status" | "detail"> {
+function statusOf(
+  { recorded, ended, resolved, allowed, unanswered }: OperationState,
+): Pick<OperationReport, "status" | "detail"> {
+  if (allowed) return { status: "resolved", detail: "allowed once more" };
+  if (ended && !resolved) return { status: ended.outcome === "failed" ? "failed" : "recorded", detail: ended.outcome };
   if (resolved) return { status: "resolved", detail: `${resolved.outcome}: ${resolved.note}` };
   if (!recorded) return { status: "uncertain", detail: unanswered?.cause };
   const { payload, reason } = recorded.result;

@@ -1,15 +1,17 @@
 // All that needs a person, for `status` and the report alike.
-import { commandOn, type Setup } from "../../config/setup.ts";
+import type { Setup } from "../../config/setup.ts";
 import { haltStatus } from "../../domain/governance/recovery.ts";
 import { OPEN_REVIEW, reviewStreams } from "../../domain/governance/review_stream.ts";
 import { operationStreams, UNCERTAIN } from "../../domain/operations/journal.ts";
 import { isoTime } from "../../platform/clock.ts";
 import type { Transaction } from "../../store/store.ts";
 import { countStreams, eachStream } from "../../store/streams.ts";
+import { quotedName } from "../agents/agent_names.ts";
 import { agentStreams, HALTED } from "../agents/agent_stream.ts";
+import { resolveCommand } from "../operations/guarding.ts";
 import { reviewSummary } from "../recovery/review_views.ts";
 import { resumeCommand } from "../verdicts/standing.ts";
-import { type Attention, type AttentionSource, quotedName } from "./attention_item.ts";
+import type { Attention, AttentionSource } from "./attention_item.ts";
 import { uncertainOperations } from "./unfinished_work.ts";
 import { type InProgress, workSources } from "./work_attention.ts";
 
@@ -30,11 +32,11 @@ async function* openReviews(tx: Transaction, setup: Setup): AsyncGenerator<Atten
 }
 
 async function* operations(tx: Transaction, setup: Setup): AsyncGenerator<Attention> {
-  for await (const { id, owner, since, abandoned } of uncertainOperations(tx)) {
+  for await (const { id, owner, since, abandoned, rule } of uncertainOperations(tx)) {
     const doubt = abandoned ? "may have run, and has no result" : "may still be running";
-    const summary = `Operation "${id}" by ${await quotedName(tx, owner)} ${doubt}.`;
-    const finding = ["--outcome", "happened|did-not-happen", "--note", "how you know"];
-    const command = commandOn(setup, ["operations", "resolve"], id, finding);
+    const blocking = rule ? ` Until it ends or you settle it, nothing runs under the rule "${rule}".` : "";
+    const summary = `Operation "${id}" by ${await quotedName(tx, owner)} ${doubt}.${blocking}`;
+    const command = resolveCommand(setup, id);
     yield { kind: "uncertain_operation", id, summary, since: isoTime(since), command };
   }
 }

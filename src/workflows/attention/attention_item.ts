@@ -1,6 +1,3 @@
-import type { Transaction } from "../../store/store.ts";
-import { peekAgent } from "../agents/agent_stream.ts";
-
 export const ATTENTION_TITLES = {
   paused_agent: "Paused agent",
   open_review: "Open review",
@@ -24,9 +21,4 @@ export interface Attention {
 export interface AttentionSource {
   count: number;
   items: AsyncIterable<Attention> | Iterable<Attention>;
-}
-
-export async function quotedName(tx: Transaction, uuid: string | undefined): Promise<string> {
-  const agent = await peekAgent(tx, uuid);
-  return agent ? `"${agent.state.name}"` : "an anonymous caller";
 }

@@ -13,6 +13,8 @@ export interface UnfinishedWork {
   since: number;
   /** True when it is known to be running no longer. */
   abandoned: boolean;
+  /** The once rule that guards it. */
+  rule?: string;
   next_action: string;
 }
 
@@ -24,8 +26,12 @@ export async function* uncertainOperations(tx: Transaction): AsyncGenerator<Unfi
       id,
       owner: reserved.by,
       since: reserved.at,
-      abandoned: unanswered !== undefined || now - reserved.at > MAY_STILL_RUN_SECONDS,
-      next_action: "Resend the identical call to learn its state. Do not resubmit it under a new reference.",
+      // A host's command may take any time.
+      abandoned: unanswered !== undefined || (!reserved.guard && now - reserved.at > MAY_STILL_RUN_SECONDS),
+      rule: reserved.guard?.rule,
+      next_action: reserved.guard
+        ? "Do not run it again. Find out whether it happened, and have your person record that with operations resolve."
+        : "Resend the identical call to learn its state. Do not resubmit it under a new reference.",
     };
   }
 }

@@ -10,9 +10,10 @@ import { isoTime } from "../../platform/clock.ts";
 import { clip } from "../../platform/text.ts";
 import type { Transaction } from "../../store/store.ts";
 import { loadStreams } from "../../store/streams.ts";
+import { quotedName } from "../agents/agent_names.ts";
 import { type Agent, agentStreams } from "../agents/agent_stream.ts";
 import { interruptionOf } from "../tasks/interruption.ts";
-import { type Attention, type AttentionSource, quotedName } from "./attention_item.ts";
+import type { Attention, AttentionSource } from "./attention_item.ts";
 
 const QUOTED_CHARS = 200;
 

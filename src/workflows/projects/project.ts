@@ -59,9 +59,9 @@ function rulesBytes(root: string): { bytes: Uint8Array; digest: string } {
 }
 
 /** The file as it is now. Its last reading is remembered, because the schema and the parser are slow to load. */
-async function readProject(workspace: string, root: string): Promise<Project | BrokenProject> {
-  const files = projectFiles(workspace, root);
-  const lastKnown = files.read<Project>("rules");
+async function readProject(workspace: string | undefined, root: string): Promise<Project | BrokenProject> {
+  const files = workspace === undefined ? undefined : projectFiles(workspace, root);
+  const lastKnown = files?.read<Project>("rules");
   let project: Project;
   try {
     const { bytes, digest } = rulesBytes(root);
@@ -74,7 +74,7 @@ async function readProject(workspace: string, root: string): Promise<Project | B
     }`;
     return { root, lastKnown, fault: new Refusal("RULES_INVALID", message, asRefusal(error).details) };
   }
-  files.write("rules", project);
+  files?.write("rules", project);
   return project;
 }
 
@@ -88,7 +88,7 @@ export function ofProject(root: string, suffix: string): string {
  * changed or removed, so that an agent cannot edit its way past them.
  */
 export async function findProject(
-  workspace: string,
+  workspace: string | undefined,
   folder: string | undefined,
   session?: LocalFiles,
 ): Promise<Project | BrokenProject | undefined> {

@@ -12,16 +12,23 @@ export interface SessionProjects {
   broken: BrokenProject[];
 }
 
+/** The first of each root is kept. */
+function sorted(found: (Project | BrokenProject | undefined)[]): SessionProjects {
+  const all = found.flatMap((one, index) =>
+    one && found.findIndex((other) => other?.root === one.root) === index ? one : []
+  );
+  return { projects: all.flatMap((one) => isBroken(one) ? [] : one), broken: all.filter(isBroken) };
+}
+
 /** Those that the folders lie in, and all that the session has been in before. */
 export async function projectsAround(session: LocalFiles, folders: (string | undefined)[]): Promise<SessionProjects> {
-  const found = new Map<string, Project | BrokenProject>();
-  for (const folder of new Set(folders)) {
-    const project = await findProject(session.workspace, folder, session);
-    if (project) found.set(project.root, project);
-  }
-  for (const project of pinnedProjects(session)) if (!found.has(project.root)) found.set(project.root, project);
-  const all = [...found.values()];
-  return { projects: all.flatMap((one) => isBroken(one) ? [] : one), broken: all.filter(isBroken) };
+  const here = await Array.fromAsync(new Set(folders), (folder) => findProject(session.workspace, folder, session));
+  return sorted([...here, ...pinnedProjects(session)]);
+}
+
+/** By their files alone, for when the workspace cannot be used. */
+export async function projectsWithoutWorkspace(folders: (string | undefined)[]): Promise<SessionProjects> {
+  return sorted(await Array.fromAsync(folders, (folder) => findProject(undefined, folder)));
 }
 
 export function faultNotice({ fault }: BrokenProject): string {

@@ -14,7 +14,12 @@ export const command = defineCommand({
     );
     if (values.json) return printJson({ operations });
     if (operations.length === 0) return print(`No ${values.uncertain ? "uncertain " : ""}operations.`);
-    const rows = operations.map((row) => [row.operation_ref, row.tool, row.reserved_at ?? "", row.state]);
+    const rows = operations.map((row) => [
+      row.operation_ref,
+      row.tool,
+      row.reserved_at ?? "",
+      row.outcome ? `${row.state} (${row.outcome})` : row.state,
+    ]);
     print(columns([["REFERENCE", "TOOL", "RESERVED", "STATE"], ...rows]));
   },
 });

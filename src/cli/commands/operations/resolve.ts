@@ -13,7 +13,7 @@ export const command = defineCommand({
     ...LOCATION_OPTIONS,
     ...JSON_OPTION,
   },
-  details: "The reference stays reserved, so it never runs again.",
+  details: "An adapter's reference never runs again. A call under a once rule may run once more if it did not happen.",
   example: `health-7 --outcome did-not-happen --note "Not in the appliance's log" --workspace /srv/packr/lab`,
   async run(values, [ref]) {
     const finding = { outcome: oneOf("--outcome", values.outcome, FINDINGS), note: statement("--note", values.note) };
@@ -21,7 +21,9 @@ export const command = defineCommand({
       findLocation(values),
       ({ store }) => store.write((tx) => resolveOperation(tx, ref as string, finding)),
     );
-    if (values.json) printJson(operationSummary(operation));
-    else print(`Resolved "${ref}" as ${finding.outcome}. Any new attempt needs a new reference.`);
+    if (values.json) return printJson(operationSummary(operation));
+    const ofGuarded = finding.outcome === "happened" ? "The same call stays denied." : "The call may run once more.";
+    const consequence = operation.state.reserved.guard ? ofGuarded : "Any new attempt needs a new reference.";
+    print(`Resolved "${ref}" as ${finding.outcome}. ${consequence}`);
   },
 });

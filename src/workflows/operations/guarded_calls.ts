@@ -1,0 +1,85 @@
+// Finds what a host's call would do under the once rules of the projects around it. It needs no store.
+import { type Started, startedBy } from "../../adapters/shell/started.ts";
+import type { ShellDialect } from "../../adapters/shell/command.ts";
+import type { OnceRule } from "../../config/rules.ts";
+import { type Match, matchOfCommand, matchOfTool } from "../../domain/operations/matching.ts";
+import { statIfPresent } from "../../platform/files.ts";
+import { isInside } from "../../platform/paths.ts";
+import { Refusal } from "../../platform/refusal.ts";
+import { type Project, realFolder } from "../projects/project.ts";
+
+export interface GuardedCall extends Match {
+  project: Project;
+  rule: OnceRule;
+  /** Absent for a tool's call. */
+  command?: Started;
+}
+
+function realPath(path: string): string {
+  return statIfPresent(path) ? Deno.realPathSync(path) : path;
+}
+
+/** A project may lie inside another, as a worktree does. Of two rules with one name, the inner project's holds. */
+function oneForEachRule(calls: GuardedCall[]): GuardedCall[] {
+  const rank = ({ isOwnScript, project }: GuardedCall): number => (isOwnScript ? 1e6 : 0) + project.root.length;
+  return [...new Map(calls.toSorted((a, b) => rank(a) - rank(b)).map((call) => [call.rule.name, call])).values()];
+}
+
+/** The projects that the first such folder lies in. What runs outside them all is still the session's work. */
+function projectsAt(projects: Project[], ...folders: (string | undefined)[]): Project[] {
+  const around = folders.map(realFolder).map((folder) =>
+    projects.filter(({ root }) => folder && isInside(root, folder))
+  );
+  return around.find((found) => found.length > 0) ?? projects;
+}
+
+export function guardedToolCalls(
+  projects: Project[],
+  { server, tool }: { server: string; tool: string },
+  input: unknown,
+  cwd: string | undefined,
+): GuardedCall[] {
+  return oneForEachRule(
+    projectsAt(projects, cwd).flatMap((project) =>
+      project.rules.once.flatMap((rule) => {
+        const match = matchOfTool(rule, server, tool, input);
+        return match ? [{ ...match, project, rule }] : [];
+      })
+    ),
+  );
+}
+
+function unguardable(why: string): Refusal {
+  return new Refusal("OPERATION_UNGUARDABLE", `A command in this line may run only once, and ${why}`);
+}
+
+export interface LineToGuard {
+  line: string;
+  dialect: ShellDialect;
+  /** Where it starts, as far as is known. */
+  folder: string | undefined;
+  isFolderGuessed?: true;
+}
+
+/** Call it for a line that holds a rule's words. Throws OPERATION_UNGUARDABLE unless each would run once at most. */
+export function guardedCommands(projects: Project[], shell: LineToGuard): GuardedCall[] {
+  const started = startedBy(shell.line, shell.dialect, shell.folder);
+  if (typeof started === "string") throw unguardable(`the line cannot be read: ${started}`);
+  const calls = started.flatMap((command) => {
+    const here = projectsAt(projects, command.folder, shell.folder);
+    return oneForEachRule(projects.flatMap((project) => {
+      const place = { root: project.root, folder: shell.isFolderGuessed ? undefined : command.folder, realPath };
+      return project.rules.once.flatMap((rule) => {
+        const match = matchOfCommand(rule, command.words, place);
+        return match && (match.isOwnScript || here.includes(project)) ? [{ ...match, project, rule, command }] : [];
+      });
+    }));
+  });
+  for (const call of calls) {
+    const name = JSON.stringify(call.declared);
+    if (call.command?.inLoop) throw unguardable(`${name} is in a loop or a function, or behind xargs`);
+    const same = calls.filter(({ identity, project }) => identity === call.identity && project === call.project);
+    if (same.length > 1) throw unguardable(`${name} is there twice with the same arguments`);
+  }
+  return calls;
+}
