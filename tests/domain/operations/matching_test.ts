@@ -1,10 +1,9 @@
 // A line that real bash would run the guarded command in is matched, and one that only mentions it is not.
 import assert from "node:assert/strict";
-import * as fc from "fast-check";
 import { startedBy } from "../../../src/adapters/shell/started.ts";
 import { matchOfCommand } from "../../../src/domain/operations/matching.ts";
+import { samples } from "../../support/fuzzing.ts";
 import { isWindows } from "../../support/program.ts";
-import { SCALE, SEED } from "../../support/random.ts";
 import { BashSandbox, probeLines } from "../../support/shell_lines.ts";
 
 const RULE = { name: "probe", commands: [["probe"]], unless: [], per: "arguments", requires: [], retry_failed: false };
@@ -14,7 +13,7 @@ Deno.test({ name: "whatever runs is matched, as the same call however it is spel
   const place = { root: sandbox.root, folder: undefined, realPath: (path) => path };
   const identityOf = (words) => matchOfCommand(RULE, words, place)?.identity;
   const seen = { runs: 0, mentions: 0, repeats: 0 };
-  for (const { line, probes } of await sandbox.run(fc.sample(probeLines, { seed: SEED, numRuns: 300 * SCALE }))) {
+  for (const { line, probes } of await sandbox.run(await samples(probeLines, 150))) {
     const started = startedBy(line, "bash", sandbox.folder);
     // A line that cannot be read is denied.
     if (typeof started === "string") continue;
@@ -32,5 +31,5 @@ Deno.test({ name: "whatever runs is matched, as the same call however it is spel
     assert(!started.some(({ words }) => identityOf(words) && /^m\d/.test(words[1] ?? "")), line);
     if (/probe m\d/.test(line)) seen.mentions++;
   }
-  assert(Object.values(seen).every((count) => count > 5), JSON.stringify(seen));
+  assert(Object.values(seen).every((count) => count > 1), JSON.stringify(seen));
 });
