@@ -1,12 +1,17 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { join } from "node:path";
 import { Postgres } from "../../scripts/driver/postgres.ts";
+import { HOOK_TIMEOUT_SECONDS } from "../../src/install/hosts/entries.ts";
 import { sleep } from "../../src/platform/clock.ts";
 import { agentOn } from "../support/governance.ts";
+import { ONCE } from "../support/guarded_project.ts";
+import { hookKilledAfter } from "../support/killed_hook.ts";
 import { allEvents, batch, createMission, observe } from "../support/missions.ts";
 import { peer, reply } from "../support/peer.ts";
 import { cliJson, eventually, newSite, open, openWorkspace, refusal, scratch } from "../support/program.ts";
+import { HOSTS, SimulatedSession, throughProgram, writeFiles } from "../support/simulated_host.ts";
 
 /** As an agent would: the identical call again after an outage, and a fresh one after losing a race. */
 async function recordSurely(session, mission_id, event, codes) {
@@ -107,4 +112,65 @@ Deno.test("a batch whose commit got no answer replays when it is resent", async 
     assert.deepEqual([replayed, revision], [true, 1]);
   }
   await new Promise((resolve) => relay.close(resolve));
+});
+
+/** A machine with its own workspace folder, and its own copy of a guarded project in it. */
+function guardedClient(postgres) {
+  const home = scratch();
+  const root = join(home, "shop");
+  writeFiles(root, { "packr.jsonc": { once: ONCE }, "deploy.sh": "#!/bin/sh\n", "migrate.sh": "#!/bin/sh\n" });
+  return { root, where: ["--workspace", home, "--settings", postgres.settings("fleet")] };
+}
+
+Deno.test("once rules hold across two machines", async (test) => {
+  await using postgres = await (await Postgres.create()).start();
+  const clients = [guardedClient(postgres), guardedClient(postgres)];
+
+  await test.step("of eight hooks at once, exactly one is allowed", async () => {
+    const sessions = Array.from({ length: 8 }, (_, index) => {
+      const { root, where } = clients[index % 2];
+      return new SimulatedSession(HOSTS[index % 3], root, throughProgram(where));
+    });
+    for (const session of sessions.slice(0, 2)) await session.start();
+    // In the second round their arguments differ, so only the lock on the rule can keep them apart.
+    for (const lineOf of [() => "./deploy.sh prod", (index) => `./migrate.sh ${index}`]) {
+      const calls = sessions.map((session, index) => session.shellCall(lineOf(index)));
+      const answers = await Promise.all(sessions.map((session, index) => session.before(calls[index])));
+      const codes = answers.map(({ denial }) => denial?.split(":")[0] ?? "allowed");
+      assert.deepEqual(codes.toSorted(), [...Array(7).fill("RECONCILIATION_REQUIRED_NO_REINVOKE"), "allowed"]);
+      const winner = codes.indexOf("allowed");
+      await sessions[winner].exited(calls[winner], 0);
+      const onOtherMachine = sessions[(winner + 1) % 8];
+      assert.match((await onOtherMachine.shell(lineOf(winner))).denial, /^OPERATION_ALREADY_RAN/);
+    }
+  });
+
+  // A host kills a hook at its time-out, and lets the call run.
+  const { root, where } = clients[0];
+  const session = new SimulatedSession("claude-code", root, async (host, event) => {
+    const { answer, wasKilled } = await hookKilledAfter(HOOK_TIMEOUT_SECONDS * 1000, where, host, event);
+    assert(!wasKilled, "the hook outlived its time-out");
+    return answer ?? {};
+  });
+
+  await test.step("a guarded call is denied in time while the database does not answer", async () => {
+    const server = parseInt(Deno.readTextFileSync(join(postgres.data, "postmaster.pid")));
+    Deno.kill(server, "SIGSTOP");
+    try {
+      assert.match((await session.shell("./deploy.sh new")).denial, /^STORE_(BUSY|UNAVAILABLE): The rule "deploy"/);
+    } finally {
+      Deno.kill(server, "SIGCONT");
+    }
+  });
+
+  await test.step("it is denied in time while the database is down, and runs once when that is back", async () => {
+    await postgres.crash();
+    assert.match((await session.shell("./deploy.sh new")).denial, /^STORE_UNAVAILABLE: The rule "deploy"/);
+    assert.equal((await session.shell("cat deploy.sh")).exitCode, 0);
+    await postgres.start();
+    assert.equal((await session.shell("./deploy.sh new")).exitCode, 0);
+    for (const target of ["new", "prod"]) {
+      assert.match((await session.shell(`./deploy.sh ${target}`)).denial, /^OPERATION_ALREADY_RAN/);
+    }
+  });
 });

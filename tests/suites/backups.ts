@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { writePrivate } from "../../scripts/driver/site.ts";
 import { CACHED } from "../support/envelope.ts";
 import { agentOn } from "../support/governance.ts";
+import { guardedProject } from "../support/guarded_project.ts";
 import { reply } from "../support/peer.ts";
-import { assertRefused, cli, eventually, scratch } from "../support/program.ts";
+import { assertRefused, cli, eventually, isWindows, scratch } from "../support/program.ts";
+import { SimulatedSession, throughProgram } from "../support/simulated_host.ts";
 
 async function walruses(workspace) {
   await using session = await workspace.serve();
@@ -111,5 +113,22 @@ export function backupSuite(test, newWorkspace) {
     await using session = await workspace.serve();
     await workspace.operate(session, "late-hunter2hunter2");
     assert.equal(workspace.plane.requests.length, 2);
+  });
+
+  if (isWindows) return;
+
+  test("after a backup from before a guarded run is restored, that run is still denied", async () => {
+    await using workspace = await newWorkspace();
+    await using project = await guardedProject();
+    const session = new SimulatedSession("claude-code", project.root, throughProgram(workspace.at));
+    await session.start();
+    const backup = await workspace.write("backup");
+    await session.shell("./deploy.sh prod");
+    await session.before(session.shellCall("./migrate.sh up"));
+
+    assert.equal((await workspace.journalJson("restore", backup)).carried.length, 2);
+    assert.match((await session.shell("./deploy.sh prod")).denial, /^OPERATION_ALREADY_RAN/);
+    assert.match((await session.shell("./migrate.sh other")).denial, /^RECONCILIATION_REQUIRED_NO_REINVOKE/);
+    assert.deepEqual(project.runs(), ["deploy prod"]);
   });
 }

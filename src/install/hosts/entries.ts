@@ -22,7 +22,7 @@ interface HostEntry {
   files(server: Launch, hook: HookEntry | undefined): HostFile[];
 }
 
-const HOOK_TIMEOUT_SECONDS = 10;
+export const HOOK_TIMEOUT_SECONDS = 10;
 
 /** The setting that runs one handler for each of these events. */
 function hooksSetting(events: string[], handler: JsonObject): JsonObject {
