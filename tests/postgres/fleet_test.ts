@@ -7,7 +7,7 @@ import { HOOK_TIMEOUT_SECONDS } from "../../src/install/hosts/entries.ts";
 import { sleep } from "../../src/platform/clock.ts";
 import { agentOn } from "../support/governance.ts";
 import { ONCE } from "../support/guarded_project.ts";
-import { hookKilledAfter } from "../support/killed_hook.ts";
+import { hookKilledBy } from "../support/killed_hook.ts";
 import { allEvents, batch, createMission, observe } from "../support/missions.ts";
 import { peer, reply } from "../support/peer.ts";
 import { cliJson, eventually, newSite, open, openWorkspace, refusal, scratch } from "../support/program.ts";
@@ -148,7 +148,8 @@ Deno.test("once rules hold across two machines", async (test) => {
   // A host kills a hook at its time-out, and lets the call run.
   const { root, where } = clients[0];
   const session = new SimulatedSession("claude-code", root, async (host, event) => {
-    const { answer, wasKilled } = await hookKilledAfter(HOOK_TIMEOUT_SECONDS * 1000, where, host, event);
+    const timeOut = AbortSignal.timeout(HOOK_TIMEOUT_SECONDS * 1000);
+    const { answer, wasKilled } = await hookKilledBy(timeOut, where, host, event);
     assert(!wasKilled, "the hook outlived its time-out");
     return answer ?? {};
   });

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { watch } from "node:fs";
 import { seededRandom } from "../../scripts/driver/random.ts";
+import { databasePathOf } from "../../src/config/state_directory.ts";
 import { operationStreams } from "../../src/domain/operations/journal.ts";
 import { readEvent } from "../../src/hooks/events.ts";
 import { TRANSLATORS } from "../../src/hooks/hosts.ts";
@@ -10,7 +12,7 @@ import { findProject } from "../../src/workflows/projects/project.ts";
 import { CHECKS } from "../support/checked_project.ts";
 import { agentOn } from "../support/governance.ts";
 import { guardedProject, refIn } from "../support/guarded_project.ts";
-import { hookKilledAfter } from "../support/killed_hook.ts";
+import { hookKilledBy } from "../support/killed_hook.ts";
 import { cli, cliJson, isWindows, openWorkspace, scratch } from "../support/program.ts";
 import { SCALE, SEED } from "../support/random.ts";
 import { HOSTS, SimulatedSession, writeFiles } from "../support/simulated_host.ts";
@@ -19,23 +21,35 @@ import { tasksOn } from "../support/tasks.ts";
 const AGENTS = 4;
 const KILLS = 40 * SCALE;
 
-/** Runs hooks and shoots at most of them. Most of a hook's life is the runtime's start, so it aims at the end. */
+/**
+ * Runs hooks and shoots at most of them. Most of a hook's life is the runtime's start, so a timed shot aims at the end.
+ * Time alone would hardly ever hit a commit, so other shots wait for the next write to the store, whoever makes it.
+ */
 class Killer {
   kills = 0;
   hooks = 0;
   #aimMs = 300;
 
-  constructor(readonly where) {}
+  constructor(readonly project) {}
 
   /** Undefined if the hook gave no answer. */
   async answerTo(host, event, random) {
-    const delayMs = random() < 0.6 ? this.#aimMs * (0.7 + 0.6 * random()) : Infinity;
-    const { answer, stderr, wasKilled } = await hookKilledAfter(delayMs, this.where, host, event);
+    const { home, where } = this.project;
+    const aim = ["timed", "at a write", "none"][Math.floor(random() * 3)];
+    const shot = new AbortController();
+    let watcher;
+    const timer = setTimeout(() => {
+      if (aim === "timed") shot.abort();
+      if (aim === "at a write") watcher = watch(`${databasePathOf(home)}-wal`, () => shot.abort());
+    }, this.#aimMs * (aim === "timed" ? 0.7 + 0.6 * random() : 0.5 + 0.4 * random()));
+    const { answer, stderr, wasKilled } = await hookKilledBy(shot.signal, where, host, event);
+    clearTimeout(timer);
+    watcher?.close();
     this.hooks++;
     if (wasKilled) this.kills++;
     else if (!answer) assert.match(stderr, /^STORE_BUSY/);
-    // This settles where three shots in five come before the answer, however fast the machine is.
-    if (delayMs < Infinity) this.#aimMs *= answer ? 0.91 : 1.06;
+    // This settles where half of the timed shots come before the answer, however fast the machine is.
+    if (aim === "timed") this.#aimMs *= answer ? 0.87 : 1.15;
     return answer;
   }
 }
@@ -147,7 +161,7 @@ Deno.test({
     project,
     server,
     onboarded: await agentOn(server, "ada"),
-    killer: new Killer(project.where),
+    killer: new Killer(project),
     /** What each guarded call was, by the key that its reservation has. */
     namesOfCalls: new Map(),
     allowed: [],
