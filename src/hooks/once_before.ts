@@ -10,9 +10,10 @@ import type { Answer, HookEvent, HostCall } from "./events.ts";
 import { callKeyOf, type Pending, pendingName } from "./once_pending.ts";
 import { mayHoldWords } from "./project_lines.ts";
 
+/** A command for the person must not come last, because Codex adds words of its own to the last line. */
 export function denialFor(error: unknown): Answer {
   const { code, message, next_action } = asRefusal(error).body();
-  return { denial: `${code}: ${message}\nNothing in this call ran. ${next_action}` };
+  return { denial: `${code}: ${message}\n${next_action}\nNothing in this call ran.` };
 }
 
 function mayBeGuarded({ shell, mcp }: HostCall, { rules }: Project): boolean {

@@ -8,6 +8,14 @@ import { asText, exited, NEVER_RAN, STILL_RUNNING, toolError, UNKNOWN } from "./
 const BLOCKED = /^(Command|Tool call) blocked by PreToolUse hook/;
 const NOT_STARTED = /^exec_command failed: .*Failed to create unified exec process/;
 const REJECTED = /^exec_command failed: .*Rejected\(/;
+/** The person's rules are asked before the first try. After the command comes the host's reason, or the rule's own. */
+const FORBIDDEN = /^exec_command failed: CreateProcess \{ message: "Rejected\(\\"`.*` rejected: /;
+/** The host's whole message for a tool's call that it never sent. A server's own error has other words before it. */
+const NOT_APPROVED = [
+  "MCP tool call cancelled: interactive approval is unavailable in exec mode",
+  "MCP tool call requires approval, but approval policy is never",
+  "user rejected MCP tool call",
+];
 const STATE = /^Chunk ID: .*\nWall time: .*\nProcess (running|exited) /;
 const CONTROL_C = "\x03";
 
@@ -62,6 +70,7 @@ function commandEnding(item: JsonObject, all: RecordedCall[]): Ending {
 function itemEnding(item: JsonObject, all: RecordedCall[]): Ending | undefined {
   if (item.type === "CommandExecution") return commandEnding(item, all);
   if (item.type !== "FileChange" && item.type !== "McpToolCall") return undefined;
+  if (NOT_APPROVED.includes(textIn(objectIn(item.error).message) ?? "")) return NEVER_RAN;
   const output = asText(item.error ?? item.result ?? (item.stderr || item.stdout));
   if (item.status === "completed") return { outcome: "succeeded", output };
   return item.status === "failed" ? toolError({ kind: item.type === "FileChange" ? "edit" : "mcp" }, output) : UNKNOWN;
@@ -70,7 +79,7 @@ function itemEnding(item: JsonObject, all: RecordedCall[]): Ending | undefined {
 /** Undefined while the transcript says nothing of it. `all` is every call that was read with it. */
 export function recordedEnding(call: RecordedCall, all: RecordedCall[]): Ending | undefined {
   const { request, item, reply = "" } = call;
-  if (BLOCKED.test(reply)) return NEVER_RAN;
+  if (BLOCKED.test(reply) || FORBIDDEN.test(reply)) return NEVER_RAN;
   if (NOT_STARTED.test(reply)) return { outcome: "failed", output: reply, neverRan: true };
   // Any other rejection may be that of a second try, after a first one in the sandbox.
   if (REJECTED.test(reply) && argumentsOf(request).sandbox_permissions === "require_escalated") return NEVER_RAN;

@@ -20,7 +20,7 @@ export interface TurnSetup {
   prompt: string;
   modelUrl: string;
   resume: boolean;
-  /** The MCP servers that the person has added beside our plugin. */
+  /** The MCP servers that the person has added beside our plugin, and allowed. */
   servers: string[];
 }
 

@@ -95,10 +95,15 @@ export class Host {
   }
 
   /** Adds an MCP server with the host's own command. Steps reach it by `server: name`. */
-  async addServer(name: string, server: Launch): Promise<void> {
+  async addServer(name: string, server: Launch, { allowed = true } = {}): Promise<void> {
     await this.paste(
       commandLine({ command: this.#dialect.program, args: this.#dialect.addServerArguments(name, server) }),
     );
+    if (allowed) this.allowServer(name);
+  }
+
+  /** From the next turn on, its tools need no approval. */
+  allowServer(name: string): void {
     this.#servers.push(name);
   }
 

@@ -16,6 +16,8 @@ analytics.enabled = false
 
 const itemsOf = (body: RequestBody): Item[] => (body.input ?? []) as Item[];
 
+const plainName = (name: string): string => name.replace(/\W/g, "_");
+
 function patch(lines: string[]): ToolCall {
   return { tool: "apply_patch", args: ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\n") };
 }
@@ -43,10 +45,11 @@ export const codex: Dialect = {
   },
   environment: () => ({ SCRIPTED_MODEL_KEY: MADE_UP_KEY }),
   // The model is named in the arguments, not in config.toml, so that two sessions in one home can each have their own.
-  turnArguments({ prompt, modelUrl, resume }) {
+  turnArguments({ prompt, modelUrl, resume, servers }) {
     const provider = `{name="scripted",base_url="${modelUrl}/v1",env_key="SCRIPTED_MODEL_KEY",wire_api="responses"}`;
     const model = ["--model=gpt-5.5", "-c", "model_provider=scripted", "-c", `model_providers.scripted=${provider}`];
     const permissions = ["--sandbox=danger-full-access", "--dangerously-bypass-hook-trust", "--skip-git-repo-check"];
+    for (const name of servers) permissions.push("-c", `mcp_servers.${name}.default_tools_approval_mode="approve"`);
     const session = resume ? ["resume", "--last"] : [];
     return ["exec", "--json", ...model, ...permissions, "--enable=multi_agent_v2", ...session, prompt];
   },
@@ -56,7 +59,7 @@ export const codex: Dialect = {
   // Codex has one way for both: it stops waiting, and the command runs on.
   background: (command) => codex.shell(command, { yield_time_ms: 250 }),
   timeOut: (command) => codex.shell(command, { yield_time_ms: PATIENCE_SECONDS * 1000 }),
-  mcp: (tool, args, server = "packr") => ({ namespace: `mcp__${server}`, tool: tool.replaceAll(".", "_"), args }),
+  mcp: (tool, args, server = "packr") => ({ namespace: `mcp__${plainName(server)}`, tool: plainName(tool), args }),
   write: (path, content) =>
     patch([`*** Add File: ${path}`, ...content.trimEnd().split("\n").map((line) => `+${line}`)]),
   edit: (path, from, to) => patch([`*** Update File: ${path}`, "@@", `-${from}`, `+${to}`]),
