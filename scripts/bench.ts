@@ -7,6 +7,7 @@ import { benchKnowledge } from "./bench/knowledge.ts";
 import { benchLaunch } from "./bench/launch.ts";
 import { benchMemory } from "./bench/memory.ts";
 import { withPeers } from "./bench/peers.ts";
+import { benchReport } from "./bench/report.ts";
 import { benchSnapshot } from "./bench/snapshot.ts";
 import { benchTasks } from "./bench/tasks.ts";
 import { buildPackage } from "./release/stages.ts";
@@ -19,6 +20,7 @@ const PARTS = {
   growth: benchGrowth,
   tasks: benchTasks,
   checks: benchChecks,
+  report: benchReport,
   memory: benchMemory,
   snapshot: benchSnapshot,
   sqlite: benchSqlite,

@@ -122,6 +122,7 @@ Deno.test("a hook loads neither the SDK nor a schema, and SQLite's users never l
   };
   assert.deepEqual(heavyPackagesOf("src/cli/commands/hook.ts", "src/workflows/attention/unfinished_work.ts"), []);
   assert(!packagesLoadedWith(source, ["main.ts", "src/cli/commands/hook.ts"]).has("unbash"));
+  assert(!packagesLoadedWith(source, ["main.ts", "src/cli/commands/report.ts"]).has("preact"));
   assert.deepEqual(heavyPackagesOf("src/mcp/server.ts", "src/toolsets/toolbox.ts", "src/toolsets/runner.ts"), [
     "@modelcontextprotocol/sdk",
     "zod",

@@ -3,6 +3,7 @@ import { filesBelow } from "../../src/platform/files.ts";
 import { permissionFlags, RUNTIME_FLAGS } from "../../src/platform/program.ts";
 import { platformOf } from "../../src/install/catalog.ts";
 import { runTool } from "../project.ts";
+import { withPageScript } from "./page_script.ts";
 import { executableName } from "./targets.ts";
 
 export interface Compiler {
@@ -36,8 +37,8 @@ export async function bundle(
 ): Promise<string> {
   const split = form === "chunks" ? ["--code-splitting"] : [];
   await runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...split, ...moreFlags, "--outdir", folder, entry]);
-  for (const path of filesBelow(folder).map((name) => join(folder, name))) {
-    Deno.writeTextFileSync(path, deferRequire(Deno.readTextFileSync(path)));
+  for (const path of filesBelow(folder).filter((name) => name.endsWith(".js")).map((name) => join(folder, name))) {
+    Deno.writeTextFileSync(path, await withPageScript(deferRequire(Deno.readTextFileSync(path))));
     // The compiler embeds modification times; without this no two builds would be equal.
     Deno.utimeSync(path, 0, 0);
   }

@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import { statIfPresent } from "../../src/platform/files.ts";
 import { PROJECT_ROOT, runTool } from "../project.ts";
+import { PAGE_BUNDLING } from "./page_script.ts";
 
 interface Manifest {
   name?: string;
@@ -32,8 +33,11 @@ function noticeOf({ name, version, license, folder }: ReturnType<typeof packageO
 
 /** For the packages whose code is really in the bundle, which names each source file in a comment. */
 export async function thirdPartyNotices(): Promise<string> {
-  const code = await runTool(Deno.execPath(), ["bundle", "--frozen", "main.ts"]);
-  const sources = [...code.matchAll(/^\/\/ (.+\.[cm]?js)$/gm)].map(([, path]) => resolve(PROJECT_ROOT, path as string))
+  const bundles = [["bundle", "--frozen", "main.ts"], PAGE_BUNDLING].map((args) => runTool(Deno.execPath(), args));
+  const code = (await Promise.all(bundles)).join("\n");
+  const sources = [...code.matchAll(/^ *\/\/ (.+\.[cm]?js)$/gm)].map(([, path]) =>
+    resolve(PROJECT_ROOT, path as string)
+  )
     .filter(statIfPresent);
   const packages = new Map(sources.map(packageOf).map((found) => [found.folder, found]));
   return [RUNTIME, ...[...packages.values()].map(noticeOf).sort()].join(`\n\n${"-".repeat(80)}\n\n`) + "\n";

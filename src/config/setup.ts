@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { statIfPresent } from "../platform/files.ts";
 import { requirePrivateDirectory } from "../platform/private_files.ts";
-import { launchOf, programPath, withArguments } from "../platform/program.ts";
+import { type Launch, launchOf, programPath, withArguments } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { commandLine } from "../platform/shell.ts";
 import { decodeText } from "../platform/text.ts";
@@ -95,18 +95,27 @@ export function installedLocation(): { installation: string } | undefined {
   return installation === undefined ? undefined : { installation };
 }
 
-/** The whole command line that runs one of this program's commands on this workspace, for a person to paste. */
-export function commandFor({ installation, locationArgs }: Setup, ...args: string[]): string {
+/** How to run one of this program's commands on this workspace. */
+export function launchFor({ installation, locationArgs }: Setup, ...args: string[]): Launch {
   // Whatever follows "--" is an operand, so the options go before it.
   const optionsEnd = args.includes("--") ? args.indexOf("--") : args.length;
   // An upgrade replaces an installation's program, after which a running copy no longer has a path of its own.
   const program = installation?.launch ?? launchOf(programPath(), []);
-  return commandLine(withArguments(program, args.toSpliced(optionsEnd, 0, ...locationArgs)));
+  return withArguments(program, args.toSpliced(optionsEnd, 0, ...locationArgs));
 }
 
-/** Like `commandFor`, for a command on something that an agent named. A name may start with a dash, like an option. */
+/** Like `launchFor`, for a command on something that an agent named. A name may start with a dash, like an option. */
+export function launchOn(setup: Setup, command: string[], name: string, options: string[] = []): Launch {
+  return launchFor(setup, ...command, ...name.startsWith("-") ? [...options, "--", name] : [name, ...options]);
+}
+
+/** The whole command line, for a person to paste. */
+export function commandFor(setup: Setup, ...args: string[]): string {
+  return commandLine(launchFor(setup, ...args));
+}
+
 export function commandOn(setup: Setup, command: string[], name: string, options: string[] = []): string {
-  return commandFor(setup, ...command, ...name.startsWith("-") ? [...options, "--", name] : [name, ...options]);
+  return commandLine(launchOn(setup, command, name, options));
 }
 
 export function enabledGroups({ settings }: Setup): readonly ToolGroup[] {

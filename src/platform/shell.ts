@@ -10,7 +10,10 @@ export function powerShellString(text: string): string {
 }
 
 function powerShellWord(word: string): string {
-  return /^[\w:\\/.-]+$/.test(word) ? word : powerShellString(word);
+  // Even in quotes this word would stop PowerShell's parsing, and vanish. In an array it is only text.
+  if (word === "--%") return "@('--%')";
+  // A bare word that starts with a dash is split at a dot or a colon.
+  return /^(-[\w-]*|[\w:\\/.][\w:\\/.-]*)$/.test(word) ? word : powerShellString(word);
 }
 
 type Shell = "posix" | "powershell";

@@ -1,102 +1,115 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { launchChromium } from "../../scripts/driver/chromium.ts";
-import { withWorkspace } from "../../src/workspace/workspace.ts";
-import { agentStreams, loadAgent } from "../../src/workflows/agents/agent_stream.ts";
-import { appendEvents } from "../../src/store/streams.ts";
+import { Postgres } from "../../scripts/driver/postgres.ts";
 import { agentOn } from "../support/governance.ts";
-import { authorised, begin, createMission, observe, record } from "../support/missions.ts";
 import { cliJson, openWorkspace, scratch } from "../support/program.ts";
+import { reportOf, teamWorkspace } from "../support/report.ts";
+import { readerOf } from "./reader.ts";
 
-const HOSTILE = `"></svg></style><img src=x><script>document.title="run"</script>\u202e\x07${"W".repeat(200)}`;
-const CHECK_INS = 10_000;
-const PAUSED_AT = [1234, 5678, 9001];
+for (const engine of ["SQLite", "PostgreSQL"]) {
+  Deno.test(`a lead reads the report of a team on ${engine}`, async (test) => {
+    await using postgres = engine === "PostgreSQL" ? await (await Postgres.create()).start() : undefined;
+    const settings = postgres ? ["--settings", postgres.settings("team")] : [];
+    const { where } = await teamWorkspace(["--workspace", scratch(), ...settings]);
+    await using browser = await launchChromium();
+    const { path, record } = await reportOf(...where);
+    await using reader = await readerOf(browser, path);
+    const { page, follow, text, titles } = reader;
 
-/** Calm, but for spikes one check-in wide, which a mean would hide. */
-function* longHistory(at) {
-  for (let n = 1; n <= CHECK_INS; n++) {
-    const paused = PAUSED_AT.includes(n);
-    const E = 0.7 + 0.2 * Math.sin(n / 700);
-    const metrics = { E, I: 0.8, S: 0.1, V: E - 0.8, risk_score: paused ? 1 : 0.1 };
-    const told = { verdict: paused ? "pause" : n % 1500 === 0 ? "guide" : "proceed", metrics };
-    yield { kind: "check_in", at, prediction_id: `p${n}`, response_text: "Worked", steps: [], told };
-    if (!paused) continue;
-    yield { kind: "halted", at, verdict: "pause", reasons: [HOSTILE], origin: "seed" };
-    yield { kind: "resumed", at, by: "operator", reason: HOSTILE, conditions: [] };
-  }
-}
-
-async function crowdedWorkspace() {
-  const workspace = scratch();
-  await using session = await openWorkspace(workspace);
-  const [veteran, looper] = [
-    await agentOn(session, "veteran"),
-    await agentOn(session, HOSTILE.slice(0, 100).replace("\x07", "")),
-  ];
-  await veteran.call("calibration", { action: "update", confidence: 0.9, actual_correct: true });
-  await createMission(looper, "hostile", { objective: HOSTILE });
-  await record(looper, "hostile", ...authorised(), observe("stage", "draft", { evidence: HOSTILE }), begin("open"));
-  await looper.call("leave_note", { summary: HOSTILE });
-  await looper.loop();
-  await looper.call("request_dialectic_review", { reason: HOSTILE });
-  await withWorkspace({ workspace }, ({ store }) =>
-    store.write(async (tx) => {
-      await appendEvents(tx, agentStreams, await loadAgent(tx, veteran.uuid), [...longHistory(await tx.now())]);
-    }));
-  return workspace;
-}
-
-/** Runs in the page: the lowest WCAG contrast of any text against what is behind it. */
-function lowestContrast() {
-  const luminance = (colour) => {
-    const [r, g, b] = colour.match(/[\d.]+/g).map((part) => part / 255)
-      .map((part) => part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4);
-    return 0.2126 * r + 0.7152 * g + 0.0722 * b;
-  };
-  const behind = (element) => {
-    const { backgroundColor } = getComputedStyle(element);
-    return backgroundColor === "rgba(0, 0, 0, 0)" ? behind(element.parentElement) : backgroundColor;
-  };
-  const hasText = ({ childNodes }) => [...childNodes].some((node) => node.nodeName === "#text" && node.data.trim());
-  return Math.min(
-    ...[...document.body.querySelectorAll("*")].filter(hasText).map((element) => {
-      const { color, fill } = getComputedStyle(element);
-      const pair = [element.localName === "text" ? fill : color, behind(element)].map((one) => luminance(one) + 0.05);
-      return Math.max(...pair) / Math.min(...pair);
-    }),
-  );
-}
-
-Deno.test("a report of hostile text and 10,000 check-ins is small, inert and readable", async (test) => {
-  const workspace = await crowdedWorkspace();
-  const { path, bytes } = await cliJson("report", "--out", join(scratch(), "report.html"), "--workspace", workspace);
-  assert(bytes < 100_000, `${bytes} bytes`);
-  const address = pathToFileURL(path).href;
-  await using browser = await launchChromium();
-  for (const [colorScheme, background] of [["light", "rgb(244, 245, 247)"], ["dark", "rgb(17, 20, 26)"]]) {
-    await test.step(colorScheme, async () => {
-      const page = await browser.newPage({ colorScheme, viewport: { width: 400, height: 800 } });
-      const [requests, complaints] = [[], []];
-      page.on("request", (request) => requests.push(request.url()));
-      page.on("console", (message) => complaints.push(message.text()));
-      await page.goto(address);
-      assert.deepEqual({ requests, complaints }, { requests: [address], complaints: [] });
-      assert.equal(await page.locator("script, img").count(), 0);
-      assert.match(await page.locator("#knowledge").innerText(), /<img src=x><script>.*\\u202e\\u0007/);
-      assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), background);
-
-      const overflowing = await page.locator("html, article").evaluateAll((all) =>
-        all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.innerText.slice(0, 40))
-      );
-      assert.deepEqual(overflowing, []);
-      const contrast = await page.evaluate(lowestContrast);
-      assert(contrast >= 4.5, `contrast ${contrast}`);
-
-      const chart = page.locator("#agents article", { hasText: "veteran" }).locator(".plot").first();
-      assert.equal(await chart.locator(".halt-mark").count(), PAUSED_AT.length);
-      const points = (await chart.locator(".risk").getAttribute("points")).split(" ");
-      assert.equal(points.filter((point) => point.endsWith(",0")).length, PAUSED_AT.length);
+    await test.step("what needs me is what status says", async () => {
+      const { attention } = await cliJson("status", ...where);
+      const kinds = ["paused_agent", "open_review", "uncertain_operation", "awaiting_person", "needs_work"];
+      assert.deepEqual(attention.map(({ kind }) => kind), kinds);
+      const shown = await page.locator(".needs > li > p:nth-child(2)").allInnerTexts();
+      assert.deepEqual(shown, attention.map(({ summary }) => summary));
     });
+
+    await test.step("what was done, and on whose word", async () => {
+      for (const word of ["Verified by a person", "Verified by another agent", "On the worker's word alone"]) {
+        assert.equal(await page.getByRole("link", { name: `1 ${word}` }).count(), 1, word);
+      }
+      await follow("Verified by the project's checks");
+      assert.deepEqual(await titles(), ["Fix the login redirect"]);
+    });
+
+    await test.step("a task leads to its check, that to its agent, and that to its deploy", async () => {
+      await follow("Fix the login redirect");
+      assert.match(await text(".story"), /builder.*started it.*The cause is in.*finished it.*checks accepted it/s);
+      await follow("test", ".story");
+      assert.match(await text(".story"), /builder.*that passed.*builder.*that failed/s);
+      await follow("builder");
+      assert.match(await text(), /no trend to draw.*Bash: 1 failed/s);
+      assert.equal(await page.locator("svg").count(), 0);
+      await follow("./deploy.sh");
+      assert.match(await text(), /uncertain.*Once rule\s+deploy.*Say that it did not happen/s);
+    });
+
+    await test.step("an agent's page has its words and charts, and its review the cause and conditions", async () => {
+      await follow("Agents", "header");
+      await follow("writer");
+      assert.match(await text(), /Progress \(E\).*work succeeded.*Trying the export test once more/s);
+      assert.equal(await page.locator("svg polyline").count(), 5);
+      await follow("Review of writer");
+      assert.match(await text(".card"), /Root cause\s+I ran the same test.*conditions\s+Read each failure first/s);
+    });
+
+    await test.step("a mission's steps are in words, at the reader's time", async () => {
+      await reader.go("work/quarterly-report");
+      assert.match(await text(".story"), /began a step\s+Publish the approved report/);
+      assert.doesNotMatch(await text(), /step-1/);
+      const inTokyo = new Date((record.generated_at + 9 * 3600) * 1000).toISOString().slice(11, 16);
+      assert((await text("header time")).endsWith(inTokyo));
+    });
+
+    await test.step("a search looks inside every kind, and with its filters survives a reload", async () => {
+      await page.getByLabel("Search everything").fill("EXPORT test");
+      await page.getByText("2 of 14 things").waitFor();
+      assert.deepEqual(await titles(), ["writer", "The export test needs TZ=UTC."]);
+      await page.getByLabel("State").selectOption("paused");
+      await page.getByText("1 of 14 things").waitFor();
+      await page.reload();
+      assert.deepEqual(await titles(), ["writer"]);
+      assert.equal(await page.getByLabel("Search everything").inputValue(), "EXPORT test");
+      await follow("writer");
+      await page.reload();
+      assert.equal(await text("h1"), "writer");
+      assert.equal(await text("main mark"), "export");
+      await page.goBack();
+      await page.getByText("1 of 14 things").waitFor();
+    });
+  });
+}
+
+Deno.test("long lists and long text are all there, and an empty report says how to begin", async () => {
+  const workspace = scratch();
+  await using browser = await launchChromium();
+  await using empty = await readerOf(browser, (await reportOf("--workspace", workspace)).path);
+  assert.match(await empty.text(), /no record in this workspace.*no work yet.*mission add/s);
+
+  await using session = await openWorkspace(workspace);
+  const agent = await agentOn(session, "diarist");
+  for (let number = 1; number <= 120; number++) {
+    await agent.call("leave_note", { summary: `Finding ${number}` });
+    await agent.checkIn({ response_text: `${"Long. ".repeat(200)}Ending-${number}.` });
   }
+  await using reader = await readerOf(browser, (await reportOf("--workspace", workspace)).path);
+  assert.match(await reader.text(), /Nothing needs you/);
+  await reader.follow("Knowledge", "header");
+  const seen = await reader.titles();
+  while (await reader.page.getByRole("link", { name: "Next" }).count()) {
+    await reader.follow("Next");
+    seen.push(...await reader.titles());
+  }
+  assert.equal(new Set(seen).size, 120);
+
+  await reader.go(`agents/${agent.uuid}`);
+  assert.doesNotMatch(await reader.text(), /Ending-120/);
+  await reader.page.getByRole("button", { name: "Read all" }).first().click();
+  assert.match(await reader.text(), /Ending-120/);
+  await reader.follow("All 120 notes");
+  assert.match(await reader.text(), /120 notes, linked to diarist/);
+
+  await reader.go("search?q=ending-3.");
+  await reader.follow("diarist");
+  assert.match(await reader.text(), /Ending-3\..*Page 2 of 2/s);
 });

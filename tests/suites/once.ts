@@ -35,7 +35,7 @@ export function onceSuite(test, newWorkspace) {
       const { denial } = await session.shell(line);
       const { attention } = await cliJson("status", ...where);
       assert.deepEqual(attention.map(({ id }) => id), round === "resolve" ? [refIn(denial)] : []);
-      const command = denial.split("\n").at(-1);
+      const command = denial.split("\n").at(-2);
       assert.match((await session.shell(command)).denial, /^OPERATOR_APPROVAL_REQUIRED/);
       assert.match(await paste(command), /may run once more/);
       assert.equal((await session.shell(line)).exitCode, 0);

@@ -28,7 +28,7 @@ function importOf(root: string, { specifier, code, type, isDynamic }): Import {
 /** Asks Deno about main.ts and every file below src/, even one that nothing imports. */
 export async function readModuleGraph(folder: string = PROJECT_ROOT): Promise<ModuleGraph> {
   const root = Deno.realPathSync(folder);
-  const sources = filesBelow(join(root, "src")).filter((file) => file.endsWith(".ts")).map((file) => `src/${file}`);
+  const sources = filesBelow(join(root, "src")).filter((file) => /\.tsx?$/.test(file)).map((file) => `src/${file}`);
   const lines = ["main.ts", ...sources].map((file) => `import "${pathToFileURL(join(root, file))}";`);
   const entry = Deno.makeTempFileSync({ suffix: ".ts" });
   try {

@@ -68,7 +68,9 @@ export const command = defineCommand({
       }));
       return { ...found, in_progress: found.in_progress.slice(0, PAGE_ENTRIES), hasRecord: workspace.hasRecord };
     });
-    if (values.json) return printJson(status);
+    if (values.json) {
+      return printJson({ ...status, attention: status.attention.map(({ choices: _, ...entry }) => entry) });
+    }
     if (!hasRecord) return print("There is no record here, so nothing is known.");
     const { attention, total, in_progress, counts, self_verified, checks, rules_error } = status;
     const isChecked = !rules_error && !checks?.some(({ state }) => state === "failed");

@@ -1,29 +1,124 @@
+// Chooses what goes into the file, section by section, and counts what does not.
 import { basename } from "node:path";
-import { GUIDE_RISK, PAUSE_RISK } from "../../domain/governance/assessment.ts";
-import { isoTime } from "../../platform/clock.ts";
-import type { Report } from "../model.ts";
 import type { Setup } from "../../config/setup.ts";
+import { GUIDE_RISK, PAUSE_RISK } from "../../domain/governance/assessment.ts";
+import { loadMission } from "../../domain/missions/journal.ts";
+import { isoTime } from "../../platform/clock.ts";
+import { IS_WINDOWS } from "../../platform/program.ts";
+import { Refusal } from "../../platform/refusal.ts";
+import { jsonBytes } from "../../platform/text.ts";
 import type { Transaction } from "../../store/store.ts";
-import { attentionOf } from "../../workflows/attention/attention.ts";
-import { ATTENTION_TITLES } from "../../workflows/attention/attention_item.ts";
-import { agentReports } from "./agents.ts";
-import { missionReports } from "./missions.ts";
-import { noteReports } from "./notes.ts";
-import { operationReports } from "./operations.ts";
+import { isLink, type Item, keyOf, type Kind, type Report, type Section, valuesIn } from "../model.ts";
+import { agentSource } from "./agents.ts";
+import { checkSource } from "./checks.ts";
+import { knowledgeSource } from "./knowledge.ts";
+import { gatherNeeds } from "./needs.ts";
+import { operationSource } from "./operations.ts";
+import { reviewSource } from "./reviews.ts";
+import { isForSomeWork, isInProject, overlaps, type Selection } from "./selection.ts";
+import type { Candidate, Gathering, Source } from "./source.ts";
+import { workSource } from "./work.ts";
 
-const MAX_ATTENTION_ITEMS = 50;
+/** Each section has room of its own, so that a flood of one kind cannot push out another. */
+const MAX_MEGABYTES: Record<Kind, number> = {
+  work: 40,
+  agents: 16,
+  knowledge: 8,
+  operations: 6,
+  checks: 4,
+  reviews: 2,
+};
 
-export async function gatherReport(tx: Transaction, setup: Setup): Promise<Report> {
-  const now = await tx.now();
-  const { attention, total } = await attentionOf(tx, setup, MAX_ATTENTION_ITEMS);
+function byUrgencyThenTime(a: Candidate, b: Candidate): number {
+  return Number(b.comesFirst ?? false) - Number(a.comesFirst ?? false) || (b.last ?? 0) - (a.last ?? 0);
+}
+
+async function fill(kind: Kind, source: Source, chosen: Candidate[]): Promise<Section> {
+  const items: Item[] = [];
+  let bytes = 0;
+  for (const { id } of chosen.sort(byUrgencyThenTime)) {
+    if (bytes >= MAX_MEGABYTES[kind] * 1e6) break;
+    const item = await source.describe(id);
+    bytes += jsonBytes(item);
+    items.push(item);
+  }
+  const left_out = chosen.length - items.length;
+  return { items, total: source.candidates.length, left_out, max_megabytes: MAX_MEGABYTES[kind] };
+}
+
+function selectionInWords({ since, until, missions, project }: Selection): string[] {
+  return [
+    ...since === undefined ? [] : [`--since ${isoTime(since)}`],
+    ...until === undefined ? [] : [`--until ${isoTime(until)}`],
+    ...missions?.map((id) => `--mission ${id}`) ?? [],
+    ...project === undefined ? [] : [`--project ${project}`],
+  ];
+}
+
+/** A mistyped name must not give a report that says all is well. */
+async function refuseUnknownNames({ tx, selection }: Gathering, sources: Source[]): Promise<void> {
+  for (const id of selection.missions ?? []) await loadMission(tx, id);
+  const projects = new Set(sources.flatMap(({ candidates }) => candidates.flatMap(({ project }) => project ?? [])));
+  if (selection.project === undefined || [...projects].some((project) => isInProject(selection, project))) return;
+  const known = [...projects].slice(0, 10).map((project) => JSON.stringify(project)).join(", ");
+  throw new Refusal("INVALID_ARGUMENTS", `Nothing on record is of the project ${JSON.stringify(selection.project)}`, {
+    next_action: known ? `Give --project one that is, such as: ${known}.` : "Leave out --project: none is on record.",
+  });
+}
+
+async function sourcesOf(gathering: Gathering): Promise<Record<Kind, Source>> {
+  const agents = await agentSource(gathering);
+  const checks = await checkSource(gathering);
+  // What a section links to is chosen after it: work brings in its agents, and they their notes and reviews.
+  return {
+    work: await workSource(gathering, checks.links),
+    checks,
+    agents,
+    operations: await operationSource(gathering),
+    reviews: await reviewSource(gathering),
+    knowledge: await knowledgeSource(gathering),
+  };
+}
+
+export async function gatherReport(tx: Transaction, setup: Setup, selection: Selection): Promise<Report> {
+  const gathering: Gathering = { tx, setup, now: await tx.now(), selection, names: new Map() };
+  const sources = await sourcesOf(gathering);
+  await refuseUnknownNames(gathering, Object.values(sources));
+  const attention = await gatherNeeds(gathering);
+  const urgent = new Set(attention.items.map(({ subject }) => keyOf(subject)));
+
+  /** The keys of what belongs with the work that was asked for. */
+  const belonging = new Set(selection.missions?.map((id) => keyOf({ kind: "work", id })));
+  const belongs = (kind: Kind, { id, project, owner }: Candidate): boolean => {
+    if (!isForSomeWork(selection) || belonging.has(keyOf({ kind, id })) || isInProject(selection, project)) return true;
+    const isOfAnotherProject = selection.project !== undefined && project !== undefined;
+    return owner !== undefined && !isOfAnotherProject && belonging.has(keyOf({ kind: "agents", id: owner }));
+  };
+
+  const sections = {} as Record<Kind, Section>;
+  for (const [kind, source] of Object.entries(sources) as [Kind, Source][]) {
+    const chosen = source.candidates.filter((candidate) => belongs(kind, candidate)).flatMap((candidate) => {
+      // What needs a person is in the file, however old it is.
+      if (urgent.has(keyOf({ kind, id: candidate.id }))) return { ...candidate, comesFirst: true };
+      return overlaps(selection, candidate.first, candidate.last) ? candidate : [];
+    });
+    sections[kind] = await fill(kind, source, chosen);
+    if (!isForSomeWork(selection)) continue;
+    for (const item of sections[kind].items) {
+      belonging.add(keyOf({ kind, id: item.id }));
+      if (kind !== "work") continue;
+      for (const link of valuesIn(item).filter(isLink)) if (link.kind !== "work") belonging.add(keyOf(link));
+    }
+  }
+
+  const needs = attention.items.filter(({ subject }) => !isForSomeWork(selection) || belonging.has(keyOf(subject)));
   return {
     workspace: setup.registration?.workspace_id ?? basename(setup.root),
-    generated_at: isoTime(now),
+    generated_at: gathering.now,
+    shell: IS_WINDOWS ? "powershell" : "posix",
+    narrowed_to: selectionInWords(selection),
     risk_levels: { guide: GUIDE_RISK, pause: PAUSE_RISK },
-    attention: { items: attention.map((item) => ({ ...item, title: ATTENTION_TITLES[item.kind] })), total },
-    missions: await missionReports(tx, now),
-    agents: await agentReports(tx, setup),
-    operations: await operationReports(tx),
-    notes: await noteReports(tx),
+    attention: { items: needs, total: attention.total },
+    sections,
   };
 }

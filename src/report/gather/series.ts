@@ -24,20 +24,19 @@ export class CheckInSeries {
       else this.#earlyHalts++;
     }
     if (event.kind !== "check_in" || !event.told) return;
-    const { verdict, metrics } = event.told;
+    const { metrics } = event.told;
     const bucket = this.#bucketWithRoom();
     this.#checkIns++;
     bucket.count++;
     for (const name of DIMENSIONS) bucket[name] += (metrics[name] - bucket[name]) / bucket.count;
     bucket.worst_risk = Math.max(bucket.worst_risk, metrics.risk_score);
-    if (verdict === "guide") bucket.guides++;
   }
 
   #bucketWithRoom(): CheckInBucket {
     const last = this.buckets.at(-1);
     if (last && last.count < this.#bucketSize) return last;
     const halts = last ? 0 : this.#earlyHalts;
-    const bucket = { first: this.#checkIns + 1, count: 0, E: 0, I: 0, S: 0, V: 0, worst_risk: 0, guides: 0, halts };
+    const bucket = { first: this.#checkIns + 1, count: 0, E: 0, I: 0, S: 0, V: 0, worst_risk: 0, halts };
     this.buckets.push(bucket);
     return bucket;
   }

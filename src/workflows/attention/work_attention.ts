@@ -1,5 +1,5 @@
 // The missions and tasks that need a person.
-import { commandFor, commandOn, type Setup } from "../../config/setup.ts";
+import { launchFor, launchOn, type Setup } from "../../config/setup.ts";
 import { snapshotTime } from "../../domain/missions/clocks.ts";
 import { explain } from "../../domain/missions/explanation.ts";
 import { snapshotOf } from "../../domain/missions/snapshot.ts";
@@ -13,7 +13,7 @@ import { loadStreams } from "../../store/streams.ts";
 import { quotedName } from "../agents/agent_names.ts";
 import { type Agent, agentStreams } from "../agents/agent_stream.ts";
 import { interruptionOf } from "../tasks/interruption.ts";
-import type { Attention, AttentionSource } from "./attention_item.ts";
+import { type Attention, type AttentionSource, type Choice, settledBy } from "./attention_item.ts";
 
 const QUOTED_CHARS = 200;
 
@@ -28,23 +28,41 @@ function named({ id, state }: Work): string {
   return `"${id}" (${clip(titleOf(state), QUOTED_CHARS)})`;
 }
 
-function attentionFor(kind: Attention["kind"], { id, state }: Work, summary: string, command: string): Attention {
-  return { kind, id, summary, since: isoTime(standingSince(state)), command };
+function attentionFor(
+  kind: Attention["kind"],
+  { id, state }: Work,
+  summary: string,
+  ...choices: [Choice, ...Choice[]]
+): Attention {
+  return { kind, id, summary, since: isoTime(standingSince(state)), ...settledBy(...choices) };
+}
+
+const ACTS = {
+  accept: "Accept it",
+  reject: "Send it back",
+  release: "Release it",
+  cancel: "Cancel it",
+  show: "Show its story",
+};
+
+function act(setup: Setup, name: keyof typeof ACTS, { id }: Work): Choice {
+  return { does: ACTS[name], launch: launchOn(setup, ["mission", name], id) };
 }
 
 /** Its command ends the begin as unknown, so the agent must look at the stage before it acts again. */
 async function openBegin(tx: Transaction, work: Work, setup: Setup): Promise<Attention> {
   const { revision, suggested_events: [end] } = snapshotOf(work, snapshotTime(work.state, undefined, await tx.now()));
   const event = { ...end, outcome: "unknown", evidence: "Ended by the operator", duration_seconds: 0 };
-  const command = commandFor(
+  const launch = launchFor(
     setup,
     "call",
     "record",
     JSON.stringify({ mission_id: work.id, revision, events: [event] }),
   );
   const by = await quotedName(tx, work.state.open_begin?.worker?.uuid);
-  const summary = `Mission "${work.id}" has a begin by ${by} with no end. If nobody is at work on it, end it.`;
-  return attentionFor("open_begin", work, summary, command);
+  const summary =
+    `Mission "${work.id}" has a step that ${by} began and never ended. If nobody is at work on it, end it.`;
+  return attentionFor("open_begin", work, summary, { does: "End the step", launch });
 }
 
 async function* openBegins(tx: Transaction, setup: Setup): AsyncGenerator<Attention> {
@@ -76,7 +94,7 @@ async function heldTasks(tx: Transaction, setup: Setup): Promise<{ interrupted: 
       const summary = `${
         named(work)
       } is held by "${holder}", but ${cause}. An agent can take it over, or you can release it.`;
-      interrupted.push(attentionFor("interrupted_task", work, summary, commandOn(setup, ["mission", "release"], id)));
+      interrupted.push(attentionFor("interrupted_task", work, summary, act(setup, "release", work)));
     } else running.push({ mission_id: id, title: titleOf(state), holder, since: isoTime(standingSince(state)) });
   }
   return { interrupted, running };
@@ -86,13 +104,13 @@ function awaitingPerson(work: Work, setup: Setup): Attention {
   const reason = work.state.last_attempt?.unverified_reason;
   const doubt = reason ? ` Its worker could not verify it: ${clip(reason, QUOTED_CHARS)}` : "";
   const summary = `${named(work)} is finished, and waits for you to accept or reject it.${doubt}`;
-  return attentionFor("awaiting_person", work, summary, commandOn(setup, ["mission", "accept"], work.id));
+  return attentionFor("awaiting_person", work, summary, act(setup, "accept", work), act(setup, "reject", work));
 }
 
 function escalated(work: Work, setup: Setup): Attention {
   const { reason } = explain(work.state, lastingDecision(work.state));
   const summary = `${named(work)} cannot go on without its principal. ${reason}`;
-  return attentionFor("escalated", work, summary, commandOn(setup, ["mission", "show"], work.id));
+  return attentionFor("escalated", work, summary, act(setup, "show", work), act(setup, "cancel", work));
 }
 
 function needsWork(work: Work, setup: Setup): Attention | undefined {
@@ -100,7 +118,7 @@ function needsWork(work: Work, setup: Setup): Attention | undefined {
   if (work.standing.awaits) return undefined;
   const finding = clip(countingReceipt(work.state)?.evidence ?? "", QUOTED_CHARS);
   const summary = `${named(work)} was found wanting, and nobody is repairing it: ${finding}`;
-  return attentionFor("needs_work", work, summary, commandOn(setup, ["mission", "show"], work.id));
+  return attentionFor("needs_work", work, summary, act(setup, "show", work), act(setup, "cancel", work));
 }
 
 export async function workSources(

@@ -11,6 +11,8 @@ import type { Transaction } from "../../store/store.ts";
 import { peekAgent } from "../agents/agent_stream.ts";
 
 export interface StoryEntry {
+  /** An acceptance or an objection that had no effect is `other`. */
+  kind: "began" | "delivered" | "failed" | "accepted" | "objected" | "other";
   /** An ISO time, or a tick of the mission's own clock. A mission with stages does not record when it was created. */
   at?: string | number;
   who: string;
@@ -22,7 +24,7 @@ export interface StoryEntry {
   checks?: PassedCheck[];
 }
 
-type Deed = Pick<StoryEntry, "did" | "text" | "checks">;
+type Deed = Pick<StoryEntry, "did" | "text" | "checks"> & { kind?: StoryEntry["kind"] };
 
 const WITHOUT_EFFECT: Record<Overruling, string> = {
   reviewer_required: "it needs a reviewer of more weight",
@@ -32,12 +34,15 @@ const WITHOUT_EFFECT: Record<Overruling, string> = {
 
 function receiptDeed(event: Observe, after: MissionState): Deed {
   const answer = event.value === "accepted" ? "accepted it" : "found that it needs work";
+  const words = { text: event.evidence, checks: event.checks };
   const counting = countingReceipt(after);
-  let remark = "";
-  if (event.overruled) remark = `, to no effect: ${WITHOUT_EFFECT[event.overruled]}`;
-  else if (counting?.id !== event.id) remark = ", to no effect: it does not speak of the delivered work";
-  else if (event.value === "accepted" && counting.verifier === "self") remark = ", which is no independent word";
-  return { did: answer + remark, text: event.evidence, checks: event.checks };
+  if (event.overruled || counting?.id !== event.id) {
+    const why = event.overruled ? WITHOUT_EFFECT[event.overruled] : "it does not speak of the delivered work";
+    return { did: `${answer}, to no effect: ${why}`, ...words };
+  }
+  if (event.value !== "accepted") return { kind: "objected", did: answer, ...words };
+  const remark = counting.verifier === "self" ? ", which is no independent word" : "";
+  return { kind: "accepted", did: answer + remark, ...words };
 }
 
 function observeDeed(event: Observe, after: MissionState): Deed | undefined {
@@ -53,8 +58,8 @@ function endDeed({ outcome, given_up, evidence, unverified_reason }: End, after:
   if (given_up) return { did: given_up === "released" ? "gave it back" : "took it from its holder" };
   const text = unverified_reason ? `${evidence}\nNot verified, because: ${unverified_reason}` : evidence;
   if (outcome === "unknown") return { did: "ended the attempt, not knowing what it did", text };
-  if (outcome === "failed") return { did: "ended the attempt, which failed", text };
-  return { did: after.task ? "finished it" : "ended the attempt", text };
+  if (outcome === "failed") return { kind: "failed", did: "ended the attempt, which failed", text };
+  return { kind: "delivered", did: after.task ? "finished it" : "ended the attempt", text };
 }
 
 /** `after` is the state that the event led to. */
@@ -63,8 +68,8 @@ function deedOf(event: MissionEvent, after: MissionState): Deed | undefined {
     case "create":
       return { did: "added it", text: [event.mission.objective, event.task?.details].filter(Boolean).join("\n") };
     case "begin":
-      if (after.task) return { did: after.objections ? "started the repair" : "started it" };
-      return { did: "began a step", text: actionOf(after, after.open_begin as Attempt).instruction };
+      if (after.task) return { kind: "began", did: after.objections ? "started the repair" : "started it" };
+      return { kind: "began", did: "began a step", text: actionOf(after, after.open_begin as Attempt).instruction };
     case "end":
       return endDeed(event, after);
     case "observe":
@@ -102,12 +107,12 @@ export async function storyOf(tx: Transaction, id: string, names = new Map<strin
     const voice = voiceOf(event);
     const key = voice.by ?? voice.actor?.uuid ?? "";
     const name = names.get(key) ?? await nameOf(tx, voice);
-    names.set(key, name);
+    if (key === voice.actor?.uuid) names.set(key, name);
     // Who created a mission with stages is not recorded, even when they had an identity.
     const who = event.kind === "create" && !event.task ? "somebody" : name;
     const time = event.kind === "create" ? event.task?.added_at : event.at;
     const at = time === undefined || isOwnTime(time) ? time : isoTime(time);
-    story.push({ at, who, agent_id: voice.by ? undefined : voice.actor?.uuid, ...deed });
+    story.push({ kind: "other", at, who, agent_id: voice.by ? undefined : voice.actor?.uuid, ...deed });
   }
   return story;
 }

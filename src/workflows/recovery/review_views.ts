@@ -6,6 +6,16 @@ import { isoTime } from "../../platform/clock.ts";
 import { clip } from "../../platform/text.ts";
 import { resumeCommand } from "../verdicts/standing.ts";
 
+/** Each can follow "is". */
+export const PHASES_IN_WORDS: Record<Phase, string> = {
+  thesis: "waiting for the agent's account",
+  antithesis: "waiting for a reviewer",
+  synthesis: "waiting for both to agree",
+  resolved: "resolved",
+  escalated: "escalated to a person",
+  closed: "closed",
+};
+
 export interface ReviewSummary {
   session_id: string;
   phase: Phase;

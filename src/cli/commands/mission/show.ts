@@ -1,10 +1,11 @@
 import { loadMission } from "../../../domain/missions/journal.ts";
 import { withStanding } from "../../../domain/missions/work_queries.ts";
 import { VERIFIER_NAMES } from "../../../domain/missions/explanation.ts";
+import { workAsMarkdown } from "../../../report/markdown.ts";
 import { overviewOf } from "../../../workflows/missions/overview.ts";
 import { type StoryEntry, storyOf } from "../../../workflows/missions/story.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
-import { defineCommand } from "../../command.ts";
+import { defineCommand, UsageError } from "../../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { columns, JSON_OPTION, localTime, print, printJson, styled } from "../../output.ts";
 import { styledStanding } from "./wording.ts";
@@ -19,15 +20,17 @@ function entryLines({ at, who, agent_id, did, text }: StoryEntry): string[] {
 
 export const command = defineCommand({
   operands: ["ID"],
-  options: { ...LOCATION_OPTIONS, ...JSON_OPTION },
+  options: { markdown: { help: "Print it for a pull request" }, ...LOCATION_OPTIONS, ...JSON_OPTION },
   details: "Its state, who verified it, and its story in order.",
   example: "fix-login",
   async run(values, [id]) {
+    if (values.markdown && values.json) throw new UsageError("Give --markdown or --json, not both");
     const { work, story } = await withWorkspace(findLocation(values), ({ store }) =>
       store.read(async (tx) => ({
         work: await withStanding(tx, await loadMission(tx, id as string)),
         story: await storyOf(tx, id as string),
       })));
+    if (values.markdown) return print(workAsMarkdown(work, story));
     const overview = overviewOf(work);
     if (values.json) return printJson({ ...overview, story });
     const facts = [

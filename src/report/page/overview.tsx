@@ -1,0 +1,81 @@
+// The first page: what needs the reader, then what was done and on whose word.
+import type { VNode } from "preact";
+import { KINDS } from "../model.ts";
+import { hrefOf } from "./address.ts";
+import { type Listed, useContents } from "./contents.ts";
+import { NeedList, NeedsNotShown } from "./needs.tsx";
+import { Omissions } from "./omissions.tsx";
+import { Rows } from "./rows.tsx";
+import { capitalised, KIND_WORDS } from "./wording.ts";
+
+const SHOWN_NEEDS = 5;
+const SHOWN_ROWS = 6;
+
+function latest(items: Listed[]): Listed[] {
+  return items.toSorted((a, b) => (b.at ?? 0) - (a.at ?? 0)).slice(0, SHOWN_ROWS);
+}
+
+/** A count for each state, which leads to that list. */
+function Tiles({ items }: { items: Listed[] }): VNode {
+  const groups = [...Map.groupBy(items, ({ state }) => state)].sort(([a], [b]) => b.localeCompare(a));
+  return (
+    <ul class="tiles">
+      {groups.map(([state, group]) => (
+        <li key={state}>
+          <a href={hrefOf(group[0]?.kind ?? "work", { state })} class={group[0]?.tone}>
+            <strong>{group.length.toLocaleString()}</strong> {capitalised(state.replace("done, ", ""))}
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Group({ title, items }: { title: string; items: Listed[] }): VNode | null {
+  if (items.length === 0) return null;
+  return (
+    <section>
+      <h2>{title}</h2>
+      <Tiles items={items} />
+      <Rows items={latest(items)} />
+    </section>
+  );
+}
+
+export function Overview(): VNode {
+  const contents = useContents();
+  const { attention, sections } = contents.report;
+  const work = contents.of("work");
+  const done = work.filter((item) => item.done);
+  const grave = (kind: "checks" | "knowledge"): Listed[] => contents.of(kind).filter(({ tone }) => tone === "bad");
+  return (
+    <>
+      <h1 tabIndex={-1} class="unseen">Overview</h1>
+      <Omissions kinds={KINDS} />
+      <section>
+        <h2>What needs you</h2>
+        <NeedsNotShown />
+        <NeedList needs={attention.items.slice(0, SHOWN_NEEDS)} />
+        {attention.items.length > SHOWN_NEEDS && (
+          <p>
+            <a href={hrefOf("attention")}>All {attention.items.length.toLocaleString()} that need you</a>
+          </p>
+        )}
+      </section>
+      <Group title="What was done, and on whose word" items={done} />
+      {done.length === 0 && (
+        <section>
+          <h2>What was done, and on whose word</h2>
+          <p class="empty">
+            {sections.work.total === 0
+              ? `There is no work yet. ${KIND_WORDS.work.howToBegin}`
+              : "None of the work in this file is done."}
+          </p>
+        </section>
+      )}
+      <Group title="The rest of the work" items={work.filter((item) => !item.done)} />
+      <Group title="Checks whose last run failed" items={grave("checks")} />
+      <Group title="Open notes of high or critical severity" items={grave("knowledge")} />
+    </>
+  );
+}

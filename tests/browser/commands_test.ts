@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { launchChromium } from "../../scripts/driver/chromium.ts";
+import { runToEnd } from "../../scripts/driver/command.ts";
+import { authorised, begin, createMission, record } from "../support/missions.ts";
+import { cliJson, openWorkspace, scratch } from "../support/program.ts";
+import { reportOf, teamWorkspace } from "../support/report.ts";
+import { tasksOn } from "../support/tasks.ts";
+import { readerOf } from "./reader.ts";
+
+const NAMES = [
+  `it's "$(touch x)" \`touch x\`; touch x`,
+  "‘a’ “b” ‚c‛ $env:HOME",
+  "-a.b",
+  "-a:b",
+  "--%",
+  "–dash",
+  "~",
+  "~/a",
+  "*",
+  "@a",
+  "=a",
+  "a,b",
+  "0x10",
+  "1e3",
+  "1kb",
+  "a b\\",
+  `\\"`,
+  "!! #a {b,c} 日本",
+];
+
+const SHELLS = {
+  posix: { command: "bash", args: [] },
+  powershell: { command: "pwsh", args: ["-NoProfile", "-NonInteractive", "-File"] },
+};
+
+for (const [shell, { command, args }] of Object.entries(SHELLS)) {
+  const ignore = spawnSync(command, ["--version"]).status !== 0;
+  Deno.test({ name: `copied commands settle everything in ${command}, whatever the names`, ignore }, async () => {
+    const workspace = join(scratch(), `the team's "$HOME" ‘[work]’`);
+    const { where } = await teamWorkspace(["--workspace", workspace]);
+    await using session = await openWorkspace(workspace);
+    const tasks = tasksOn(session);
+    for (const mission_id of NAMES) {
+      await tasks.start({ mission_id, title: "Named oddly", reviewer: "person" });
+      await tasks.finish({ summary: "Done" });
+    }
+    await createMission(session, `open ${NAMES[0]}`);
+    await record(session, `open ${NAMES[0]}`, ...authorised(), begin("never ended"));
+
+    await using browser = await launchChromium();
+    await using reader = await readerOf(browser, (await reportOf(...where)).path);
+    await reader.follow("Needs you", "header");
+    await reader.page.getByLabel("Commands for").selectOption(shell);
+    const lines = [];
+    const name = /Resume it|Accept it|End the step|did not happen|Cancel it/;
+    for (const button of await reader.page.getByRole("button", { name }).all()) {
+      await button.click();
+      await button.locator("..").getByText("Copied.").waitFor();
+      lines.push(await reader.clipboard());
+    }
+    assert.equal(lines.length, NAMES.length + 5);
+
+    const folder = scratch();
+    Deno.writeTextFileSync(join(folder, "pasted.ps1"), lines.join("\n"));
+    const { stderr } = await runToEnd({ command, args: [...args, "pasted.ps1"] }, "", folder);
+    assert.equal(stderr, "");
+    assert.deepEqual((await cliJson("status", ...where)).attention, []);
+    assert.deepEqual([...Deno.readDirSync(folder)].map((entry) => entry.name), ["pasted.ps1"]);
+  });
+}
