@@ -15,6 +15,7 @@ const OPEN_TO_AGENTS = [
   ...["journal verify", "journal export", "journal backup", "journal checkpoint", "journal rebuild", "journal copy"],
   ...["operations list", "operations show", "agent list", "agent show", "gape snapshot", "control-plane"],
   ...["mission add", "mission list", "mission show", "completions", "check init", "check status"],
+  "gape compare",
 ];
 
 const P = "packr-agent-mcp";

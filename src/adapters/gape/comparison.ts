@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../platform/json.ts";
 import { newCycles } from "./cycles.ts";
-import { type Component, parseSnapshot, type Snapshot } from "./format.ts";
+import { type FileChanges, fileChanges, haveSameFiles } from "./file_changes.ts";
+import { type Component, type Description, parseSnapshot, readersOf, type Snapshot } from "./format.ts";
 
 /** One thing in a snapshot: the fields that identify it, and those that may change. */
 interface Item {
@@ -8,7 +9,22 @@ interface Item {
   details: JsonObject;
 }
 
-type Changes = Record<"added" | "removed" | "changed", JsonObject[]>;
+export type Changes = Record<"added" | "removed" | "changed", JsonObject[]>;
+
+export type Section = "components" | "dependencies" | "edges" | "interfaces" | "warnings";
+
+export type Differences = Record<Section, Changes> & {
+  new_cycles: string[][];
+  files: FileChanges;
+  /** Only where the two were made by different versions of the manifest readers. */
+  readers?: { before: number; after: number; note: string };
+};
+
+const OTHER_READERS = "The two were made by versions of this program that read manifests differently.";
+const SAME_FILES_NOTE = `${OTHER_READERS} Their files are the same, so the project did not change.`;
+const OTHER_FILES_NOTE = `${OTHER_READERS} Any component, dependency, edge, interface, warning or cycle listed here ` +
+  "may come from that, and not from a change in the project. Files listed as added, removed or changed are the " +
+  "project's own changes. For an exact answer, snapshot both states of the tree with one version.";
 
 function byIdentity(items: Item[]): Map<string, Item> {
   return new Map(items.map((item) => [JSON.stringify(item.identity), item]));
@@ -70,11 +86,11 @@ function interfaceItems({ id, interfaces }: Component): Item[] {
   return interfaces.map(({ path, kind, digest }) => ({ identity: { path }, details: { component: id, kind, digest } }));
 }
 
-function warningItems({ warnings }: Snapshot): Item[] {
+function warningItems({ warnings }: Description): Item[] {
   return warnings.map(({ path, code, message }) => ({ identity: { path, code }, details: { message } }));
 }
 
-export function differences(before: Snapshot, after: Snapshot): JsonObject {
+function architectureChanges(before: Description, after: Description): Omit<Differences, "files" | "readers"> {
   const changesIn = (itemsOf: (component: Component) => Item[]): Changes =>
     changesOf(before.components.flatMap(itemsOf), after.components.flatMap(itemsOf));
   return {
@@ -87,12 +103,33 @@ export function differences(before: Snapshot, after: Snapshot): JsonObject {
   };
 }
 
-export function compareInputs(beforeBytes: Uint8Array, afterBytes: Uint8Array): JsonObject {
-  const before = parseSnapshot(beforeBytes, "earlier snapshot");
-  const after = parseSnapshot(afterBytes, "later snapshot");
+/** `files` is given by a caller that has the tree itself, and so knows more than two snapshots tell. */
+export function differences(
+  before: Description,
+  after: Description,
+  files: FileChanges = fileChanges(before, after),
+): Differences {
+  const versions = { before: readersOf(before), after: readersOf(after) };
+  if (versions.before === versions.after) return { ...architectureChanges(before, after), files };
+  // All else in a snapshot is derived from the files. Where those are the same, what differs is the readers' doing.
+  const isUnchanged = haveSameFiles(before, after);
+  return {
+    readers: { ...versions, note: isUnchanged ? SAME_FILES_NOTE : OTHER_FILES_NOTE },
+    ...architectureChanges(isUnchanged ? after : before, after),
+    files,
+  };
+}
+
+export type Comparison = Differences & Record<"before" | "after", Pick<Snapshot, "root" | "digest">>;
+
+export function compareSnapshots(before: Snapshot, after: Snapshot): Comparison {
   return {
     before: { root: before.root, digest: before.digest },
     after: { root: after.root, digest: after.digest },
     ...differences(before, after),
   };
+}
+
+export function compareInputs(beforeBytes: Uint8Array, afterBytes: Uint8Array): JsonObject {
+  return compareSnapshots(parseSnapshot(beforeBytes, "earlier snapshot"), parseSnapshot(afterBytes, "later snapshot"));
 }

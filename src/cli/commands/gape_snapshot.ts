@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
-import { countsOf, snapshotText } from "../../adapters/gape/format.ts";
+import { cyclesOf } from "../../adapters/gape/cycles.ts";
+import { countsOf, fileDetailOf, snapshotText } from "../../adapters/gape/format.ts";
 import { ScanTimer } from "../../adapters/gape/scan_timer.ts";
 import { realRoot, scan } from "../../adapters/gape/scan.ts";
 import { sha256 } from "../../platform/digest.ts";
 import { writeFreshFile } from "../../platform/private_files.ts";
 import { defineCommand, required } from "../command.ts";
-import { columns, JSON_OPTION, print, printJson } from "../output.ts";
+import { JSON_OPTION, print, printJson } from "../output.ts";
+import { summaryText } from "./gape_summary.ts";
 
 const FILES_PER_UPDATE = 500;
 const ERASE_LINE = "\r\x1b[K";
@@ -20,7 +22,7 @@ function showProgress(done: number, total: number): void {
 export const command = defineCommand({
   operands: ["ROOT"],
   options: { out: { value: "FILE", help: "The snapshot to write; it must not exist yet" }, ...JSON_OPTION },
-  details: "Register the file as a GAPE_SNAPSHOT_R1, with the SHA-256 that this prints.",
+  details: "Give the file to gape compare, or register it as a GAPE_SNAPSHOT_R1 with the SHA-256 that this prints.",
   example: "/srv/source/shop --out /srv/packr/lab/shop.json",
   async run(values, [root]) {
     const path = resolve(required("--out", values.out));
@@ -34,12 +36,10 @@ export const command = defineCommand({
       root: snapshot.root,
       counts: countsOf(snapshot),
       warnings: snapshot.warnings,
+      cycles: cyclesOf(snapshot.components),
+      file_detail: fileDetailOf(snapshot),
     };
     if (values.json) return printJson(result);
-    const counts = Object.entries(result.counts).map(([name, count]) => [name, String(count)]);
-    print(columns([["wrote", path], ["sha256", result.sha256], ...counts]));
-    if (result.warnings.length > 0) {
-      print(columns(result.warnings.map(({ code, path, message }) => [code, path, message])));
-    }
+    print(summaryText(snapshot, path, result.sha256));
   },
 });

@@ -83,6 +83,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
     summary: "Describe a source tree's architecture in a file",
     load: () => import("./gape_snapshot.ts"),
   },
+  "gape compare": { summary: "Show what changed between two snapshots", load: () => import("./gape_compare.ts") },
   "completions": {
     summary: "Print a shell's completion script",
     load: async () => ({ command: (await import("./completions.ts")).completionsCommand(COMMANDS) }),

@@ -15,7 +15,7 @@ const validateSnapshot = defineOperation({
 
 const compare = defineOperation({
   name: "vibepackr.gape.compare",
-  description: "Compare two registered snapshots: components, dependencies, edges, interfaces and new cycles.",
+  description: "Compare two registered snapshots: files, components, dependencies, edges, interfaces, new cycles.",
   request: z.strictObject({
     before_input_id: identifier.describe("The older snapshot"),
     after_input_id: identifier.describe("The newer one"),
