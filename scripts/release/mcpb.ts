@@ -4,6 +4,18 @@ import { platformOf } from "../../src/install/catalog.ts";
 import { entriesOf, type Entry, textEntry } from "./archive.ts";
 import { executableName, isWindows } from "./targets.ts";
 
+/**
+ * Claude Desktop on macOS unpacks every file as 0600, whatever mode the archive holds, and does so again at each
+ * update. The paths come as arguments, so the shell never parses them. `command -p` finds chmod with any PATH.
+ */
+const RESTORE_RUN_BIT_AND_START = '[ -x "$0" ] || command -p chmod u+x "$0"; exec "$0" "$@"';
+
+function launchConfig(program: string, target: string): { command: string; args: string[] } {
+  const args = ["--workspace", "${user_config.workspace}", "--tool-names", "underscore"];
+  if (isWindows(target)) return { command: program, args };
+  return { command: "/bin/sh", args: ["-c", RESTORE_RUN_BIT_AND_START, program, ...args] };
+}
+
 /** A desktop extension: the whole package, so that the program verifies itself there too. */
 export function mcpbEntries(folder: string, target: string): Entry[] {
   const entry_point = `server/${executableName(target)}`;
@@ -17,10 +29,7 @@ export function mcpbEntries(folder: string, target: string): Entry[] {
     server: {
       type: "binary",
       entry_point,
-      mcp_config: {
-        command: "${__dirname}/" + entry_point,
-        args: ["--workspace", "${user_config.workspace}", "--tool-names", "underscore"],
-      },
+      mcp_config: launchConfig("${__dirname}/" + entry_point, target),
     },
     tools_generated: true,
     user_config: {
