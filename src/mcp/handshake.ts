@@ -1,6 +1,6 @@
 import { Refusal } from "../platform/refusal.ts";
 import { invalidRequest, RpcError, rpcRefusal } from "./rpc_errors.ts";
-import { BATCHING_VERSION, LATEST_PROTOCOL_VERSION, PROTOCOL_VERSIONS } from "./versions.ts";
+import { BATCHING_VERSION, LATEST_PROTOCOL_VERSION, NULL_ID_VERSIONS, PROTOCOL_VERSIONS } from "./versions.ts";
 import { ErrorCode, InitializeRequestSchema, type JSONRPCRequest } from "./sdk.ts";
 
 /**
@@ -13,6 +13,14 @@ export class Handshake {
 
   get allowsBatches(): boolean {
     return this.#version === BATCHING_VERSION;
+  }
+
+  /**
+   * The `id` of a reply to a message that has no valid one. The latest schema and the SDK's client reject null and
+   * allow none, so there is none until an older version is agreed.
+   */
+  get unknownId(): null | undefined {
+    return NULL_ID_VERSIONS.includes(this.#version ?? LATEST_PROTOCOL_VERSION) ? null : undefined;
   }
 
   notified(method: string): void {

@@ -14,11 +14,12 @@ export class RpcError extends Error {
 
 export interface Reply {
   jsonrpc: "2.0";
-  id: RequestId | null;
+  /** Null or undefined, by the protocol version, when the message had no valid ID. */
+  id: RequestId | null | undefined;
 }
 
 /** Any other error is a fault in the program, and is thrown on. */
-export function errorReply(id: RequestId | null, error: unknown): Reply & { error: RpcError } {
+export function errorReply(id: Reply["id"], error: unknown): Reply & { error: RpcError } {
   if (error instanceof RpcError) return { jsonrpc: "2.0", id, error };
   throw error;
 }

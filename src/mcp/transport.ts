@@ -132,7 +132,9 @@ export class LineTransport implements Transport {
 
   async #serve(line: Uint8Array | typeof TOO_LONG): Promise<void> {
     this.#unansweredLines++;
-    const answer = await this.#answerLine(line).catch((error: unknown) => JSON.stringify(errorReply(null, error)));
+    const answer = await this.#answerLine(line).catch((error: unknown) =>
+      JSON.stringify(errorReply(this.#handshake.unknownId, error))
+    );
     if (answer) this.#outbox.post(answer);
     this.#unansweredLines--;
     this.#progressed();
@@ -162,7 +164,7 @@ export class LineTransport implements Transport {
       if ("method" in message) this.#takeNotification(message);
       else this.onmessage?.(message);
     } catch (error) {
-      return errorReply(idOf(value), error);
+      return errorReply(idOf(value) ?? this.#handshake.unknownId, error);
     }
   }
 

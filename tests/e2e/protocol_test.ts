@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
 import { runToEnd } from "../../scripts/driver/command.ts";
 import { sleep } from "../../src/platform/clock.ts";
 import { TEMPLATE } from "../support/missions.ts";
@@ -10,11 +11,21 @@ const server = (...args) => launch("--workspace", scratch(), ...args);
 const PING = request("p", "ping");
 const PONG = { jsonrpc: "2.0", id: "p", result: {} };
 
-Deno.test("each supported version is agreed to, and any other gets the latest", async () => {
+Deno.test("each supported version is agreed to, and any other gets the latest; an unknown ID takes its form", async () => {
   const asked = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2024-10-07"];
   const agreed = await Promise.all(asked.map(async (version) => {
     await using peer = wire(server());
+    const assertUnknownId = async (expected) => {
+      for (const line of ["{oops", "5", "[]", request(null, "ping")]) {
+        const reply = await peer.ask(line);
+        assert.equal(reply.id, expected, `${version} ${line}`);
+        if (expected === undefined) JSONRPCMessageSchema.parse(reply);
+      }
+      assert.equal((await peer.ask('{"id":0}')).id, 0);
+    };
+    await assertUnknownId(undefined);
     const { result } = await peer.handshake(version);
+    await assertUnknownId(result.protocolVersion === "2025-11-25" ? undefined : null);
     assert.equal(result.serverInfo.name, "packr");
     return result.protocolVersion;
   }));
@@ -44,7 +55,7 @@ Deno.test("one connection survives every kind of bad line", async (t) => {
   });
 
   await t.step("malformed messages are answered", async () => {
-    assert.deepEqual([(await peer.ask("{oops")).id, (await errorOf("{oops")).code], [null, -32700]);
+    assert.deepEqual([(await peer.ask("{oops")).id, (await errorOf("{oops")).code], [undefined, -32700]);
     for (
       const line of [
         "5",
