@@ -12,6 +12,14 @@ const APPROVAL_FORM = {
   required: ["approve"],
 };
 
+/** Sampling's standard stop reasons, as an endpoint would name them. */
+const FINISH_REASONS = new Map([
+  ["endTurn", "stop"],
+  ["stopSequence", "stop"],
+  ["maxTokens", "length"],
+  ["toolUse", "tool_calls"],
+]);
+
 /** Every question to the host goes through here, so that the transport reads on until the answer comes. */
 function ask<Answer>(
   transport: LineTransport,
@@ -44,9 +52,11 @@ async function complete(
     temperature: prompt.temperature,
   };
   try {
-    const { content, model } = await ask(transport, timeoutMs, (options) => server.createMessage(request, options));
+    const answer = await ask(transport, timeoutMs, (options) => server.createMessage(request, options));
+    const { content, model, stopReason } = answer;
     if (content.type !== "text") throw new Error(`it answered with ${content.type}, not text`);
-    return { response: content.text, model_used: model };
+    const finish_reason = stopReason && (FINISH_REASONS.get(stopReason) ?? stopReason);
+    return { response: content.text, model_used: model, finish_reason };
   } catch (error) {
     const timedOut = error instanceof Error && "code" in error && error.code === ErrorCode.RequestTimeout;
     throw new Refusal(timedOut ? "MODEL_TIMEOUT" : "MODEL_UNAVAILABLE", `The host's model: ${messageOf(error)}`);

@@ -7,6 +7,10 @@ export interface Prompt {
 export interface Completion {
   response: string;
   model_used: string;
+  /** Why the model stopped, in the words of OpenAI's `finish_reason`. Absent when it did not say. */
+  finish_reason?: string;
+  /** What the model said in place of an answer that it would not give. */
+  declined?: string;
 }
 
 /** What a tool may ask of the host. A method is absent when the host does not offer it. */

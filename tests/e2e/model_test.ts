@@ -60,11 +60,16 @@ Deno.test("with no endpoint, call_model samples from a host that offers it", asy
   const client = new Client({ name: "host", version: "1" }, { capabilities: { sampling: {} } });
   client.setRequestHandler(CreateMessageRequestSchema, ({ params: { messages, maxTokens } }) => {
     if (messages[0].content.text !== "hello") throw new Error("declined");
-    return { role: "assistant", model: "hosted", content: { type: "text", text: `${maxTokens} tokens` } };
+    const stopReason = maxTokens < 5 ? "maxTokens" : "endTurn";
+    return { role: "assistant", model: "hosted", stopReason, content: { type: "text", text: `${maxTokens} tokens` } };
   });
   await using session = await open(launch("--workspace", scratch()), client);
-  const { response, model_used, routed_via } = await session.call("call_model", { prompt: "hello", max_tokens: 7 });
-  assert.deepEqual([response, model_used, routed_via], ["7 tokens", "hosted", "sampling"]);
+  const whole = await session.call("call_model", { prompt: "hello", max_tokens: 7 });
+  assert.deepEqual([whole.response, whole.model_used, whole.routed_via], ["7 tokens", "hosted", "sampling"]);
+  assert.deepEqual([whole.truncated, whole.finish_reason, whole.warning], [false, "stop", undefined]);
+  const cut = await session.call("call_model", { prompt: "hello", max_tokens: 2 });
+  assert.deepEqual([cut.truncated, cut.finish_reason], [true, "length"]);
+  assert.match(cut.warning, /max_tokens/);
   await refusal(session, "call_model", { prompt: "other" }, "MODEL_UNAVAILABLE");
 });
 

@@ -18,6 +18,8 @@ export const callModel = governanceTool({
     model_used: z.string(),
     routed_via: z.enum(["endpoint", "sampling"]),
     truncated: z.boolean(),
+    finish_reason: z.string().optional(),
+    warning: z.string().optional(),
   },
   async run(prompt, call) {
     // No identity is needed, but a bad proof is refused before anything is sent.
