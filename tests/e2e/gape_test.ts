@@ -43,6 +43,25 @@ Deno.test("snapshots are repeatable, validate within scope, drift and compare", 
   assert.equal((await validate("edited")).reason, "INVALID_INPUT");
   const { payload } = await call("compare", { before_input_id: "before", after_input_id: "after" });
   assert.deepEqual(payload.new_cycles, [["#db", "#orders", "#web"]]);
+  assert.deepEqual([payload.files.changed, drift.files.changed], [["compose.yaml"], ["compose.yaml"]]);
+  const local = await cliJson("gape", "compare", first.path, join(root, "after.json"));
+  assert.deepEqual({ ...local, native_return: "Ok" }, payload);
+});
+
+Deno.test("the manual shows what snapshot and compare print", async () => {
+  const page = Deno.readTextFileSync(join(PROJECT_ROOT, "docs/snapshots.md"));
+  const [summary, comparison] = page.matchAll(/```text\n(.*?)```/gs).map(([, text]) => text);
+  const root = scratch();
+  const [before, after] = [join(root, "before.json"), join(root, "after.json")];
+  cpSync(join(PROJECT_ROOT, "examples/shop"), root, { recursive: true });
+  const { stdout } = await cli("gape", "snapshot", root, "--out", before);
+  assert.equal(stdout.replace(/^wrote .*\nsha256 .*\n/, ""), summary);
+  Deno.writeTextFileSync(join(root, "compose.yaml"), "    depends_on: [web]\n", { append: true });
+  assert.match((await cli("gape", "snapshot", root, "--out", after)).stdout, /^Cycles.*\n {2}#db, #orders, #web$/m);
+  assert.equal((await cli("gape", "compare", before, after)).stdout, comparison);
+  const refused = await cli("gape", "compare", before, join(root, "web/package.json"));
+  assertRefused(refused, "INVALID_INPUT");
+  assert.match(refused.stderr, /package\.json is not a snapshot/);
 });
 
 Deno.test(
