@@ -93,3 +93,13 @@ Deno.test(
     assert.equal(counts.components, 2);
   },
 );
+
+Deno.test("a summary says what to do about a warning, and a file's name cannot forge a line", async () => {
+  const root = scratch();
+  const folder = isWindows ? "odd" : "odd\nwarnings 0\x1b[2J";
+  writePrivate(join(root, folder, "package.json"), "{");
+  const { stdout } = await cli("gape", "snapshot", root, "--out", join(root, "out.json"));
+  assert.match(stdout, /^Warning MANIFEST_UNPARSABLE\n {2}odd.*package\.json .*\n {2}Next: .*Correct the file/m);
+  assert.deepEqual(stdout.match(/^warnings.*/gm), ["warnings      1"]);
+  assert(!stdout.includes("\x1b"));
+});

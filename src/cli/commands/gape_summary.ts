@@ -18,6 +18,10 @@ const FILE_DETAILS: Record<FileDetail, string> = {
 
 const NEXT_ACTIONS: Record<string, string> = {
   MANIFEST_UNPARSABLE: "Its dependencies are missing here. Correct the file, or list it in .gitignore.",
+  MANIFEST_NOT_READ:
+    "Its dependencies are missing here, though a change to the file shows. List them with its own tool.",
+  MANIFEST_UNRESOLVED: "Versions or edges may be missing here. If what is named lies above the root, snapshot that " +
+    "folder; if not, ask the ecosystem's own tool.",
   UNREADABLE: "Changes in it will go unseen. Make it readable, or list it in .gitignore.",
   LINK_LEAVES_ROOT: "Changes behind it will go unseen. If they matter, snapshot a folder that holds the target too.",
 };
