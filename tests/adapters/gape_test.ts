@@ -51,7 +51,7 @@ const READINGS = {
   requirements: [
     {
       "requirements.txt": Buffer.from(
-        "\ufeffa==1 \\\r\n --hash=x\r\n-r o.txt\r\nb @ https://u:p@h/b?t=1 # c\r\n",
+        "\ufeffa==1 \\\r\n --hash=x\r\n--pre\r\nb @ https://u:p@h/b?t=1 # c\r\n",
         "utf16le",
       ),
     },

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { withoutUrlCredentials } from "../../platform/redaction.ts";
 import type { Component, Edge } from "./format.ts";
 import type { Dependency, PlacedManifest, Service } from "./manifests/manifest.ts";
+import { pathBetween } from "./manifests/paths.ts";
 import { distinctSorted } from "./ordering.ts";
 import type { Siblings } from "./siblings.ts";
 
@@ -18,8 +19,8 @@ export function folderComponent(id: string, manifests: PlacedManifest[], sibling
   for (const manifest of manifests) {
     for (const to of siblings.membersOf(manifest)) edges.push({ to, kind: "member" });
     for (const requirement of manifest.requirements) {
-      const { version, sibling } = siblings.resolve(manifest, requirement);
-      dependencies.push(withoutCredentials({ ...requirement, version }));
+      const sibling = siblings.supplierOf(manifest, requirement);
+      dependencies.push(withoutCredentials(requirement));
       if (sibling !== undefined && sibling !== id) edges.push({ to: sibling, kind: requirement.scope });
     }
   }
@@ -27,7 +28,7 @@ export function folderComponent(id: string, manifests: PlacedManifest[], sibling
     id,
     name: manifests.find(({ name }) => name)?.name ?? posix.basename(id),
     runtime: manifests[0]?.runtime ?? "none",
-    manifests: manifests.map(({ path }) => posix.basename(path)).sort(),
+    manifests: manifests.map(({ path }) => pathBetween(id, path)).sort(),
     dependencies: distinctSorted(dependencies),
     edges: distinctSorted(edges),
   };
@@ -40,10 +41,11 @@ export function serviceComponents(
   siblings: Siblings,
 ): DeclaredComponent[] {
   const mentions = manifests.flatMap(({ path, services = [] }) => services.map((service) => ({ ...service, path })));
-  const services = Map.groupBy(mentions, ({ name }) => name);
-  const idOf = (name: string): string => `${folder}/#${name}`.replace(/^\.\//, "");
+  const services = Map.groupBy(mentions.filter(({ homeFolder }) => homeFolder === undefined), ({ name }) => name);
+  const homes = new Map(mentions.map(({ name, homeFolder }) => [name, services.has(name) ? folder : homeFolder]));
+  const idOf = (name: string): string => `${homes.get(name)}/#${name}`.replace(/^\.\//, "");
   const edgesOf = ({ dependsOn, buildContext }: Service): Edge[] => {
-    const awaited = dependsOn.filter((name) => services.has(name));
+    const awaited = dependsOn.filter((name) => homes.has(name));
     const edges = awaited.map((name) => ({ to: idOf(name), kind: "depends_on" }));
     const builtFrom = buildContext && siblings.ownerAt(folder, buildContext);
     if (builtFrom) edges.push({ to: builtFrom, kind: "build_context" });
@@ -53,7 +55,7 @@ export function serviceComponents(
     id: idOf(name),
     name,
     runtime: "service",
-    manifests: parts.map(({ path }) => posix.basename(path)).sort(),
+    manifests: distinctSorted(parts.map(({ path }) => posix.basename(path)), String),
     dependencies: distinctSorted(parts.flatMap(({ image }) => image ? [withoutCredentials(image)] : [])),
     edges: distinctSorted(parts.flatMap(edgesOf)),
   }));

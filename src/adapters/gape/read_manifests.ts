@@ -2,8 +2,13 @@ import { join, posix } from "node:path";
 import { readBounded } from "../../platform/files.ts";
 import { storableJson } from "../../platform/json.ts";
 import { messageOf, Refusal } from "../../platform/refusal.ts";
+import { decodeText } from "../../platform/text.ts";
 import { asTable, type PlacedManifest } from "./manifests/manifest.ts";
-import { type Reader, READERS } from "./manifests/readers.ts";
+import { FURTHER_REQUIREMENTS, type Reader, READERS } from "./manifests/readers.ts";
+import { readRequirementsTxt } from "./manifests/requirements_txt.ts";
+import { ManifestSource, TreeFiles } from "./manifests/source.ts";
+import { UNREAD_KINDS } from "./manifests/unread_kinds.ts";
+import { unresolvedWarnings } from "./unresolved.ts";
 import { MAX_MANIFEST_BYTES, type ScanContext, type TreeEntry } from "./walk.ts";
 
 /** Parsers quote the text that they fail on, which may be a secret, so only the line number is kept. */
@@ -15,31 +20,80 @@ function parseFailureMessage(error: unknown): string {
   return `It could not be parsed${line ? ` at line ${Number(line)}` : ""}`;
 }
 
-function readManifest(context: ScanContext, path: string, read: Reader): PlacedManifest {
-  const place = { path, folder: posix.dirname(path) };
+function manifestBytes({ root }: ScanContext, path: string): Uint8Array {
+  return readBounded(join(root, path), MAX_MANIFEST_BYTES, "SOURCE_UNAVAILABLE");
+}
+
+function readManifest(context: ScanContext, source: ManifestSource, read: Reader): PlacedManifest {
+  const { path, folder } = source;
   try {
-    const bytes = readBounded(join(context.root, path), MAX_MANIFEST_BYTES, "SOURCE_UNAVAILABLE");
-    return storableJson({ ...read(bytes, posix.basename(path)), ...place }) as PlacedManifest;
+    const manifest = read(manifestBytes(context, path), source);
+    return storableJson({ ...manifest, path, folder, unresolved: [...source.unresolved] }) as PlacedManifest;
   } catch (error) {
     context.warnings.push({ path, code: "MANIFEST_UNPARSABLE", message: parseFailureMessage(error) });
     // A broken manifest still marks a component, so that a typo does not move its files to another.
-    return { ...place, runtime: "unknown", ecosystem: "", requirements: [] };
+    return { path, folder, runtime: "unknown", ecosystem: "", requirements: [], unresolved: [] };
   }
 }
 
-/** Every manifest of the tree, in the order of READERS. */
-export async function readManifests(context: ScanContext, entries: TreeEntry[]): Promise<PlacedManifest[]> {
+/** Lists such as `requirements-dev.txt` and `requirements/test.txt` that no manifest has included. */
+async function readFurtherRequirements(
+  context: ScanContext,
+  tree: TreeFiles,
+  paths: string[],
+): Promise<PlacedManifest[]> {
+  const isCompiled = (path: string): boolean => path.endsWith(".in") && tree.has(path.replace(/in$/, "txt"));
+  const unread = paths.filter((path) =>
+    FURTHER_REQUIREMENTS.test(path) && posix.basename(path) !== "requirements.txt" && !tree.included.has(path) &&
+    !isCompiled(path)
+  );
   const manifests: PlacedManifest[] = [];
-  const files = entries.filter(({ linkTarget }) => linkTarget === undefined);
-  const byName = Map.groupBy(files, ({ path }) => posix.basename(path));
+  for (const path of unread) {
+    await context.timer.yieldIfDue();
+    const manifest = readManifest(context, new ManifestSource(path, tree), readRequirementsTxt);
+    // A folder of lists describes the project around it.
+    const isInListFolder = posix.basename(manifest.folder) === "requirements";
+    manifests.push(isInListFolder ? { ...manifest, folder: posix.dirname(manifest.folder) } : manifest);
+  }
+  return manifests;
+}
+
+/** "No dependencies" and "dependencies that were not read" must not look alike. */
+function warnOfUnreadManifests(context: ScanContext, tree: TreeFiles, links: TreeEntry[]): void {
+  const warn = (path: string, message: string): void => {
+    context.warnings.push({ path, code: "MANIFEST_NOT_READ", message });
+  };
+  for (const [name, paths] of tree.byName) {
+    const unread = UNREAD_KINDS.find(({ fileName }) => fileName.test(name));
+    if (!unread) continue;
+    for (const path of paths) {
+      const text = unread.holding && tree.parse(path, decodeText)?.content;
+      if (text === undefined || unread.holding?.test(text)) warn(path, `${unread.kind} manifests are not read`);
+    }
+  }
+  const patterns = [...READERS.map(([fileName]) => fileName), ...UNREAD_KINDS.map(({ fileName }) => fileName)];
+  // A link out of the root has its own warning.
+  for (const { path } of links.filter(({ linkTarget }) => linkTarget)) {
+    if (patterns.some((one) => one.test(posix.basename(path)))) warn(path, "It is a link, and was not followed");
+  }
+}
+
+/** Every manifest of the tree, in the order of READERS. Whatever is not read or not resolved becomes a warning. */
+export async function readManifests(context: ScanContext, entries: TreeEntry[]): Promise<PlacedManifest[]> {
+  const paths = entries.filter(({ linkTarget }) => linkTarget === undefined).map(({ path }) => path);
+  const tree = new TreeFiles(paths, (path) => manifestBytes(context, path));
+  const manifests: PlacedManifest[] = [];
   for (const [pattern, read] of READERS) {
-    for (const [fileName, named] of byName) {
+    for (const [fileName, named] of tree.byName) {
       if (!pattern.test(fileName)) continue;
-      for (const { path } of named) {
+      for (const path of named) {
         await context.timer.yieldIfDue();
-        manifests.push(readManifest(context, path, read));
+        manifests.push(readManifest(context, new ManifestSource(path, tree), read));
       }
     }
   }
+  manifests.push(...await readFurtherRequirements(context, tree, paths));
+  warnOfUnreadManifests(context, tree, entries);
+  context.warnings.push(...unresolvedWarnings(manifests, tree));
   return manifests;
 }

@@ -1,26 +1,6 @@
-import { posix } from "node:path";
 import type { PlacedManifest, Requirement } from "./manifests/manifest.ts";
-
-/** A folder, then each one above it, up to ".". */
-function* folderAndAncestors(folder: string): Generator<string> {
-  for (; folder !== "."; folder = posix.dirname(folder)) yield folder;
-  yield ".";
-}
-
-function joinPath(folder: string, path: string): string {
-  return posix.join(folder, path.replaceAll("\\", "/"), ".").replace(/\/$/, "");
-}
-
-/** Deno and npm packages share workspaces and may name one another. */
-function familyOf(ecosystem: string): string {
-  return ecosystem === "jsr" ? "npm" : ecosystem;
-}
-
-/** A folder is a member when a glob matches it, and no glob that starts with `!` does. */
-function isMemberPath(path: string, globs: string[]): boolean {
-  const matched = globs.filter((glob) => posix.matchesGlob(path, joinPath(".", glob.replace(/^!/, ""))));
-  return matched.length > 0 && !matched.some((glob) => glob.startsWith("!"));
-}
+import { familyOf, isMemberPath } from "./manifests/members.ts";
+import { folderAndAncestors, joinPath, pathBetween, pathInTree } from "./manifests/paths.ts";
 
 /** Siblings are the components of one tree. This finds the one that a manifest refers to, by path or by name. */
 export class Siblings {
@@ -40,10 +20,8 @@ export class Siblings {
 
   /** The component that owns a path, given relative to a folder. Undefined for a URL or a place outside the root. */
   ownerAt(folder: string, path: string): string | undefined {
-    const isRelativePath = !/^[/\\~$]|:/.test(path);
-    const target = joinPath(folder, path);
-    const leavesRoot = target === ".." || target.startsWith("../");
-    return isRelativePath && !leavesRoot ? this.ownerOf(target) : undefined;
+    const target = pathInTree(folder, path);
+    return target === undefined ? undefined : this.ownerOf(target);
   }
 
   /** The folders of a workspace's members. */
@@ -55,13 +33,29 @@ export class Siblings {
 
   #findMembers(workspace: PlacedManifest): Set<string> {
     const members = new Set<string>();
-    const globs = workspace.members ?? [];
-    if (globs.length === 0) return members;
-    for (const { folder, ecosystem } of this.manifests) {
-      if (folder === workspace.folder || familyOf(ecosystem) !== familyOf(workspace.ecosystem)) continue;
-      if (isMemberPath(posix.relative(`/${workspace.folder}`, `/${folder}`), globs)) members.add(folder);
+    const { members: globs, ecosystem } = workspace;
+    if (globs === undefined) return members;
+    const isMember = (folder: string) => isMemberPath(pathBetween(workspace.folder, folder), globs, ecosystem);
+    for (const { folder, ecosystem: other } of globs.length > 0 ? this.manifests : []) {
+      if (familyOf(other) === familyOf(ecosystem) && isMember(folder)) members.add(folder);
     }
+    if (ecosystem === "cargo") {
+      // A crate below the root that a member depends on by path is a member too, unless it is excluded.
+      members.add(workspace.folder);
+      for (const member of members) {
+        for (const folder of this.#cratesUsedBy(member)) {
+          const isBelowRoot = folderAndAncestors(folder).some((one) => one === workspace.folder);
+          if (isBelowRoot && isMember(folder) !== false) members.add(folder);
+        }
+      }
+    }
+    members.delete(workspace.folder);
     return members;
+  }
+
+  #cratesUsedBy(folder: string): string[] {
+    const crate = this.#byFolder.get(folder)?.find(({ ecosystem }) => ecosystem === "cargo");
+    return crate?.requirements.flatMap((one) => this.supplierOf(crate, one) ?? []) ?? [];
   }
 
   #isInWorkspace({ folder }: PlacedManifest, workspace: PlacedManifest): boolean {
@@ -95,16 +89,10 @@ export class Siblings {
     return ecosystem === "path" || owner === joinPath(from.folder, path) ? owner : undefined;
   }
 
-  /** The version that applies, and the sibling that supplies the requirement, if one does. */
-  resolve(from: PlacedManifest, requirement: Requirement): { version: string; sibling?: string } {
-    const { version, path, inherited, external, name, ecosystem } = requirement;
-    if (inherited) {
-      const workspace = this.#enclosingManifests(from).find(({ shared }) => shared);
-      const shared = workspace?.shared?.find((one) => one.name === name);
-      return workspace && shared ? this.resolve(workspace, { ...shared, inherited: false }) : { version };
-    }
-    if (path !== undefined) return { version, sibling: this.#siblingByPath(from, path, ecosystem) };
-    if (external) return { version };
-    return { version, sibling: this.#siblingByName(from, requirement) };
+  /** The sibling that supplies a requirement, if one does. */
+  supplierOf(from: PlacedManifest, requirement: Requirement): string | undefined {
+    const { path, external, ecosystem } = requirement;
+    if (path !== undefined) return this.#siblingByPath(from, path, ecosystem);
+    return external ? undefined : this.#siblingByName(from, requirement);
   }
 }

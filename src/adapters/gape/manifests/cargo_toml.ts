@@ -1,37 +1,84 @@
+import type { JsonObject } from "../../../platform/json.ts";
 import { asTable, type Manifest, nonEmptyText, type Requirement, stringsIn } from "./manifest.ts";
+import { hasWildcard } from "./members.ts";
+import { joinPath, rebasedPath } from "./paths.ts";
+import type { ManifestSource, ParsedFile } from "./source.ts";
 import { parseToml } from "./toml.ts";
 
-const SCOPES = { "dependencies": "runtime", "dev-dependencies": "dev", "build-dependencies": "build" };
+type CargoFile = ParsedFile<Record<string, unknown>>;
 
-function requirementsIn(dependencies: unknown, scope: string, keepAlias: boolean = false): Requirement[] {
-  return Object.entries(asTable(dependencies)).map(([alias, value]) => {
-    const detail = asTable(value);
-    return {
-      ecosystem: "cargo",
-      name: keepAlias ? alias : nonEmptyText(detail.package) ?? alias,
-      scope,
-      version: nonEmptyText(value) ?? nonEmptyText(detail.version) ??
-        stringsIn([detail.git, detail.rev, detail.tag, detail.branch]).join(" "),
-      path: nonEmptyText(detail.path),
-      inherited: detail.workspace === true,
-      // Cargo takes a sibling only by path.
-      external: true,
-    };
-  });
+/** Editions before 2024 also accept the names with an underscore. */
+const SCOPES = {
+  "dependencies": "runtime",
+  "dev-dependencies": "dev",
+  "dev_dependencies": "dev",
+  "build-dependencies": "build",
+  "build_dependencies": "build",
+};
+
+/** What an entry of a dependency table says, with its path as the manifest in `source` would write it. */
+function requirementOf(alias: string, entry: unknown, writtenIn: CargoFile, source: ManifestSource): Requirement {
+  const detail = asTable(entry);
+  const path = nonEmptyText(detail.path);
+  return {
+    ecosystem: "cargo",
+    name: nonEmptyText(detail.package) ?? alias,
+    scope: "runtime",
+    version: nonEmptyText(entry) ??
+      stringsIn([detail.version, detail.git, detail.rev, detail.tag, detail.branch]).join(" "),
+    path: path && rebasedPath(path, writtenIn.folder, source.folder),
+    // Cargo takes a sibling only by path.
+    external: true,
+  };
 }
 
-export function readCargoToml(bytes: Uint8Array): Manifest {
+function workspaceRootOf(own: CargoFile, source: ManifestSource): CargoFile | undefined {
+  if (own.content.workspace) return own;
+  const named = nonEmptyText(asTable(own.content.package).workspace);
+  if (named) return source.include(own.folder, `${named}/Cargo.toml`, parseToml);
+  return source.nearest("Cargo.toml", parseToml, ({ workspace }) => workspace);
+}
+
+/** `[patch]` puts another copy of a crate in place of the one that a registry or a repository has. */
+function withPatch(requirement: Requirement, origin: string, root: CargoFile, source: ManifestSource): Requirement {
+  if (requirement.path !== undefined) return requirement;
+  const patch = Object.entries(asTable(asTable(root.content.patch)[origin]))
+    .map(([alias, entry]) => requirementOf(alias, entry, root, source))
+    .find(({ name }) => name === requirement.name);
+  if (!patch) return requirement;
+  if (patch.path !== undefined) return { ...requirement, path: patch.path };
+  return { ...requirement, version: `${requirement.version} => ${patch.version}` };
+}
+
+/** `exclude` takes folders with all below them, and yields to a member that is named with no wildcard. */
+function memberGlobs(workspace: JsonObject): string[] {
+  const members = stringsIn(workspace.members);
+  const excluded = stringsIn(workspace.exclude).flatMap((path) => [`!${path}`, `!${joinPath(path, "**")}`]);
+  return [...members, ...excluded, ...members.filter((glob) => !hasWildcard(glob))];
+}
+
+export function readCargoToml(bytes: Uint8Array, source: ManifestSource): Manifest {
   const toml = parseToml(bytes);
-  const workspace = asTable(toml.workspace);
-  const excluded = stringsIn(workspace.exclude).map((path) => `!${path}`);
+  const own = { path: source.path, folder: source.folder, content: toml };
+  const root = workspaceRootOf(own, source) ?? own;
+  const shared = asTable(asTable(root.content.workspace).dependencies);
+  const resolved = (alias: string, written: unknown): Requirement => {
+    const isInherited = asTable(written).workspace === true;
+    const entry = isInherited ? shared[alias] : written;
+    if (entry === undefined) source.unresolved.add(`the version of ${alias}`);
+    const { git, registry } = asTable(entry);
+    const origin = nonEmptyText(git ?? registry) ?? "crates-io";
+    return withPatch(requirementOf(alias, entry, isInherited ? root : own, source), origin, root, source);
+  };
   return {
     runtime: "rust",
     ecosystem: "cargo",
     name: nonEmptyText(asTable(toml.package).name),
     requirements: [toml, ...Object.values(asTable(toml.target))].flatMap((section) =>
-      Object.entries(SCOPES).flatMap(([key, scope]) => requirementsIn(asTable(section)[key], scope))
+      Object.entries(SCOPES).flatMap(([key, scope]) =>
+        Object.entries(asTable(asTable(section)[key])).map(([alias, entry]) => ({ ...resolved(alias, entry), scope }))
+      )
     ),
-    members: toml.workspace ? [...stringsIn(workspace.members), ...excluded] : undefined,
-    shared: toml.workspace ? requirementsIn(workspace.dependencies, "workspace", true) : undefined,
+    members: toml.workspace ? memberGlobs(asTable(toml.workspace)) : undefined,
   };
 }

@@ -1,20 +1,81 @@
-import { isObject } from "../../../platform/json.ts";
+import { posix } from "node:path";
+import { isObject, type JsonObject } from "../../../platform/json.ts";
 import { imageDependency } from "./image.ts";
-import { asTable, type Manifest, nonEmptyText, requireTable, type Service, stringsIn } from "./manifest.ts";
+import { asList, asTable, type Manifest, nonEmptyText, requireTable, type Service, stringsIn } from "./manifest.ts";
+import { rebasedPath } from "./paths.ts";
+import type { ManifestSource, ParsedFile } from "./source.ts";
+import { expandShellVariables } from "./variables.ts";
 import { parseYaml } from "./yaml.ts";
 
-function serviceOf([name, body]: [string, unknown]): Service {
-  const { image, build, depends_on } = asTable(body);
+export const COMPOSE_FILE_NAME = /^(?:docker-)?compose(?:[.-][\w.-]+)?\.ya?ml$/;
+
+type ComposeFile = ParsedFile<JsonObject>;
+
+function parseCompose(bytes: Uint8Array): JsonObject {
+  return requireTable(parseYaml(bytes));
+}
+
+/** Compose also starts a service after those whose links, volumes or namespaces it uses. */
+function awaitedBy({ depends_on, links, volumes_from, network_mode, ipc, pid }: JsonObject): string[] {
+  const linked = stringsIn([...asList(links), ...asList(volumes_from)]).filter((one) => !one.startsWith("container:"));
+  return [
+    ...isObject(depends_on) ? Object.keys(depends_on) : stringsIn(depends_on),
+    ...linked.map((one) => one.replace(/:.*/, "")),
+    ...stringsIn([network_mode, ipc, pid]).flatMap((mode) => /^service:(.+)/.exec(mode)?.[1] ?? []),
+  ];
+}
+
+/** The service that another `extends`. `chain` holds those that led here, to end a cycle. */
+function baseOf(extended: unknown, file: ComposeFile, source: ManifestSource, chain: string[]): Service | undefined {
+  const name = nonEmptyText(extended) ?? nonEmptyText(asTable(extended).service);
+  if (!name) return undefined;
+  const written = nonEmptyText(asTable(extended).file);
+  const home = written ? source.include(file.folder, expandShellVariables(written), parseCompose) : file;
+  if (!home) return undefined;
+  const key = `${home.path}#${name}`;
+  if (Object.hasOwn(asTable(home.content.services), name) && !chain.includes(key)) {
+    return serviceOf(name, home, source, [...chain, key]);
+  }
+  source.unresolved.add(`the service ${name}`);
+}
+
+function serviceOf(name: string, file: ComposeFile, source: ManifestSource, chain: string[] = []): Service {
+  const body = asTable(asTable(file.content.services)[name]);
+  const { image, build } = body;
+  const base = baseOf(body.extends, file, source, chain);
+  const context = nonEmptyText(build) ?? nonEmptyText(asTable(build).context);
+  const rebased = (path: string): string => rebasedPath(expandShellVariables(path), file.folder, source.folder);
+  const inheritedContext = base?.buildContext ?? (build ? rebased(".") : undefined);
+  const buildContext = context ? rebased(context) : inheritedContext;
+  const named = typeof image === "string" ? imageDependency(expandShellVariables(image), "image") : base?.image;
   return {
     name,
     // Beside `build`, the image is the name of what is built.
-    image: typeof image === "string" && !build ? imageDependency(image, "image") : undefined,
-    buildContext: isObject(build) ? nonEmptyText(build.context) ?? "." : nonEmptyText(build),
-    dependsOn: isObject(depends_on) ? Object.keys(depends_on) : stringsIn(depends_on),
+    image: buildContext ? undefined : named,
+    buildContext,
+    dependsOn: [...base?.dependsOn ?? [], ...awaitedBy(body)],
   };
 }
 
-export function readCompose(bytes: Uint8Array): Manifest {
-  const services = Object.entries(asTable(requireTable(parseYaml(bytes)).services)).map(serviceOf);
+export function readCompose(bytes: Uint8Array, source: ManifestSource): Manifest {
+  const files = new Map([[source.path, { path: source.path, folder: source.folder, content: parseCompose(bytes) }]]);
+  const homeFolders = new Map<string, string | undefined>();
+  const services: Service[] = [];
+  // A Map's loop also visits what is added during it, and each key once.
+  for (const file of files.values()) {
+    const homeFolder = homeFolders.get(file.path);
+    for (const name of Object.keys(asTable(file.content.services))) {
+      services.push(homeFolder ? { name, dependsOn: [], homeFolder } : serviceOf(name, file, source));
+    }
+    for (const written of asList(file.content.include).flatMap((one) => stringsIn(asTable(one).path ?? one))) {
+      const included = source.include(file.folder, expandShellVariables(written), parseCompose);
+      if (!included || files.has(included.path)) continue;
+      files.set(included.path, included);
+      homeFolders.set(
+        included.path,
+        COMPOSE_FILE_NAME.test(posix.basename(included.path)) ? included.folder : homeFolder,
+      );
+    }
+  }
   return { runtime: "compose", ecosystem: "oci", requirements: [], services };
 }

@@ -1,28 +1,52 @@
 import { decodeText } from "../../../platform/text.ts";
+import { type Instruction, instructionsOf, unquoted } from "./dockerfile_syntax.ts";
 import { imageDependency } from "./image.ts";
 import type { Manifest, Requirement } from "./manifest.ts";
+import { expandShellVariables } from "./variables.ts";
+
+/** The images or stages that `COPY --from` and `RUN --mount` take files from. */
+function fileSourcesOf({ keyword, words }: Instruction): string[] {
+  if (keyword !== "COPY" && keyword !== "RUN") return [];
+  const flags = words.slice(0, Math.max(0, words.findIndex((word) => !word.startsWith("--"))));
+  return flags.flatMap((flag) => /^--(?:mount=(?:.*,)?)?from=([^,]+)/.exec(unquoted(flag))?.[1] ?? []);
+}
+
+/** `build-${TARGETARCH}` picks one of several stages, if some stage's name begins that way. */
+function namesStage(reference: string, stages: Set<string>): boolean {
+  const [fixedStart = "", ...afterVariables] = reference.toLowerCase().split("$");
+  if (afterVariables.length === 0) return stages.has(fixedStart);
+  return fixedStart !== "" && stages.values().some((stage) => stage.startsWith(fixedStart));
+}
+
+function declareArguments(words: string[], variables: Map<string, string>): void {
+  for (const word of words) {
+    const [, key, value] = /^(\w+)=(.*)/.exec(word) ?? [];
+    if (key && value !== undefined) variables.set(key, expandShellVariables(unquoted(value), variables));
+  }
+}
 
 export function readDockerfile(bytes: Uint8Array): Manifest {
-  const withoutComments = decodeText(bytes).replace(/^[ \t]*#.*\r?\n/gm, "");
-  const lines = withoutComments.replace(/\\[ \t]*\r?\n/g, " ").split(/\r\n?|\n/);
-  // A FROM that names an earlier stage, or the empty image, is no dependency.
+  // A stage, or the empty image, is no dependency.
   const stages = new Set(["scratch"]);
-  const defaults = new Map<string, string>();
-  const requirements: Requirement[] = [];
   // Only an ARG before the first FROM can be used in a FROM.
-  let inPreamble = true;
-  for (const line of lines) {
-    const [, key, value] = /^\s*ARG\s+(\w+)=["']?([^\s"']+)/i.exec(line) ?? [];
-    if (inPreamble && key && value) defaults.set(key, value);
-    const [, written, stage] = /^\s*FROM\s+(?:--\S+\s+)*(\S+)(?:\s+AS\s+(\S+))?\s*$/i.exec(line) ?? [];
-    if (!written) continue;
-    inPreamble = false;
-    const image = written.replace(
-      /\$\{(\w+)\}|\$(\w+)/g,
-      (whole, braced?: string, bare?: string) => defaults.get(braced ?? bare ?? "") ?? whole,
-    );
-    if (!stages.has(image.toLowerCase())) requirements.push(imageDependency(image, "base"));
+  const globals = new Map<string, string>();
+  let variables = globals;
+  const requirements: Requirement[] = [];
+  const fileSources: string[] = [];
+  for (const instruction of instructionsOf(decodeText(bytes))) {
+    const { keyword, words } = instruction;
+    if (keyword === "ARG") declareArguments(words, variables);
+    fileSources.push(...fileSourcesOf(instruction).map((written) => expandShellVariables(written, variables)));
+    if (keyword !== "FROM") continue;
+    const [written, , stage] = words.filter((word) => !word.startsWith("--"));
+    if (!written) throw new SyntaxError("FROM names no image");
+    const image = expandShellVariables(unquoted(written), globals);
+    if (!namesStage(image, stages)) requirements.push(imageDependency(image, "base"));
     if (stage) stages.add(stage.toLowerCase());
+    variables = new Map(globals);
   }
+  // Files may come from a later stage too, or from a stage by its number.
+  const images = fileSources.filter((one) => !/^\d+$/.test(one) && !namesStage(one, stages));
+  requirements.push(...images.map((image) => imageDependency(image, "files")));
   return { runtime: "container", ecosystem: "oci", requirements };
 }

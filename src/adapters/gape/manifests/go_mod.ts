@@ -1,5 +1,7 @@
 import { decodeText } from "../../../platform/text.ts";
-import type { Manifest } from "./manifest.ts";
+import type { Manifest, Requirement } from "./manifest.ts";
+import { joinPath, rebasedPath } from "./paths.ts";
+import type { ManifestSource, ParsedFile } from "./source.ts";
 
 interface Directive {
   verb: string;
@@ -11,8 +13,8 @@ interface Directive {
 function* directivesOf(text: string): Generator<Directive> {
   let block: string[] = [];
   for (const line of text.split(/\r\n?|\n/)) {
-    const tokens = line.replace(/\/\/.*/, "").match(/"[^"]*"|[()]|[^\s()]+/g)?.map((token) =>
-      token.replaceAll('"', "")
+    const tokens = line.replace(/\/\/.*/, "").match(/"[^"]*"|`[^`]*`|[()]|[^\s()]+/g)?.map((token) =>
+      token.replace(/["`]/g, "")
     );
     if (!tokens) continue;
     const [verb = "", ...words] = [...block, ...tokens];
@@ -23,24 +25,57 @@ function* directivesOf(text: string): Generator<Directive> {
   if (block.length > 0) throw new SyntaxError("unclosed block");
 }
 
-export function readGoMod(bytes: Uint8Array): Manifest {
-  const directives = Map.groupBy(directivesOf(decodeText(bytes)), ({ verb }) => verb);
+/** The directives of a go.mod or go.work file, by verb. */
+type Directives = Map<string, Directive[]>;
+
+function parseDirectives(bytes: Uint8Array): Directives {
+  return Map.groupBy(directivesOf(decodeText(bytes)), ({ verb }) => verb);
+}
+
+function usedFolders(directives: Directives): string[] {
+  return (directives.get("use") ?? []).flatMap(({ words }) => words);
+}
+
+/** A `replace` with a version on its left applies to that version only, and outranks one without. */
+function replacementIn(directives: Directives, name: string, version: string): string[] | undefined {
+  const candidates = (directives.get("replace") ?? []).map(({ words }) => words).filter((words) => words[0] === name);
+  const words = candidates.findLast((one) => one[1] === version) ?? candidates.findLast((one) => one[1] === "=>");
+  return words?.slice(words.indexOf("=>") + 1);
+}
+
+/** The go.work file that uses this module, if the nearest one does. */
+function workspaceOf(source: ManifestSource): ParsedFile<Directives> | undefined {
+  const work = source.nearest("go.work", parseDirectives);
+  const isUsed = work && usedFolders(work.content).some((folder) => joinPath(work.folder, folder) === source.folder);
+  return isUsed ? work : undefined;
+}
+
+export function readGoMod(bytes: Uint8Array, source: ManifestSource): Manifest {
+  const directives = parseDirectives(bytes);
   const name = directives.get("module")?.[0]?.words[0];
   if (!name) throw new SyntaxError("no module line");
-  const replacements = new Map(
-    directives.get("replace")?.map(({ words }) => [words[0], words.slice(words.indexOf("=>") + 1).join(" ")]),
-  );
-  const requirements = (directives.get("require") ?? []).map(({ words: [name = "", required = ""], indirect }) => {
-    const replacement = replacements.get(name);
-    const path = replacement?.startsWith(".") ? replacement : undefined;
-    const external = replacement !== undefined && !path;
-    const version = external ? `${required} => ${replacement}` : required;
-    return { ecosystem: "go", name, scope: indirect ? "indirect" : "runtime", version, path, external };
-  });
-  return { runtime: "go", ecosystem: "go", name, requirements };
+  const work = workspaceOf(source);
+  // The workspace's replacements outrank the module's own.
+  const files = [...work ? [work] : [], { folder: source.folder, content: directives }];
+  const requirementOf = ({ words: [name = "", version = ""], indirect }: Directive): Requirement => {
+    const required = { ecosystem: "go", name, scope: indirect ? "indirect" : "runtime", version };
+    for (const { folder, content } of files) {
+      const [target, targetVersion] = replacementIn(content, name, version) ?? [];
+      if (target === undefined) continue;
+      // Only a folder is named with no version.
+      if (targetVersion === undefined) return { ...required, path: rebasedPath(target, folder, source.folder) };
+      return { ...required, version: `${version} => ${target} ${targetVersion}`, external: true };
+    }
+    return required;
+  };
+  return { runtime: "go", ecosystem: "go", name, requirements: (directives.get("require") ?? []).map(requirementOf) };
 }
 
 /** The folders of a go.work file's modules. */
 export function readGoWork(bytes: Uint8Array): string[] {
-  return [...directivesOf(decodeText(bytes))].filter(({ verb }) => verb === "use").flatMap(({ words }) => words);
+  return usedFolders(parseDirectives(bytes));
+}
+
+export function readGoWorkspace(bytes: Uint8Array): Manifest {
+  return { runtime: "go", ecosystem: "go", requirements: [], members: readGoWork(bytes) };
 }

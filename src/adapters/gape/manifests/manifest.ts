@@ -11,8 +11,6 @@ export interface Dependency {
 export interface Requirement extends Dependency {
   /** Where the dependency lies, relative to the manifest. */
   path?: string;
-  /** The workspace's manifest gives the version and the path. */
-  inherited?: boolean;
   /** It comes from a registry or a URL, even if a sibling has its name. */
   external?: boolean;
 }
@@ -22,6 +20,8 @@ export interface Service {
   image?: Dependency;
   buildContext?: string;
   dependsOn: string[];
+  /** It is included from a Compose file that is a manifest itself, so it belongs to that file's folder. */
+  homeFolder?: string;
 }
 
 export interface Manifest {
@@ -29,16 +29,20 @@ export interface Manifest {
   ecosystem: string;
   name?: string;
   requirements: Requirement[];
-  /** Globs of member folders, relative to the manifest. Present at the root of a workspace. */
+  /**
+   * Globs of member folders, relative to the manifest. Present at the root of a workspace.
+   * One that starts with `!` excludes, and the last that matches decides.
+   */
   members?: string[];
-  /** What members may inherit. */
-  shared?: Requirement[];
   services?: Service[];
 }
 
 export interface PlacedManifest extends Manifest {
   path: string;
+  /** The folder of its component. */
   folder: string;
+  /** What its reader could not resolve. */
+  unresolved: string[];
 }
 
 /** A manifest may hold anything anywhere, so a value of the wrong type is read as an empty one. */

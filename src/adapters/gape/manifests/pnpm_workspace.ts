@@ -1,14 +1,20 @@
-import { asTable, type Manifest, type Requirement, stringsIn } from "./manifest.ts";
-import { parseYaml } from "./yaml.ts";
+import type { JsonObject } from "../../../platform/json.ts";
+import { asTable, type Manifest, stringsIn } from "./manifest.ts";
+import { catalogPins, pinsIn } from "./npm_specifier.ts";
+import { parseYamlAsText } from "./yaml.ts";
+
+export function parseYamlSettings(bytes: Uint8Array): JsonObject {
+  return asTable(parseYamlAsText(bytes));
+}
 
 export function readPnpmWorkspace(bytes: Uint8Array): Manifest {
-  const yaml = asTable(parseYaml(bytes));
-  const catalogs = Object.entries({ default: yaml.catalog, ...asTable(yaml.catalogs) });
-  // Members give their version only as "catalog:", so a change of version shows only if the catalog is listed too.
-  const requirements = catalogs.flatMap(([catalog, versions]): Requirement[] =>
-    Object.entries(asTable(versions)).map(([name, version]) => (
-      { ecosystem: "npm", name, scope: `catalog:${catalog}`, version: String(version), external: true }
-    ))
-  );
-  return { runtime: "node", ecosystem: "npm", requirements, members: stringsIn(yaml.packages) };
+  const settings = parseYamlSettings(bytes);
+  const globs = stringsIn(settings.packages);
+  return {
+    runtime: "node",
+    ecosystem: "npm",
+    requirements: [...catalogPins(settings), ...pinsIn(settings.overrides, "override")],
+    // In pnpm an exclusion wins wherever it stands.
+    members: [...globs.filter((glob) => !glob.startsWith("!")), ...globs.filter((glob) => glob.startsWith("!"))],
+  };
 }

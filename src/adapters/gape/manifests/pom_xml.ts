@@ -1,45 +1,105 @@
 import type { JsonObject } from "../../../platform/json.ts";
-import { asTable, type Manifest, nonEmptyText, type Requirement, stringsIn } from "./manifest.ts";
-import { children, parseXml } from "./xml.ts";
+import { asTable, type Manifest, type Requirement, stringsIn } from "./manifest.ts";
+import {
+  activeSectionsOf,
+  type Expand,
+  expanderFor,
+  hasCoordinates,
+  lineageOf,
+  parsePom,
+  pomsOfArtifact,
+} from "./pom_lineage.ts";
+import type { ManifestSource, TreeFiles } from "./source.ts";
+import { children } from "./xml.ts";
 
-export function readPomXml(bytes: Uint8Array): Manifest {
-  const project = parseXml(bytes, "project");
-  const parent = asTable(project.parent);
-  const groupId = project.groupId ?? parent.groupId;
-  const properties: JsonObject = {
-    ...asTable(project.properties),
-    "project.groupId": groupId,
-    "project.version": project.version ?? parent.version,
-    "project.parent.groupId": parent.groupId,
-    "project.parent.version": parent.version,
-  };
-  const expanded = (value: unknown): string =>
-    (nonEmptyText(value) ?? "").replace(
-      /\$\{([^}]{1,200})\}/g,
-      (whole, key: string) => nonEmptyText(properties[key]) ?? whole,
-    );
-  const requirementOf = (element: JsonObject, scope: string): Requirement => ({
-    ecosystem: "maven",
-    name: `${expanded(element.groupId)}:${expanded(element.artifactId)}`,
-    scope,
-    version: expanded(element.version),
+/** A `<dependency>` or `<parent>`, with its properties expanded. What it leaves out is empty. */
+interface Artifact {
+  groupId: string;
+  artifactId: string;
+  version: string;
+  scope: string;
+  /** What Maven tells two entries apart by. */
+  key: string;
+}
+
+function artifactOf(element: unknown, expand: Expand): Artifact {
+  const field = (name: string): string => expand(asTable(element)[name]);
+  const [groupId, artifactId] = [field("groupId"), field("artifactId")];
+  const key = [groupId, artifactId, field("type") || "jar", field("classifier")].join(":");
+  return { groupId, artifactId, version: field("version"), scope: field("scope"), key };
+}
+
+function declaredIn(sections: unknown, expand: Expand): Artifact[] {
+  return children(children(sections, "dependencies"), "dependency").map((element) => artifactOf(element, expand));
+}
+
+function firstOfEachKey(artifacts: Artifact[]): Map<string, Artifact> {
+  return new Map(artifacts.toReversed().map((one) => [one.key, one]));
+}
+
+/** The managed entries of some sections, then those of the BOMs in the tree that they import. */
+function managedBy(sections: JsonObject[], expand: Expand, tree: TreeFiles, visited = new Set<string>()): Artifact[] {
+  const own = declaredIn(children(sections, "dependencyManagement"), expand);
+  const imported = own.filter(({ scope }) => scope === "import").flatMap((wanted) => {
+    const bom = pomsOfArtifact(wanted.artifactId, tree).find((pom) => hasCoordinates(pom, { ...wanted }));
+    if (!bom || visited.has(bom.path)) return [];
+    visited.add(bom.path);
+    // A BOM's properties are its own: the importer cannot override them.
+    const bomSections = lineageOf(bom, tree).flatMap(activeSectionsOf);
+    return managedBy(bomSections, expanderFor(bom.content, bomSections), tree, visited);
   });
-  const declaredIn = (sections: unknown): JsonObject[] =>
-    children(children(sections, "dependencies"), "dependency").map(asTable);
-  const sections = [project, ...children(project.profiles, "profile")];
+  return [...own, ...imported];
+}
+
+function requirementOf({ groupId, artifactId, version }: Artifact, scope: string): Requirement {
+  return { ecosystem: "maven", name: `${groupId}:${artifactId}`, scope, version };
+}
+
+/** The dependencies of the `declaring` sections, with the properties and managed versions of the `applying` ones. */
+function dependenciesOf(
+  project: JsonObject,
+  declaring: JsonObject[],
+  applying: JsonObject[],
+  source: ManifestSource,
+): Requirement[] {
+  const expand = expanderFor(project, applying);
+  const declared = firstOfEachKey(declaredIn(declaring, expand));
+  if (declared.size === 0) return [];
+  const managed = firstOfEachKey(managedBy(applying, expand, source.tree));
+  return [...declared.values()].map((one) => {
+    const entry = managed.get(one.key);
+    const version = one.version || entry?.version || "";
+    if (!version) source.unresolved.add(`the version of ${one.groupId}:${one.artifactId}`);
+    return requirementOf({ ...one, version }, one.scope || entry?.scope || "compile");
+  });
+}
+
+export function readPomXml(bytes: Uint8Array, source: ManifestSource): Manifest {
+  const project = parsePom(bytes);
+  const lineage = lineageOf({ path: source.path, folder: source.folder, content: project }, source.tree);
+  const active = lineage.flatMap(activeSectionsOf);
+  const expand = expanderFor(project, active);
+  const profiles = children(project.profiles, "profile").map(asTable);
+  const pinned = (artifact: Artifact, scope: string): Requirement => ({
+    ...requirementOf(artifact, scope),
+    external: true,
+  });
+  const modules = [
+    ...children(children([project, ...profiles], "modules"), "module"),
+    ...children(children([project, ...profiles], "subprojects"), "subproject"),
+  ];
   return {
     runtime: "jvm",
     ecosystem: "maven",
-    name: `${expanded(groupId)}:${expanded(project.artifactId)}`,
+    name: expand("${project.groupId}:${project.artifactId}").replace(/\$\{project\.\w+\}/g, ""),
     requirements: [
-      ...declaredIn(sections).map((element) => requirementOf(element, nonEmptyText(element.scope) ?? "compile")),
-      ...declaredIn(project.dependencyManagement).map((element) => ({
-        ...requirementOf(element, "managed"),
-        external: true,
-      })),
+      ...dependenciesOf(project, active, active, source),
+      ...profiles.flatMap((profile) => dependenciesOf(project, [profile], [profile, ...active], source)),
+      ...declaredIn(project.dependencyManagement, expand).map((one) => pinned(one, "managed")),
       // The parent counts as external. It has an edge to this module, so an edge back would look like a cycle.
-      ...(project.parent ? [{ ...requirementOf(parent, "parent"), external: true }] : []),
+      ...(project.parent ? [pinned(artifactOf(project.parent, expand), "parent")] : []),
     ],
-    members: stringsIn(children(children(sections, "modules"), "module")),
+    // A module may be named by its POM instead of its folder.
+    members: stringsIn(modules).map((path) => expand(path).replace(/\/[^/]*\.xml$/, "")),
   };
 }

@@ -1,43 +1,113 @@
+import type { JsonObject } from "../../../platform/json.ts";
 import { asList, asTable, type Manifest, nonEmptyText, type Requirement, stringsIn } from "./manifest.ts";
 import { pythonName, pythonRequirement } from "./python_requirement.ts";
+import { remotePinOf, uvMemberGlobs, uvSettingsOf, withUvSources } from "./python_sources.ts";
+import { requirementsInFile } from "./requirements_txt.ts";
+import { loneSource, type ManifestSource } from "./source.ts";
 import { parseToml } from "./toml.ts";
 
-function listed(lines: unknown, scope: string): Requirement[] {
-  return stringsIn(lines).flatMap((line) => pythonRequirement(line, scope));
+function listed(lines: unknown, scope: string, source: ManifestSource): Requirement[] {
+  return stringsIn(lines).flatMap((line) => {
+    const requirement = pythonRequirement(line, scope);
+    if (!requirement) source.unresolved.add(`an entry of ${scope} that is no requirement`);
+    return requirement ?? [];
+  });
 }
 
-function poetryRequirements(dependencies: unknown, scope: string): Requirement[] {
+/** Reads each entry of a table of extras or groups, under the scope `kind:name`. */
+function eachNamed(table: unknown, kind: string, read: (body: unknown, scope: string) => Requirement[]): Requirement[] {
+  return Object.entries(asTable(table)).flatMap(([name, body]) => read(body, `${kind}:${name}`));
+}
+
+/** Each group's requirements, with those of the groups that it includes, however indirectly. */
+function groupRequirements(
+  table: unknown,
+  includesOf: (body: unknown) => string[],
+  read: (body: unknown, scope: string) => Requirement[],
+  source: ManifestSource,
+): Requirement[] {
+  const groups = new Map(Object.entries(asTable(table)).map(([name, body]) => [pythonName(name), body]));
+  return eachNamed(table, "group", (own, scope) => {
+    // A Set's loop also visits what is added during it, and each body once, which ends a cycle.
+    const bodies = new Set([own]);
+    for (const body of bodies) {
+      for (const name of includesOf(body)) {
+        if (groups.has(pythonName(name))) bodies.add(groups.get(pythonName(name)));
+        else source.unresolved.add(`the group ${name}`);
+      }
+    }
+    return [...bodies].flatMap((body) => read(body, scope));
+  });
+}
+
+function poetryTable(dependencies: unknown, scope: string): Requirement[] {
   return Object.entries(asTable(dependencies)).filter(([name]) => name !== "python").flatMap(([name, constraints]) =>
     asList(constraints).map((constraint) => {
-      const { version, path, git, url } = asTable(constraint);
-      const stated = nonEmptyText(constraint) ?? nonEmptyText(version ?? git ?? url) ?? "";
-      return { ecosystem: "pypi", name: pythonName(name), scope, version: stated, path: nonEmptyText(path) };
+      const detail = asTable(constraint);
+      const pin = remotePinOf(detail);
+      const version = nonEmptyText(constraint) ?? stringsIn([detail.version, pin]).join(" ").trim();
+      const path = nonEmptyText(detail.path);
+      return { ecosystem: "pypi", name: pythonName(name), scope, version, path, external: pin !== "" };
     })
   );
 }
 
-export function readPyprojectToml(bytes: Uint8Array): Manifest {
+function poetryRequirements(poetry: JsonObject, source: ManifestSource): Requirement[] {
+  return [
+    ...poetryTable(poetry.dependencies, "runtime"),
+    ...poetryTable(poetry["dev-dependencies"], "group:dev"),
+    ...groupRequirements(
+      poetry.group,
+      (body) => stringsIn(asTable(body)["include-groups"]),
+      (body, scope) => poetryTable(asTable(body).dependencies, scope),
+      source,
+    ),
+  ];
+}
+
+/** The fields that the build backend fills in. Those that it takes from files can be read; code is never run. */
+function dynamicRequirements(fields: string[], tool: JsonObject, source: ManifestSource): Requirement[] {
+  const setuptools = asTable(asTable(tool.setuptools).dynamic);
+  const hatch = asTable(asTable(asTable(asTable(tool.hatch).metadata).hooks).requirements_txt);
+  const fromFiles = (entry: unknown, scope: string): Requirement[] =>
+    stringsIn(asTable(entry).file ?? entry).flatMap((file) => requirementsInFile(file, scope, source));
+  const entries = {
+    "dependencies": setuptools.dependencies ?? hatch.files ?? hatch.filename,
+    "optional-dependencies": setuptools["optional-dependencies"] ?? hatch["optional-dependencies"],
+  };
+  return Object.entries(entries).filter(([field]) => fields.includes(field)).flatMap(([field, entry]) => {
+    if (entry === undefined && !asTable(tool.poetry).dependencies) source.unresolved.add(`the dynamic ${field}`);
+    return field === "dependencies" ? fromFiles(entry, "runtime") : eachNamed(entry, "extra", fromFiles);
+  });
+}
+
+export function readPyprojectToml(bytes: Uint8Array, source: ManifestSource = loneSource("pyproject.toml")): Manifest {
   const toml = parseToml(bytes);
   const project = asTable(toml.project);
-  const poetry = asTable(asTable(toml.tool).poetry);
-  const name = nonEmptyText(project.name ?? poetry.name);
+  const tool = asTable(toml.tool);
+  const uv = uvSettingsOf(toml);
+  const read = (lines: unknown, scope: string): Requirement[] => listed(lines, scope, source);
+  const includedGroups = (lines: unknown): string[] =>
+    stringsIn(asList(lines).map((line) => asTable(line)["include-group"]));
+  const standard = [
+    ...read(project.dependencies, "runtime"),
+    ...eachNamed(project["optional-dependencies"], "extra", read),
+    ...dynamicRequirements(stringsIn(project.dynamic), tool, source),
+    ...groupRequirements(toml["dependency-groups"], includedGroups, read, source),
+    ...read(uv["dev-dependencies"], "group:dev"),
+  ];
+  const pins = [...read(uv["constraint-dependencies"], "constraint"), ...read(uv["override-dependencies"], "override")];
+  const name = nonEmptyText(project.name ?? asTable(tool.poetry).name);
   return {
     runtime: "python",
     ecosystem: "pypi",
     name: name && pythonName(name),
     requirements: [
-      ...listed(project.dependencies, "runtime"),
-      ...Object.entries(asTable(project["optional-dependencies"])).flatMap(([extra, lines]) =>
-        listed(lines, `extra:${extra}`)
-      ),
-      ...Object.entries(asTable(toml["dependency-groups"])).flatMap(([group, lines]) =>
-        listed(lines, `group:${group}`)
-      ),
-      ...poetryRequirements(poetry.dependencies, "runtime"),
-      ...poetryRequirements(poetry["dev-dependencies"], "group:dev"),
-      ...Object.entries(asTable(poetry.group)).flatMap(([group, body]) =>
-        poetryRequirements(asTable(body).dependencies, `group:${group}`)
-      ),
+      ...withUvSources(standard, uv, source),
+      ...pins.map((pin) => ({ ...pin, external: true })),
+      ...eachNamed(asTable(tool.pdm)["dev-dependencies"], "group", read),
+      ...poetryRequirements(asTable(tool.poetry), source),
     ],
+    members: uvMemberGlobs(uv),
   };
 }
