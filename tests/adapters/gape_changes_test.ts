@@ -103,6 +103,17 @@ Deno.test("a snapshot of the last release is current on an unchanged tree", asyn
   const { root, released } = releasedTree();
   const { current, readers, drift } = await validateSnapshot(released, [root]);
   assert.deepEqual([current, readers.before, readers.after, drift], [true, 1, READERS_VERSION, undefined]);
+  // The tree is one that today's readers divide differently.
+  assert.equal((await scan(root)).components.length, RELEASED.snapshot.components.length + 1);
+});
+
+// If this fails once the version is released, raise READERS_VERSION, or stored snapshots will drift. Then pin anew.
+Deno.test("readers that give other results have another version", async () => {
+  const { readers, components, warnings } = await scan(treeOf(RELEASED.tree));
+  assert.deepEqual(
+    { readers, digest: digestOfJson([components, warnings]).slice(0, 16) },
+    { readers: 2, digest: "1e09c1c8b1cc0b13" },
+  );
 });
 
 Deno.test("a snapshot of the last release drifts with any file, and names the component that it knew", async () => {
