@@ -5,8 +5,7 @@ import { problemsOf } from "../platform/schemas.ts";
 import { jsonBytes } from "../platform/text.ts";
 import { MAX_RESULT_BYTES } from "./paging.ts";
 import type { JsonSchema } from "./listing.ts";
-import { withPastedProofsMasked } from "./masking.ts";
-import { tolerate } from "./tolerance.ts";
+import { meantArguments } from "./arguments.ts";
 import type { Tool, ToolResult } from "./tool.ts";
 
 /** The one way that a tool is run: validate, run, and turn anything thrown into a coded result. */
@@ -17,7 +16,7 @@ export async function dispatch<Context>(
   context: Context,
 ): Promise<ToolResult> {
   try {
-    const parsed = tool.input.safeParse(withPastedProofsMasked(tolerate(args ?? {}, inputSchema)));
+    const { parsed } = meantArguments(tool.input, inputSchema, args);
     if (!parsed.success) throw refuseProblems("INVALID_ARGUMENTS", problemsOf(parsed.error));
     const body = await tool.run(parsed.data, context) as JsonObject;
     const size = jsonBytes(body);

@@ -5,7 +5,12 @@ import type { Annotations, ToolGroup } from "./tool.ts";
 export interface JsonSchema extends JsonObject {
   type?: string;
   properties?: Record<string, JsonSchema>;
+  required?: string[];
+  additionalProperties?: boolean | JsonSchema;
   items?: JsonSchema;
+  anyOf?: JsonSchema[];
+  enum?: string[];
+  maxLength?: number;
 }
 
 /** A tool as plain data. Generated at build time, so that listing tools evaluates no schema. */

@@ -7,7 +7,8 @@ import { completeMission } from "../../scripts/driver/missions.ts";
 import { writePrivate } from "../../scripts/driver/site.ts";
 import { statIfPresent } from "../../src/platform/files.ts";
 import { LISTED_TOOLS } from "../../src/tools/listed_tools.ts";
-import { tolerate } from "../../src/tools/tolerance.ts";
+import { meantArguments } from "../../src/tools/arguments.ts";
+import { GROUPS } from "../../src/toolsets/groups.ts";
 import { altered, bytesOf, fitting, jsonIn, linesIn, mangled, NOT_JSON, samples } from "../support/fuzzing.ts";
 import { agentOn } from "../support/governance.ts";
 import { createMission, TEMPLATE } from "../support/missions.ts";
@@ -93,6 +94,7 @@ Deno.test("arguments that break their schema are refused, no others cause a faul
     assert.equal((await session.send(name, args)).isError, false, name);
   }
   const ajv = new Ajv({ strict: false, validateFormats: false });
+  const inputs = new Map(Object.values(GROUPS).flat().map(({ name, input }) => [name, input]));
   let accepted = 0;
   let invalid = 0;
   for (const { name, inputSchema } of LISTED_TOOLS) {
@@ -109,8 +111,8 @@ Deno.test("arguments that break their schema are refused, no others cause a faul
         `${name}: ${JSON.stringify(body)}\n${shown(args)}`,
       );
       if (!isError) accepted++;
-      // The schema applies after what hosts do to arguments has been undone.
-      if (fitsSchema(tolerate(args, inputSchema))) continue;
+      // The schema applies after what hosts and models do to arguments has been undone.
+      if (fitsSchema(meantArguments(inputs.get(name), inputSchema, args).args)) continue;
       invalid++;
       assert(isError, `${name} accepted what its schema forbids: ${ajv.errorsText(fitsSchema.errors)}\n${shown(args)}`);
     }
