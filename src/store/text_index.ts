@@ -1,9 +1,15 @@
 import type { Kysely, SelectQueryBuilder } from "kysely";
 import type { Tables } from "./tables.ts";
 
+/**
+ * A note meets these if it meets any one: by holding a term, or by meeting everything in a nested list. Terms hold no
+ * ASCII but letters and digits.
+ */
+export type Alternatives = (string | Alternatives[])[];
+
 export interface NoteQuery {
-  /** A note must hold a term from each group. Terms hold no ASCII but letters and digits. */
-  required: string[][];
+  /** A note must meet each of these. */
+  required: Alternatives[];
   discovery_type?: string;
   /** Without it, any status but archived. */
   status?: string;
@@ -34,6 +40,19 @@ export interface TextIndex {
   find(db: Kysely<Tables>, query: NoteQuery): Promise<string[]>;
   /** How many notes hold each term, counting no further than the cap. */
   count(db: Kysely<Tables>, terms: string[], cap: number): Promise<number[]>;
+}
+
+/** How an engine writes a query. */
+interface QuerySyntax {
+  quote: string;
+  and: string;
+  or: string;
+}
+
+export function matchExpression(required: Alternatives[], syntax: QuerySyntax): string {
+  const written = (one: Alternatives[number]): string =>
+    typeof one === "string" ? syntax.quote + one + syntax.quote : `(${matchExpression(one, syntax)})`;
+  return required.map((alternatives) => `(${alternatives.map(written).join(syntax.or)})`).join(syntax.and);
 }
 
 /** Applies what every engine does alike to a query that reads `notes`. */

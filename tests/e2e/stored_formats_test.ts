@@ -53,6 +53,8 @@ Deno.test("a store of format 2, with every kind of record, opens whole and goes 
   assert.deepEqual(outcome(replayed), ["OK", "INVALID_INPUT", CACHED]);
   const { discoveries } = await session.call("search_knowledge_graph", { query: "naive 数据 timeouts", tags: ["db"] });
   assert.deepEqual(discoveries.map(({ status, details }) => [status, details]), [["superseded", "Seen twice"]]);
+  const byStart = await session.call("search_knowledge_graph", { query: "trunc" });
+  assert.deepEqual(byStart.discoveries.map(({ summary }) => summary), ["Uploads get truncated"]);
 
   await runToEnd(launch("hook", "--host", "claude-code", ...where), '{"hook_event_name":"Stop","session_id":"host"}');
   const { agents } = await session.call("agent", { action: "list" });

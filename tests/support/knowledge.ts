@@ -24,6 +24,69 @@ const FINDS = {
   "nul\0byte \ud800": "One nul\0byte, one half pair \ud800",
 };
 
+const NAMES = {
+  camel: "getUserById is slow",
+  spaced: "We get user by id twice",
+  snake: "get_user_by_id is gone",
+  acronym: "XMLHttpRequest leaks in parseURLs",
+  joined: "useGitHubToken needs utf8Decoder",
+  plain: "github and javascript",
+  whole: "Renew auth daily, as the long runbook of the platform says somewhere near its end",
+  part: "checkAuth hangs",
+  start: "Authentication, authentication",
+  numbers: "Status 4130 since 730e4051c2aa9b07 in ÜberGröße",
+};
+
+/** A query and its notes in order. The order within a nested list is left to the engine's ranking. */
+const NAME_SEARCHES = [
+  ["getUserById", ["camel", ["spaced", "snake"]]],
+  ["GetUserByID", ["camel", ["spaced", "snake"]]],
+  ["get user by id", [["spaced", "snake"], "camel"]],
+  ["get-user.by_id", [["spaced", "snake"], "camel"]],
+  ["getuserbyid", ["camel"]],
+  ["getUserByName", []],
+  ["http requests", ["acronym"]],
+  ["xml url", ["acronym"]],
+  ["HttpReq", ["acronym"]],
+  ["github", ["plain", "joined"]],
+  ["JavaScript", ["plain"]],
+  ["utf8 decoding", ["joined"]],
+  ["auth", ["whole", "part", "start"]],
+  ["authenticati", ["start"]],
+  ["au", []],
+  ["thentication", []],
+  ["zebra decoder", ["joined"]],
+  ["zebra authent", ["start"]],
+  ["413", []],
+  ["730e405", ["numbers"]],
+  ["grosse", ["numbers"]],
+];
+
+async function checkNames(agent) {
+  const nameOf = new Map();
+  for (const [name, summary] of Object.entries(NAMES)) {
+    nameOf.set((await agent.call("leave_note", { summary, tags: ["named"] })).note_id, name);
+  }
+  const search = async (query, limit) => {
+    const { discoveries } = await agent.call("search_knowledge_graph", { query, limit, tags: ["named"] });
+    return discoveries.map(({ discovery_id }) => nameOf.get(discovery_id));
+  };
+  for (const [query, expected] of NAME_SEARCHES) {
+    const found = await search(query);
+    const grouped = expected.map((one) => Array.isArray(one) ? new Set(found.splice(0, one.length)) : found.shift());
+    assert.deepEqual([...grouped, ...found], expected.map((one) => Array.isArray(one) ? new Set(one) : one), query);
+  }
+  assert.deepEqual([await search("auth", 1), await search("auth", 2)], [["whole"], ["whole", "part"]]);
+
+  // The most parts and starts that a note and a query can give.
+  const [humps] = await fc.sample(fc.stringMatching(/^(([a-z][A-Z]){31} ){158}$/), { seed: SEED, numRuns: 1 });
+  const { discovery_id } = await agent.call("knowledge", { action: "store", summary: "Humps", details: humps });
+  const { discoveries } = await agent.call("search_knowledge_graph", { query: humps.slice(0, 63 * 31) });
+  assert.deepEqual(discoveries.map((one) => one.discovery_id), [discovery_id]);
+  const partly = await agent.call("search_knowledge_graph", { query: `zebra ${humps.slice(0, 63 * 31)}` });
+  assert.deepEqual([partly.matched, partly.discoveries[0].discovery_id], ["some_words", discovery_id]);
+}
+
 /** What search and notes must do on every engine. */
 export async function checkKnowledge(session) {
   const agent = await agentOn(session, "ada");
@@ -68,6 +131,8 @@ export async function checkKnowledge(session) {
   ]]);
   const listed = await allPages(agent, "knowledge", { action: "list", limit: 5 }, "discoveries");
   assert.deepEqual(listed.map(({ discovery_id }) => discovery_id), [...ids, aside, again.discovery_id].reverse());
+
+  await checkNames(agent);
 
   await refusal(agent, "knowledge", { action: "store", summary: "😀".repeat(2990) }, "INVALID_ARGUMENTS");
   const largest = await store({ summary: "大".repeat(3000), details: "文".repeat(10_000) });

@@ -8,7 +8,8 @@ import { indexTerms, tagTerm } from "./terms.ts";
 
 export type Note = Stream<NoteState>;
 
-export const noteStreams: StreamKind<NoteState, NoteEvent> = { name: "note", version: 1, evolve };
+/** The version also rises when a note gives other terms, because that has the stored notes indexed again. */
+export const noteStreams: StreamKind<NoteState, NoteEvent> = { name: "note", version: 2, evolve };
 
 export async function loadNote(tx: Transaction, id: string): Promise<Note> {
   const note = await loadStream(tx, noteStreams, id);

@@ -1,10 +1,10 @@
 import type { Transaction } from "../../store/store.ts";
 import { loadStreams } from "../../store/streams.ts";
-import type { NoteQuery } from "../../store/text_index.ts";
+import type { Alternatives, NoteQuery } from "../../store/text_index.ts";
 import { type Note, noteStreams } from "./notes.ts";
-import { queryTerms, tagTerm } from "./terms.ts";
+import { type SoughtWord, soughtWords, tagTerm, wholeWordTerms } from "./terms.ts";
 
-const MAX_QUERY_TERMS = 64;
+const MAX_QUERY_WORDS = 64;
 
 /** A term in more notes than this says little, and ranking by it would read a large part of the index. */
 const COMMON_NOTES = 500;
@@ -26,8 +26,7 @@ async function find(tx: Transaction, query: NoteQuery): Promise<Note[]> {
   return await loadStreams(tx, noteStreams, await tx.textIndex.find(tx.db, query));
 }
 
-/** A note matches if it holds at least one term of each list in `required`. */
-function noteQuery({ tags = [], discovery_type, status }: Filters, required: string[][], limit: number): NoteQuery {
+function noteQuery({ tags = [], discovery_type, status }: Filters, required: Alternatives[], limit: number): NoteQuery {
   return { required: tags.length > 0 ? [...required, tags.map(tagTerm)] : required, discovery_type, status, limit };
 }
 
@@ -45,26 +44,64 @@ async function byRarity(
   });
 }
 
-/** Notes with every word, best first; failing that, those with any of the rarer words. */
+/** Notes that hold every word: whole words first, then parts of names, each best first, then starts, newest first. */
+async function idsWithAllWords(
+  tx: Transaction,
+  words: SoughtWord[],
+  filters: Filters,
+  limit: number,
+): Promise<string[]> {
+  const query = (way: (word: SoughtWord) => Alternatives): NoteQuery => noteQuery(filters, words.map(way), limit);
+  // One more than the limit shows whether these are all the matches.
+  const newest = await tx.textIndex.find(tx.db, { ...query(({ byStarts }) => byStarts), limit: limit + 1 });
+  // Ranking reads how many notes hold each term, which is wasted on a single match.
+  if (newest.length < 2) return newest;
+  const best = new Set<string>();
+  for (const closer of [query(({ whole }) => [whole]), query(({ byParts }) => byParts)]) {
+    for (const id of await tx.textIndex.find(tx.db, { ...closer, ranked: true })) best.add(id);
+    if (best.size >= Math.min(limit, newest.length)) break;
+  }
+  return [...best.union(new Set(newest))].slice(0, limit);
+}
+
+function termsIn(alternatives: Alternatives): string[] {
+  return alternatives.flatMap((one) => typeof one === "string" ? one : one.flatMap(termsIn));
+}
+
+/** Notes that hold any of the rarer words or parts, best first; failing that, the newest in which a word starts so. */
+async function idsWithSomeWords(
+  tx: Transaction,
+  words: SoughtWord[],
+  filters: Filters,
+  limit: number,
+): Promise<string[]> {
+  const wholeWords = words.map(({ whole }) => whole);
+  const terms = new Set(words.flatMap(({ byParts }) => termsIn(byParts)));
+  const { rare = [] } = await byRarity(tx, [...terms], COMMON_NOTES);
+  const telling = rare.some((term) => wholeWords.includes(term)) ? rare : [...wholeWords, ...rare];
+  const best = await tx.textIndex.find(tx.db, { ...noteQuery(filters, [telling], limit), ranked: true });
+  if (best.length > 0) return best;
+  return await tx.textIndex.find(tx.db, noteQuery(filters, [words.flatMap(({ byStarts }) => byStarts)], limit));
+}
+
+/** Notes with every word; failing that, those with some. */
 export async function searchNotes(
   tx: Transaction,
   text: string,
   filters: Filters,
   limit: number,
 ): Promise<{ notes: Note[]; matched: "all_words" | "some_words" }> {
-  const terms = queryTerms(text).slice(0, MAX_QUERY_TERMS);
-  if (terms.length === 0) {
+  const words = soughtWords(text).slice(0, MAX_QUERY_WORDS);
+  if (words.length === 0) {
     return { notes: text.trim() ? [] : await listNotes(tx, filters, limit), matched: "all_words" };
   }
-  const all = noteQuery(filters, terms.map((term) => [term]), limit);
-  // Ranking reads how many notes hold each term, which is wasted on a single match.
-  const first = await find(tx, { ...all, limit: 2 });
-  if (first.length > 0 || terms.length === 1) {
-    return { notes: first.length < 2 ? first : await find(tx, { ...all, ranked: true }), matched: "all_words" };
+  const withAll = await idsWithAllWords(tx, words, filters, limit);
+  // A single name counts as one word, since a part of it alone, such as "get", says little.
+  if (withAll.length > 0 || words.length === 1) {
+    return { notes: await loadStreams(tx, noteStreams, withAll), matched: "all_words" };
   }
-  const { rare = terms } = await byRarity(tx, terms, COMMON_NOTES);
-  const notes = await find(tx, { ...noteQuery(filters, [rare], limit), ranked: true });
-  return { notes, matched: "some_words" };
+  const withSome = await idsWithSomeWords(tx, words, filters, limit);
+  return { notes: await loadStreams(tx, noteStreams, withSome), matched: "some_words" };
 }
 
 /** Newest first. */
@@ -74,13 +111,13 @@ export function listNotes(tx: Transaction, filters: Filters, limit: number, befo
 
 /** Notes whose summaries share many of these words, so that an agent can link to one instead of repeating it. */
 export async function similarNotes(tx: Transaction, summary: string): Promise<Note[]> {
-  const own = new Set(queryTerms(summary));
+  const own = new Set(wholeWordTerms(summary));
   const longest = [...own].sort((a, b) => b.length - a.length).slice(0, SIMILAR_TERMS);
   const { rare, common = [] } = await byRarity(tx, longest, SIMILAR_COMMON_NOTES);
   if (!rare && common.length === 0) return [];
   const query = rare ? { required: [rare], ranked: true } : { required: common.map((term) => [term]) };
   const overlap = ({ state }: Note): number => {
-    const other = new Set(queryTerms(state.summary));
+    const other = new Set(wholeWordTerms(state.summary));
     return 2 * own.intersection(other).size / (own.size + other.size);
   };
   const candidates = await find(tx, { ...query, limit: SIMILAR_CANDIDATES });

@@ -1,42 +1,118 @@
 import { stemmer } from "stemmer";
 import { sha256 } from "../../platform/digest.ts";
+import type { Alternatives } from "../../store/text_index.ts";
+import { MAX_WORD_CHARS, normalised, type Word, wordsOf } from "./words.ts";
 
-/** Scripts that put no space between words, or that glue particles to them. */
-const UNSPACED = String
-  .raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const TOKENS = new RegExp(
-  String.raw`([${UNSPACED}]+)|([[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+(?:(?:\+\+|#)(?![a-z]))?|\p{Extended_Pictographic})`,
-  "gv",
-);
-const MAX_TERM_CHARS = 64;
+/** No word holds these marks, so the term of a part or a start is never that of a whole word. */
+const PART_MARK = "¦";
+const START_MARK = "¬";
 
-/** Case, width, accents and variation selectors make no difference. */
-function normalised(text: string): string {
-  return text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]|\ufe0f/g, "").replaceAll("ß", "ss")
-    .replaceAll("ς", "σ").normalize("NFC");
-}
+const MIN_START_CHARS = 3;
+const MAX_START_CHARS = 16;
+
+/** Of one note's parts and starts together. It keeps the largest note within PostgreSQL's megabyte for a vector. */
+const MAX_PARTIAL_TERMS = 6000;
+
+/** A commit or a digest, which people shorten to any length. */
+const HEX_DIGEST = /^[0-9a-f]{12,}$/;
+const MIN_DIGEST_START_CHARS = 7;
 
 /** A term holds no ASCII but letters and digits, so that neither engine can read syntax into one. */
+function withoutSyntax(word: string): string {
+  return word.replaceAll("+", "＋").replaceAll("#", "＃");
+}
+
 function wordTerm(word: string): string {
-  if (/^[a-z]+$/.test(word)) return stemmer(word.slice(0, MAX_TERM_CHARS));
-  return [...word].slice(0, MAX_TERM_CHARS).join("").replaceAll("+", "＋").replaceAll("#", "＃");
+  if (/^[a-z]+$/.test(word)) return stemmer(word.slice(0, MAX_WORD_CHARS));
+  return withoutSyntax([...word].slice(0, MAX_WORD_CHARS).join(""));
+}
+
+function partTerm(word: string): string {
+  return PART_MARK + wordTerm(word);
+}
+
+/** Not stemmed: "migrati" starts "migration", but not its stem. */
+function startTerm(start: string): string {
+  return START_MARK + withoutSyntax([...start].slice(0, MAX_WORD_CHARS).join(""));
+}
+
+/** None ends inside a number, because 413 is not the start of 4130 to anyone who looks for it. */
+function startsOf(word: string): string[] {
+  const characters = [...word];
+  const starts: string[] = [];
+  let start = "";
+  for (const [index, character] of characters.slice(0, MAX_START_CHARS).entries()) {
+    start += character;
+    const length = index + 1;
+    if (length < MIN_START_CHARS || length === characters.length) continue;
+    const cutsNumber = /^\d\d/.test(character + characters[length]);
+    if (!cutsNumber || (length >= MIN_DIGEST_START_CHARS && HEX_DIGEST.test(word))) starts.push(start);
+  }
+  return starts;
+}
+
+/** A start may begin at any part and run on into the next, so that "github" finds `useGitHubToken` and `useGitHub`. */
+function startsWithin({ text, parts }: Word): string[] {
+  const tails = parts.slice(1).map((_, index) => parts.slice(index + 1).join(""));
+  const wholeTails = tails.slice(0, -1).filter((tail) => tail.length <= MAX_START_CHARS);
+  return [...[text, ...tails].flatMap(startsOf), ...wholeTails];
 }
 
 /** An unspaced run is found by its pairs of characters, which needs no dictionary. */
-function termsOf(text: string, termsOfRun: (characters: string[], pairs: string[]) => string[]): string[] {
-  return [...normalised(text).matchAll(TOKENS)].flatMap(([token, run]) => {
-    if (!run) return wordTerm(token);
-    const characters = [...run];
-    return termsOfRun(characters, characters.slice(1).map((character, index) => characters[index] + character));
-  });
+function pairsOf(run: string): string[] {
+  const characters = [...run];
+  return characters.slice(1).map((character, index) => characters[index] + character);
 }
 
+/**
+ * Each start of a word is a term of its own. The engines' prefix queries would read the notes of every word with that
+ * start, which costs more as notes are added.
+ */
 export function indexTerms(text: string): string[] {
-  return termsOf(text, (characters, pairs) => [...characters, ...pairs]);
+  const words = wordsOf(text);
+  const whole = words.flatMap(({ text, unspaced }) => unspaced ? [...text, ...pairsOf(text)] : wordTerm(text));
+  const parts = words.flatMap(({ parts }) => parts.map(partTerm));
+  const distinct = new Map(
+    words.filter(({ unspaced }) => !unspaced).map((word) => [word.parts.join() + word.text, word]),
+  );
+  const starts = new Set([...distinct.values()].flatMap(startsWithin));
+  return [...whole, ...[...parts, ...[...starts].map(startTerm)].slice(0, MAX_PARTIAL_TERMS)];
 }
 
-export function queryTerms(text: string): string[] {
-  return [...new Set(termsOf(text, (characters, pairs) => pairs.length > 0 ? pairs : characters))];
+/** The ways in which a note can hold one word of a query. Each takes in the one before it. */
+export interface SoughtWord {
+  whole: string;
+  /** Also as a part of a name. If the word is itself a name, also as its parts. */
+  byParts: Alternatives;
+  /** Also as the start of a longer word. */
+  byStarts: Alternatives;
+}
+
+function soughtWord(text: string, parts: string[] = []): SoughtWord {
+  const whole = wordTerm(text);
+  if (parts.length === 0) {
+    const byParts = [whole, PART_MARK + whole];
+    return { whole, byParts, byStarts: [...byParts, startTerm(text)] };
+  }
+  const ofParts = parts.map((part) => soughtWord(part));
+  return {
+    whole,
+    byParts: [whole, ofParts.map(({ byParts }) => byParts)],
+    byStarts: [whole, PART_MARK + whole, startTerm(text), ofParts.map(({ byStarts }) => byStarts)],
+  };
+}
+
+export function soughtWords(query: string): SoughtWord[] {
+  const sought = wordsOf(query).flatMap(({ text, parts, unspaced }) => {
+    if (!unspaced) return soughtWord(text, parts);
+    const pairs = pairsOf(text);
+    return (pairs.length > 0 ? pairs : [text]).map((whole) => ({ whole, byParts: [whole], byStarts: [whole] }));
+  });
+  return [...new Map(sought.map((word) => [word.whole, word])).values()];
+}
+
+export function wholeWordTerms(text: string): string[] {
+  return soughtWords(text).map(({ whole }) => whole);
 }
 
 /** Matches one whole tag, and no word. */

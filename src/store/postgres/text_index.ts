@@ -1,5 +1,7 @@
 import { sql } from "kysely";
-import { filteredIds, type TextIndex } from "../text_index.ts";
+import { filteredIds, matchExpression, type TextIndex } from "../text_index.ts";
+
+const TSQUERY_SYNTAX = { quote: "'", and: " & ", or: " | " };
 
 function vectorOf(terms: string[]): string {
   return terms.map((term, index) => `'${term}':${index + 1}`).join(" ");
@@ -37,7 +39,7 @@ export const postgresTextIndex: TextIndex = {
     await sql`update notes set terms = ${vectorOf(terms)}::tsvector where number = ${number}`.execute(db);
   },
   find(db, query) {
-    const text = query.required.map((terms) => `(${terms.map((term) => `'${term}'`).join(" | ")})`).join(" & ");
+    const text = matchExpression(query.required, TSQUERY_SYNTAX);
     let notes = db.selectFrom("notes");
     if (text) notes = notes.where(sql<boolean>`terms @@ ${text}::tsquery`);
     if (query.ranked) notes = notes.orderBy(sql`ts_rank(terms, ${text.replaceAll("&", "|")}::tsquery, 1)`, "desc");

@@ -1,12 +1,9 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import type { Tables } from "../tables.ts";
-import { filteredIds, type TextIndex } from "../text_index.ts";
+import { filteredIds, matchExpression, type TextIndex } from "../text_index.ts";
 import { differing } from "./text_index_check.ts";
 
-/** FTS5's syntax for "a term from each group". */
-function matchExpression(required: string[][]): string {
-  return required.map((terms) => `(${terms.map((term) => `"${term}"`).join(" OR ")})`).join(" AND ");
-}
+const FTS5_SYNTAX = { quote: '"', and: " AND ", or: " OR " };
 
 /** FTS5 with its plainest tokenizer, which only splits at spaces what `terms.ts` has already segmented. */
 export const sqliteTextIndex: TextIndex = {
@@ -34,7 +31,7 @@ export const sqliteTextIndex: TextIndex = {
     if (query.required.length === 0) return filteredIds(db, db.selectFrom("notes").orderBy("number", "desc"), query);
     // A cross join makes the index the outer loop, whatever the planner would guess.
     const matches = db.selectFrom("note_terms").crossJoin("notes").whereRef("notes.number", "=", "note_terms.rowid")
-      .where(sql<boolean>`note_terms match ${matchExpression(query.required)}`);
+      .where(sql<boolean>`note_terms match ${matchExpression(query.required, FTS5_SYNTAX)}`);
     const ranked = query.ranked ? matches.orderBy(sql`bm25(note_terms)`) : matches;
     const ordered = ranked.orderBy("note_terms.rowid", "desc");
     return filteredIds(db, ordered as SelectQueryBuilder<Tables, "notes", object>, query);
