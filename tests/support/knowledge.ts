@@ -65,10 +65,10 @@ const NAME_SEARCHES = [
 async function checkNames(agent) {
   const nameOf = new Map();
   for (const [name, summary] of Object.entries(NAMES)) {
-    nameOf.set((await agent.call("leave_note", { summary, tags: ["named"] })).note_id, name);
+    nameOf.set((await agent.call("leave_note", { summary, tags: ["kit"] })).note_id, name);
   }
   const search = async (query, limit) => {
-    const { discoveries } = await agent.call("search_knowledge_graph", { query, limit, tags: ["named"] });
+    const { discoveries } = await agent.call("search_knowledge_graph", { query, limit, tags: ["kit"] });
     return discoveries.map(({ discovery_id }) => nameOf.get(discovery_id));
   };
   for (const [query, expected] of NAME_SEARCHES) {
