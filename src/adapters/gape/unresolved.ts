@@ -13,7 +13,7 @@ const MAX_PHRASE_LENGTH = 160;
 /** A variable in the part of a dependency that is recorded. An image's may be written with no brackets. */
 function holdsVariable({ ecosystem, name, version }: Dependency): boolean {
   const recorded = [name, version].map(withoutUrlCredentials).join(" ").replace("${PROJECT_ROOT}", "");
-  return ecosystem === "oci" ? recorded.includes("$") : /\$[({]/.test(recorded);
+  return ecosystem === "oci" ? recorded.includes("$") : /\$[({]|\{\{/.test(recorded);
 }
 
 /** A path may also name an archive, or in an import map any file. Neither is a component. */

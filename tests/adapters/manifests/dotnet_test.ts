@@ -51,3 +51,11 @@ reads("a condition that only a build decides keeps every item, and trusts no con
       }</When></Choose>`,
   ),
 }, { dependencies: [". U runtime $(V)"], warnings: ["A.csproj: Not resolved: a variable in U; the file gone.props"] });
+
+reads("a property that no file sets is empty, so a shared item reaches only the projects that ask for it", {
+  "Directory.Build.props": project(items(
+    `<PackageReference Include="X" Version="1" Condition="'$(UseX)' == 'true' And '$(TargetFramework)' != 'net48'"/>`,
+  )),
+  "a/A.csproj": project(properties("<UseX>True</UseX>")),
+  "b/B.csproj": project(""),
+}, { dependencies: ["a X runtime 1"] });

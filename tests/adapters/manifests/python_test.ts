@@ -55,3 +55,16 @@ reads("a uv member inherits the workspace's sources, and an excluded folder does
   dependencies: ["p/in g runtime >=1 => https://h/g next", "p/in lib runtime", "p/out g runtime"],
   edges: [". p/in member", "p/in vendor/x runtime"],
 });
+
+reads("dependencies in a template are read, and its placeholder is a warning", {
+  "pyproject.toml": `project.dynamic = ["dependencies"]
+    tool.hatch.metadata.hooks.uv-dynamic-versioning.dependencies = ["a>=1", "b[x]=={{ version }}"]`,
+}, {
+  dependencies: [". a runtime >=1", ". b runtime =={{ version }}"],
+  warnings: ["pyproject.toml: Not resolved: a variable in b"],
+});
+
+reads("an extra that requires the package itself includes those extras", {
+  "pyproject.toml": `project.name = "Shop"
+    project.optional-dependencies = {all = ["shop[Pdf_Out]", "a"], pdf-out = ["p>=1", "shop[all]"]}`,
+}, { dependencies: [". a extra:all", ". a extra:pdf-out", ". p extra:all >=1", ". p extra:pdf-out >=1"] });

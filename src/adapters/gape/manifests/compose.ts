@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from "../../../platform/json.ts";
 import { imageDependency } from "./image.ts";
 import { asList, asTable, type Manifest, nonEmptyText, requireTable, type Service, stringsIn } from "./manifest.ts";
 import { rebasedPath } from "./paths.ts";
-import type { ManifestSource, ParsedFile } from "./source.ts";
+import { type ManifestSource, MAX_INCLUDES, type ParsedFile } from "./source.ts";
 import { expandShellVariables } from "./variables.ts";
 import { parseYaml } from "./yaml.ts";
 
@@ -33,7 +33,8 @@ function baseOf(extended: unknown, file: ComposeFile, source: ManifestSource, ch
   const home = written ? source.include(file.folder, expandShellVariables(written), parseCompose) : file;
   if (!home) return undefined;
   const key = `${home.path}#${name}`;
-  if (Object.hasOwn(asTable(home.content.services), name) && !chain.includes(key)) {
+  const isEndless = chain.includes(key) || chain.length >= MAX_INCLUDES;
+  if (Object.hasOwn(asTable(home.content.services), name) && !isEndless) {
     return serviceOf(name, home, source, [...chain, key]);
   }
   source.unresolved.add(`the service ${name}`);

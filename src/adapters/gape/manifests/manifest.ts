@@ -11,6 +11,8 @@ export interface Dependency {
 export interface Requirement extends Dependency {
   /** Where the dependency lies, relative to the manifest. */
   path?: string;
+  /** The extras of a Python package that are asked for. */
+  extras?: string[];
   /** It comes from a registry or a URL, even if a sibling has its name. */
   external?: boolean;
 }

@@ -8,6 +8,9 @@ const PROJECT_FOLDER = "<project>/";
 const PROPERTY = /\$\(([\w.-]{1,200})\)/g;
 const FILE_ABOVE = /\$\(\[MSBuild\]::(GetPathOfFileAbove|GetDirectoryNameOfFileAbove)\(([^()]{1,500})\)\)/gi;
 const COMPARISON = /^'?([^'=!\s]*)'?\s*([=!])=\s*'?([^'=!\s]*)'?$/;
+/** Properties that the SDK or the command line sets, so they may have a value that no file gives. */
+const SUPPLIED_BY_BUILD =
+  /^(?:_|Target|Runtime|MSBuild|NETCore|Using|IsTestProject|IsPackable|VisualStudio|(?:OS|Language|OutputType|AssemblyName)$)/i;
 
 /** The properties of one project, as they stand at a point of its evaluation. Their names ignore case. */
 export class MsbuildProperties {
@@ -64,17 +67,29 @@ export class MsbuildProperties {
     );
   }
 
-  /** Decides one comparison. Undefined for any other condition, and for one that rests on what a build supplies. */
+  #compares(comparison: string, folder: string): boolean | undefined {
+    const [, left, operator, right] = COMPARISON.exec(comparison.trim()) ?? [];
+    if (left === undefined || right === undefined) return undefined;
+    // A build may be given another configuration than the project's default.
+    if (/\$\((?:Configuration|Platform)\)/i.test(comparison)) return undefined;
+    const isEmpty = (name: string): boolean => this.get(name) === undefined && !SUPPLIED_BY_BUILD.test(name);
+    const sides = [left, right].map((side) =>
+      this.expand(side.replace(PROPERTY, (whole, name: string) => isEmpty(name) ? "" : whole), folder).toLowerCase()
+    );
+    return sides.join().includes("$(") ? undefined : (sides[0] === sides[1]) === (operator === "=");
+  }
+
+  /** Decides comparisons joined by `and` and `or`. Undefined for what only a build can decide. */
   holds(condition: string | undefined, folder: string): boolean | undefined {
     if (!condition?.trim()) return true;
-    const [, left, operator, right] = COMPARISON.exec(condition.trim()) ?? [];
-    if (left === undefined || right === undefined) return undefined;
-    // `'$(X)' == ''` is how a default is given, so there a property with no value counts as empty.
-    const unset = /^\$\(([\w.-]+)\)$/.exec(left)?.[1];
-    if (right === "" && unset && this.get(unset) === undefined) return operator === "=" ? true : undefined;
-    const sides = [left, right].map((side) => this.expand(side, folder).toLowerCase());
-    // A build may be given another configuration or framework than the project's default.
-    if (sides.join().includes("$(") || /\$\((?:Configuration|Platform)\)/i.test(condition)) return undefined;
-    return (sides[0] === sides[1]) === (operator === "=");
+    const hasGrouping = /[()]/.test(condition.replace(/'[^']*'/g, "").replace(PROPERTY, ""));
+    if (hasGrouping) return undefined;
+    const alternatives = condition.split(/\sor\s/i).map((alternative) => {
+      const verdicts = alternative.split(/\sand\s/i).map((comparison) => this.#compares(comparison, folder));
+      if (verdicts.includes(false)) return false;
+      return verdicts.includes(undefined) ? undefined : true;
+    });
+    if (alternatives.includes(true)) return true;
+    return alternatives.includes(undefined) ? undefined : false;
   }
 }

@@ -3,7 +3,7 @@ import { asList, asTable, type Manifest, nonEmptyText, type Requirement, strings
 import { pythonName, pythonRequirement } from "./python_requirement.ts";
 import { remotePinOf, uvMemberGlobs, uvSettingsOf, withUvSources } from "./python_sources.ts";
 import { requirementsInFile } from "./requirements_txt.ts";
-import { loneSource, type ManifestSource } from "./source.ts";
+import { loneSource, type ManifestSource, MAX_INCLUDES } from "./source.ts";
 import { parseToml } from "./toml.ts";
 
 function listed(lines: unknown, scope: string, source: ManifestSource): Requirement[] {
@@ -32,7 +32,7 @@ function groupRequirements(
     const bodies = new Set([own]);
     for (const body of bodies) {
       for (const name of includesOf(body)) {
-        if (groups.has(pythonName(name))) bodies.add(groups.get(pythonName(name)));
+        if (groups.has(pythonName(name)) && bodies.size <= MAX_INCLUDES) bodies.add(groups.get(pythonName(name)));
         else source.unresolved.add(`the group ${name}`);
       }
     }
@@ -65,10 +65,14 @@ function poetryRequirements(poetry: JsonObject, source: ManifestSource): Require
   ];
 }
 
-/** The fields that the build backend fills in. Those that it takes from files can be read; code is never run. */
+/** The fields that the build backend fills in. Those that it takes from files or tables can be read; code is never run. */
 function dynamicRequirements(fields: string[], tool: JsonObject, source: ManifestSource): Requirement[] {
   const setuptools = asTable(asTable(tool.setuptools).dynamic);
-  const hatch = asTable(asTable(asTable(asTable(tool.hatch).metadata).hooks).requirements_txt);
+  const hooks = asTable(asTable(asTable(tool.hatch).metadata).hooks);
+  const hatch = asTable(hooks.requirements_txt);
+  // This hook takes the fields as they are, and only fills in the project's own version.
+  const templates = asTable(hooks["uv-dynamic-versioning"]);
+  const fromLines = (lines: unknown, scope: string): Requirement[] => listed(lines, scope, source);
   const fromFiles = (entry: unknown, scope: string): Requirement[] =>
     stringsIn(asTable(entry).file ?? entry).flatMap((file) => requirementsInFile(file, scope, source));
   const entries = {
@@ -76,8 +80,23 @@ function dynamicRequirements(fields: string[], tool: JsonObject, source: Manifes
     "optional-dependencies": setuptools["optional-dependencies"] ?? hatch["optional-dependencies"],
   };
   return Object.entries(entries).filter(([field]) => fields.includes(field)).flatMap(([field, entry]) => {
-    if (entry === undefined && !asTable(tool.poetry).dependencies) source.unresolved.add(`the dynamic ${field}`);
-    return field === "dependencies" ? fromFiles(entry, "runtime") : eachNamed(entry, "extra", fromFiles);
+    const [written, read] = entry === undefined ? [templates[field], fromLines] : [entry, fromFiles];
+    if (written === undefined && !asTable(tool.poetry).dependencies) source.unresolved.add(`the dynamic ${field}`);
+    return field === "dependencies" ? read(written, "runtime") : eachNamed(written, "extra", read);
+  });
+}
+
+/** One extra includes another by requiring the package itself, as in `all = ["shop[pdf,mail]"]`. */
+function withOwnExtras(requirements: Requirement[], ownName: string | undefined): Requirement[] {
+  const byScope = Map.groupBy(requirements, ({ scope }) => pythonName(scope));
+  return requirements.flatMap((requirement) => {
+    const { name, scope } = requirement;
+    if (name !== ownName || !scope.startsWith("extra:")) return [requirement];
+    const reached = new Set([requirement]);
+    for (const { extras = [] } of reached.values().filter((one) => one.name === ownName)) {
+      for (const extra of extras) byScope.get(pythonName(`extra:${extra}`))?.forEach((one) => reached.add(one));
+    }
+    return [...reached].filter((one) => one.name !== ownName).map((one) => ({ ...one, scope }));
   });
 }
 
@@ -97,13 +116,14 @@ export function readPyprojectToml(bytes: Uint8Array, source: ManifestSource = lo
     ...read(uv["dev-dependencies"], "group:dev"),
   ];
   const pins = [...read(uv["constraint-dependencies"], "constraint"), ...read(uv["override-dependencies"], "override")];
-  const name = nonEmptyText(project.name ?? asTable(tool.poetry).name);
+  const writtenName = nonEmptyText(project.name ?? asTable(tool.poetry).name);
+  const name = writtenName && pythonName(writtenName);
   return {
     runtime: "python",
     ecosystem: "pypi",
-    name: name && pythonName(name),
+    name,
     requirements: [
-      ...withUvSources(standard, uv, source),
+      ...withUvSources(withOwnExtras(standard, name), uv, source),
       ...pins.map((pin) => ({ ...pin, external: true })),
       ...eachNamed(asTable(tool.pdm)["dev-dependencies"], "group", read),
       ...poetryRequirements(asTable(tool.poetry), source),

@@ -1,6 +1,6 @@
 import type { Requirement } from "./manifest.ts";
 
-const PEP_508 = /^([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\]\s*)?((?:[<>@;(]|[=!~]=).*)?$/s;
+const PEP_508 = /^([A-Za-z0-9][\w.-]*)\s*(?:\[([^\]]*)\]\s*)?((?:[<>@;(]|[=!~]=).*)?$/s;
 /** The ways in which PDM and Hatch write the project's own folder in a URL. */
 const PROJECT_ROOT = /^(?:file:\/\/\/\$\{PROJECT_ROOT\}|\{root:uri\})/;
 const ARCHIVE = /\.(?:whl|zip|tgz|tar\.\w+)$/;
@@ -23,11 +23,13 @@ function localPathOf(location: string): string | undefined {
 export function pythonRequirement(line: string, scope: string): Requirement | undefined {
   const target = line.trim().replace(/^(?:-e|--editable)[\s=]*/, "");
   const common = { ecosystem: "pypi", scope };
-  const [, name, rest = ""] = PEP_508.exec(target) ?? [];
+  const [, name, extraList = "", rest = ""] = PEP_508.exec(target) ?? [];
   if (name && !ARCHIVE.test(name)) {
     const version = rest.replace(/^@\s*/, "");
     const external = rest.startsWith("@");
-    return { ...common, name: pythonName(name), version, external, path: external ? localPathOf(version) : undefined };
+    const path = external ? localPathOf(version) : undefined;
+    const extras = extraList.match(/[\w.-]+/g) ?? [];
+    return { ...common, name: pythonName(name), version, external, path, extras };
   }
   if (!/^\.|^(?!-)[^\s=/\\]*[/\\]|^file:/.test(target) && !ARCHIVE.test(target)) return undefined;
   const egg = /[#&]egg=([\w.-]+)/.exec(target)?.[1];

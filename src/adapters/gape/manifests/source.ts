@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { folderAndAncestors, joinPath, pathInTree } from "./paths.ts";
 
-/** How many files one manifest may pull in. A file counts each time, so this also ends includes that multiply. */
+/** How many files one manifest may pull in, and how many groups or services one of them may build on. */
 export const MAX_INCLUDES = 100;
 
 export type Parser<Content> = (bytes: Uint8Array) => Content;
@@ -63,7 +63,7 @@ export class ManifestSource {
   readonly fileName: string;
   /** Each is a phrase such as "the version of Serilog". */
   readonly unresolved = new Set<string>();
-  #includeCount = 0;
+  readonly #includes = new Set<string>();
 
   constructor(readonly path: string, readonly tree: TreeFiles) {
     this.folder = posix.dirname(path);
@@ -84,11 +84,11 @@ export class ManifestSource {
 
   /** The file that a path written in `folder` names. If it cannot be read, that is noted as unresolved. */
   include<Content>(folder: string, written: string, parser: Parser<Content>): ParsedFile<Content> | undefined {
-    if (++this.#includeCount > MAX_INCLUDES) {
+    const path = pathInTree(folder, written);
+    if (this.#includes.add(path ?? written).size > MAX_INCLUDES) {
       this.unresolved.add(`includes past the first ${MAX_INCLUDES}`);
       return undefined;
     }
-    const path = pathInTree(folder, written);
     const file = path === undefined ? undefined : this.tree.parse(path, parser);
     if (file) this.tree.included.add(file.path);
     else this.unresolved.add(`the file ${written}`);
