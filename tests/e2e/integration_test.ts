@@ -82,3 +82,15 @@ Deno.test("an input that is unknown, of another format, exposed or edited is ref
   assert.deepEqual(await analyze("b", INPUT), ["INPUT_DIGEST_DRIFT", "NOT_RESERVED"]);
   assert.equal((await analyze("a", INPUT))[1], CACHED);
 });
+
+Deno.test("an import bundles the files beside the description, and warns of a credential that it lacks", async () => {
+  const { folder } = newSite();
+  const [description, out] = [join(folder, "api.yaml"), join(folder, "api.json")];
+  Deno.copyFileSync(BILLING, join(folder, "billing.yaml"));
+  const sections = ["paths", "components", "security"].map((key) => `${key}: {$ref: "billing.yaml#/${key}"}`);
+  Deno.writeTextFileSync(description, ["openapi: 3.2.0", ...sections].join("\n"));
+  const { stdout, stderr } = await cli("request", "from-openapi", description, "--id=api", "--out", out);
+  assert.match(stdout, /3 of 3 operations[^]*Other files read: 1/);
+  assert.doesNotMatch(stdout, /Error/);
+  assert.match(stderr, /No credential for apiKey, so 3 operations are blocked/);
+});

@@ -4,6 +4,9 @@ import { isError } from "./document/findings.ts";
 import type { CheckedOperation, Integration } from "./integration.ts";
 import type { IntegrationRequest } from "./request.ts";
 
+/** The request stays valid with these, but the operation is not ready. */
+const BLOCKING_WARNINGS = ["MISSING_CREDENTIAL", "UNUSED_BAD_REF"];
+
 export interface Assessment extends Behaviour {
   id: string;
   auth: string[][];
@@ -21,7 +24,7 @@ export function isForbidden({ operation }: CheckedOperation, request: Integratio
 
 export function assess(checked: CheckedOperation, request: IntegrationRequest): Assessment {
   const { id, effect, safe_to_retry, retry_reason, idempotency_key, auth } = checked.operation;
-  const blocking = checked.findings.filter((one) => isError(one) || one.code === "MISSING_CREDENTIAL");
+  const blocking = checked.findings.filter((one) => isError(one) || BLOCKING_WARNINGS.includes(one.code));
   const blockers: Assessment["blockers"] = blocking.map(({ code, message }) => ({ code, message }));
   if (isForbidden(checked, request)) blockers.push({ code: "WRITES_FORBIDDEN", message: "The policy forbids changes" });
   const approval_required = effect !== "read" && writePolicyOf(request) !== "allow";

@@ -19,9 +19,13 @@ const NAME_DIGEST_CHARS = 16;
 /** With room for a number, this keeps a name within the 64 characters that model APIs allow. */
 const MAX_TOOL_NAME_CHARS = 58;
 
+const OUTDATED_ADVICE =
+  "Another release prepared this, and read the request differently. For new tools, move the folder away and prepare again.";
+
 interface Manifest {
   files: Record<string, string>;
   tool_count: number;
+  canonical_digest: string;
 }
 
 type Status = JsonObject & { state: "NOT_PREPARED" | "PREPARED" | "MODIFIED"; candidate_path?: string };
@@ -35,15 +39,16 @@ function digestIfPresent(path: string): string | undefined {
   return statIfPresent(path)?.isFile ? sha256OfFile(path) : undefined;
 }
 
-function checkCandidateFiles(folder: string): { modified_files: string[]; tool_count?: number } {
+function checkCandidateFiles(folder: string): { modified_files: string[] } & Partial<Omit<Manifest, "files">> {
   const manifestPath = join(folder, MANIFEST);
   const expectedDigestStart = folder.slice(-NAME_DIGEST_CHARS);
   if (!digestIfPresent(manifestPath)?.startsWith(expectedDigestStart)) return { modified_files: [MANIFEST] };
-  const { files, tool_count } = JSON.parse(Deno.readTextFileSync(manifestPath)) as Manifest;
+  const { files, tool_count, canonical_digest } = JSON.parse(Deno.readTextFileSync(manifestPath)) as Manifest;
   const names = [...new Set([...Object.keys(files), ...filesBelow(folder)])].filter((name) => name !== MANIFEST);
   return {
     modified_files: names.filter((name) => !files[name] || digestIfPresent(join(folder, name)) !== files[name]),
     tool_count,
+    canonical_digest,
   };
 }
 
@@ -53,12 +58,15 @@ export function candidateStatus(integration: Integration, stateDirectory: string
     [...Deno.readDirSync(parent)].find(({ name }) => name.startsWith(namePrefix(integration)));
   if (!entry) return { state: "NOT_PREPARED", execution_authority: false };
   const candidate_path = join(parent, entry.name);
-  const inspected = checkCandidateFiles(candidate_path);
+  const { canonical_digest, ...inspected } = checkCandidateFiles(candidate_path);
+  // A candidate is checked against its own manifest, so one that an earlier release prepared is not MODIFIED.
+  const isOutdated = canonical_digest !== undefined && canonical_digest !== normalize(integration).digest;
   return {
     state: inspected.modified_files.length > 0 ? "MODIFIED" : "PREPARED",
     execution_authority: false,
     candidate_path,
     ...inspected,
+    ...(isOutdated && { outdated: true, advice: OUTDATED_ADVICE }),
   };
 }
 

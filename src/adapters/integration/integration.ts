@@ -1,11 +1,13 @@
 import type { JsonObject } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { jsonBytes } from "../../platform/text.ts";
+import { bundle } from "./bundling/bundle.ts";
 import type { AuthScheme, CanonicalOperation, FoundInterface, FoundOperation } from "./canonical/form.ts";
 import { distinctErrorsFirst, type Finding, finding, isError } from "./document/findings.ts";
 import { readDeclared } from "./readers/declared.ts";
 import { readOpenApi } from "./readers/openapi.ts";
 import { type Located, refsBelow, resolveRefs } from "./document/references.ts";
+import { asUnusedBadRef } from "./document/unresolved_refs.ts";
 import { type IntegrationRequest, MAX_OPERATIONS, parseRequest } from "./request.ts";
 import { SchemaConverter } from "./canonical/schema_converter.ts";
 import { isSecretReference } from "./secrets.ts";
@@ -33,24 +35,31 @@ export interface Integration {
   findings: Finding[];
 }
 
+/** A credential may name its scheme, or the scheme's type. */
+function hasCredential({ credentials }: IntegrationRequest, { name, type }: AuthScheme): boolean {
+  return (credentials ?? []).some(({ scheme, reference }) =>
+    isSecretReference(reference) && [name, type].includes(scheme)
+  );
+}
+
 function authFindings(
   { auth }: CanonicalOperation,
   { path }: FoundOperation,
   schemes: AuthScheme[],
-  { credentials }: IntegrationRequest,
+  request: IntegrationRequest,
 ): Finding[] {
   const unknown = auth.flat().filter((name) => !schemes.some((scheme) => scheme.name === name));
   if (unknown.length > 0) return unknown.map((name) => finding("UNKNOWN_AUTH_SCHEME", path, `${name} is not declared`));
-  // A credential may name its scheme, or the scheme's type.
-  const supplied = (name: string): boolean => {
-    const type = schemes.find((scheme) => scheme.name === name)?.type;
-    return (credentials ?? []).some(({ scheme, reference }) =>
-      isSecretReference(reference) && (scheme === name || scheme === type)
-    );
-  };
+  const supplied = (name: string): boolean => schemes.some((one) => one.name === name && hasCredential(request, one));
   if (auth.length === 0 || auth.some((names) => names.every(supplied))) return [];
   const alternatives = auth.map((names) => names.join(" and ")).join(", or ");
   return [finding("MISSING_CREDENTIAL", ["credentials"], `No credential for ${alternatives}`)];
+}
+
+/** A bad $ref that is an error needs no warning as well. */
+function withoutRepeatedBadRefs(findings: Finding[]): Finding[] {
+  const errorPointers = new Set(findings.filter(isError).map(({ pointer }) => pointer));
+  return findings.filter(({ code, pointer }) => code !== "UNUSED_BAD_REF" || !errorPointers.has(pointer));
 }
 
 function checkOperation(
@@ -68,27 +77,25 @@ function checkOperation(
   return {
     operation,
     definitions,
-    findings: distinctErrorsFirst([...findings, ...authFindings(operation, found, schemes, request)]),
+    findings: distinctErrorsFirst([
+      ...withoutRepeatedBadRefs(findings),
+      ...authFindings(operation, found, schemes, request),
+    ]),
   };
 }
 
-/** Bad $refs in responses and in operations that are not allowed. No prepared tool needs them, so they only warn. */
-function unusedBadRefs(root: Located, known: Finding[]): Finding[] {
+/** Every bad $ref of the document, as a warning. Those that a prepared tool needs are errors already. */
+function badRefWarnings(root: Located): Finding[] {
   const faults: Finding[] = [];
   for (const node of refsBelow(root)) resolveRefs(root, node, faults);
-  const reported = new Set(known.filter(isError).map(({ pointer }) => pointer));
-  return faults.filter(({ pointer }) => !reported.has(pointer))
-    .map(({ pointer, message }) => ({ ...finding("UNUSED_BAD_REF", [], message), pointer }));
+  return faults.map(asUnusedBadRef);
 }
 
-function readInterface(
-  source: IntegrationRequest["interface"],
-  root: Located,
-  converter: SchemaConverter,
-): FoundInterface {
+function readInterface(request: IntegrationRequest, root: Located, converter: SchemaConverter): FoundInterface {
+  const source = request.interface;
   switch (source.type) {
     case "openapi":
-      return readOpenApi(root, converter);
+      return readOpenApi(root, converter, (scheme) => hasCredential(request, scheme));
     case "mcp":
       return readDeclared("mcp", source.tools, converter);
     case "command":
@@ -100,8 +107,11 @@ export function readIntegration(bytes: Uint8Array): Integration {
   const { request, digest, findings: requestFindings } = parseRequest(bytes);
   const source = request.interface;
   const converter = new SchemaConverter();
-  const root = { value: source.type === "openapi" ? source.document : undefined, path: ["interface", "document"] };
-  const described = readInterface(source, root, converter);
+  const root = {
+    value: source.type === "openapi" ? bundle(source.document) : undefined,
+    path: ["interface", "document"],
+  };
+  const described = readInterface(request, root, converter);
   if (described.operations.length > MAX_OPERATIONS) {
     throw new Refusal("INVALID_INPUT", `There are over ${MAX_OPERATIONS} operations`);
   }
@@ -129,6 +139,6 @@ export function readIntegration(bytes: Uint8Array): Integration {
     authSchemes: described.auth_schemes,
     found,
     operations,
-    findings: distinctErrorsFirst([...findings, ...unusedBadRefs(root, findings)]),
+    findings: distinctErrorsFirst(withoutRepeatedBadRefs([...findings, ...badRefWarnings(root)])),
   };
 }

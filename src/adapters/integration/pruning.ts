@@ -1,8 +1,9 @@
 import { isObject, type JsonObject } from "../../platform/json.ts";
 import { clip } from "../../platform/text.ts";
-import { objectIn } from "./document/lenient_values.ts";
+import { objectIn, textIn } from "./document/lenient_values.ts";
 import type { Endpoint } from "./readers/openapi_inputs.ts";
-import { childOf, keysOfRef, type Located } from "./document/references.ts";
+import { childOf, keysOfRef, type Located, refOf, resolveRefs } from "./document/references.ts";
+import { ASSIGNED_ID, BUNDLED, isLiteral, isNameMap, isUnused, SHARED } from "./document/structure.ts";
 
 /** What to leave out, so that a request fits its size limit. */
 export interface Trimming {
@@ -10,19 +11,6 @@ export interface Trimming {
   maxDescriptionChars: number;
 }
 
-/** Objects whose keys are the author's names, where "example" or "x-id" is a name and not a keyword. */
-const NAMED_ENTRIES = [
-  "properties",
-  "patternProperties",
-  "$defs",
-  "definitions",
-  "headers",
-  "responses",
-  "content",
-  "variables",
-];
-const LITERALS = ["default", "enum", "const", "security"];
-const UNUSED = /^(examples?|externalDocs|callbacks|links|tags|xml|discriminator|x-(?!nullable$).*)$/;
 const KEPT_AT_ROOT = [
   "swagger",
   "openapi",
@@ -37,7 +25,13 @@ const KEPT_AT_ROOT = [
 ];
 
 /** How many keys lead to a reusable part, by section: three for `components/schemas/Pet`. */
-const PART_DEPTHS: Record<string, number> = { components: 3, definitions: 2, parameters: 2, responses: 2 };
+const PART_DEPTHS: Record<string, number> = {
+  components: 3,
+  definitions: 2,
+  parameters: 2,
+  responses: 2,
+  [BUNDLED]: 2,
+};
 
 /** Something that a kept operation refers to: its keys in the source, and in the pruned description. */
 interface Part {
@@ -59,8 +53,27 @@ function partDepthOf(section: string = ""): number {
   return Object.hasOwn(PART_DEPTHS, section) ? PART_DEPTHS[section] as number : Infinity;
 }
 
-/** A description that holds only these operations, and what they refer to. */
-export function prune(source: JsonObject, endpoints: (Endpoint & { id: string })[], trimming: Trimming): JsonObject {
+/** The places in `paths` whose operations are unknown, because a $ref there leads nowhere. */
+export function unresolvedPaths(source: JsonObject): Located[] {
+  const root: Located = { value: source, path: [] };
+  const paths = childOf(root, "paths");
+  if (refOf(paths.value) !== undefined) return [paths];
+  return Object.keys(objectIn(paths.value)).filter((key) => !key.startsWith("x-")).flatMap((template) => {
+    const written = childOf(paths, template);
+    const item = resolveRefs(root, written, []);
+    if (!item) return written;
+    const { value } = childOf(item, "additionalOperations");
+    return refOf(value) === undefined ? [] : { value, path: [...written.path, "additionalOperations"] };
+  });
+}
+
+/** A description that holds only these operations and unresolved paths, and what they refer to. */
+export function prune(
+  source: JsonObject,
+  endpoints: (Endpoint & { id: string })[],
+  unresolved: Located[],
+  trimming: Trimming,
+): JsonObject {
   const root: Located = { value: source, path: [] };
   const parts = new Map<string, Part>();
 
@@ -74,7 +87,7 @@ export function prune(source: JsonObject, endpoints: (Endpoint & { id: string })
     let part = parts.get(id);
     if (!part) {
       // A target outside the reusable parts, such as in another operation, is moved so that its surroundings can go.
-      part = { from, to: depth <= keys.length ? from : ["x-shared", `part${parts.size}`] };
+      part = { from, to: depth <= keys.length ? from : [SHARED, `part${parts.size}`] };
       parts.set(id, part);
     }
     return part.to === part.from ? ref : `#/${part.to.join("/")}`;
@@ -83,9 +96,9 @@ export function prune(source: JsonObject, endpoints: (Endpoint & { id: string })
   const copyKeyword = (keyword: string, value: unknown): unknown => {
     if (keyword === "$ref" && typeof value === "string") return keepTarget(value);
     if (keyword === "description" && typeof value === "string") return clip(value, trimming.maxDescriptionChars);
-    if (LITERALS.includes(keyword)) return value;
-    if (NAMED_ENTRIES.includes(keyword) && isObject(value)) {
-      return Object.fromEntries(Object.entries(value).map(([name, child]) => [name, copy(child)]));
+    if (isLiteral(keyword)) return value;
+    if (isNameMap(keyword, value)) {
+      return Object.fromEntries(Object.entries(objectIn(value)).map(([name, child]) => [name, copy(child)]));
     }
     return copy(value);
   };
@@ -93,7 +106,7 @@ export function prune(source: JsonObject, endpoints: (Endpoint & { id: string })
   const copy = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(copy);
     if (!isObject(value)) return value;
-    const used = Object.entries(value).filter(([keyword]) => !UNUSED.test(keyword));
+    const used = Object.entries(value).filter(([keyword]) => !isUnused(keyword));
     return Object.fromEntries(used.map(([keyword, child]) => [keyword, copyKeyword(keyword, child)]));
   };
 
@@ -103,18 +116,19 @@ export function prune(source: JsonObject, endpoints: (Endpoint & { id: string })
   for (const [name, scheme] of Object.entries(objectIn(objectIn(source.components).securitySchemes))) {
     setAt(document, ["components", "securitySchemes", name], copy(scheme));
   }
-  for (const { id, method, template, item, operation } of endpoints) {
+  if (refOf(source.components) !== undefined) document.components = copy(source.components);
+  for (const { path, value } of unresolved) setAt(document, path.map(String), copy(value));
+  for (const { id, keys, template, item, operation } of endpoints) {
     const { responses, ...rest } = objectIn(operation.value);
     for (const key of ["parameters", "servers"]) {
       const shared = objectIn(item.value)[key];
       if (shared) setAt(document, ["paths", template, key], copy(shared));
     }
-    // The ID is written in, because a made-up or numbered one depends on operations that are being dropped.
-    setAt(
-      document,
-      ["paths", template, method],
-      copy({ ...rest, operationId: id, responses: trimming.dropResponses ? undefined : responses }),
-    );
+    const kept = objectIn(copy({ ...rest, responses: trimming.dropResponses ? undefined : responses }));
+    // A made-up or numbered ID depends on operations that are being dropped. It goes beside the author's own, so that
+    // the request is judged, and warned of, as the description would be.
+    if (id !== textIn(rest.operationId)) kept[ASSIGNED_ID] = id;
+    setAt(document, ["paths", template, ...keys], kept);
   }
   // A Map's iterator also visits the parts that copying adds.
   for (const { from, to } of parts.values()) setAt(document, to, copy(from.reduce(childOf, root).value));

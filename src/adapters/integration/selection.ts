@@ -4,17 +4,19 @@ import { type Finding, finding } from "./document/findings.ts";
 
 type OperationNames = Omit<FoundOperation, "read">;
 
+export function madeUpId(label: string): string {
+  return slug(label.toLowerCase(), 100).replace(/_+/g, "_");
+}
+
 /** Gives each operation an ID of its own. A made-up ID never takes one that another operation declares. */
 export function withIds<Found extends OperationNames>(operations: Found[]): (Found & { id: string })[] {
-  const taken = new Set(operations.flatMap(({ declaredId }) => declaredId ?? []));
+  const taken = new Set(operations.flatMap(({ assignedId, declaredId }) => assignedId ?? declaredId ?? []));
   const seen = new Set<string>();
   return operations.map((operation) => {
-    const { declaredId, label } = operation;
-    if (declaredId === undefined) {
-      return { ...operation, id: claimName(taken, slug(label.toLowerCase(), 100).replace(/_+/g, "_")) };
-    }
-    const id = seen.has(declaredId) ? claimName(taken, declaredId) : declaredId;
-    seen.add(declaredId);
+    const wanted = operation.assignedId ?? operation.declaredId;
+    if (wanted === undefined) return { ...operation, id: claimName(taken, madeUpId(operation.label)) };
+    const id = seen.has(wanted) ? claimName(taken, wanted) : wanted;
+    seen.add(wanted);
     return { ...operation, id };
   });
 }

@@ -3,12 +3,12 @@ import { clip } from "../../platform/text.ts";
 import type { Assessment } from "./analysis.ts";
 import type { CheckedOperation } from "./integration.ts";
 import { listIn } from "./document/lenient_values.ts";
+import { ANNOTATIONS } from "./canonical/keywords.ts";
 import { definitionNameOf, mapChildren } from "./canonical/schema_converter.ts";
 
 const MAX_INLINED_SCHEMAS = 1000;
 const MAX_INLINED_DEPTH = 48;
 const MAX_DESCRIPTION_CHARS = 2000;
-const ANNOTATIONS = ["description", "title", "default"];
 
 /**
  * Some hosts reject a $ref, so schemas are written out in place. Undefined when they recurse or grow too large for

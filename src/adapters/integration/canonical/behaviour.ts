@@ -11,6 +11,16 @@ export function isIdempotencyKey(name: string): boolean {
   return IDEMPOTENCY_KEY.test(name);
 }
 
+function wordsOf(name: string): string {
+  return name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[^A-Za-z]+/g, " ").toLowerCase();
+}
+
+/** The segment of a path that names its action: one that destroys, as in `/delete/user`, or else the last. */
+export function actionInPath(template: string): string {
+  const segments = template.replace(/\{[^{}]*\}/g, "").split("/").filter(Boolean);
+  return segments.findLast((segment) => DESTROYING_VERBS.test(wordsOf(segment))) ?? segments.at(-1) ?? "";
+}
+
 /** Only the words before the first reading verb count: deleteList changes something, and getUpdate does not. */
 function effectOfLeadingVerb(words: string): Effect {
   const [leadingWords = ""] = words.split(READING_VERBS);
@@ -20,7 +30,7 @@ function effectOfLeadingVerb(words: string): Effect {
 
 /** The more dangerous of the declared effect and the one that the name suggests, as in GET /deleteUser. */
 function effectOf(declared: Effect, name: string, path: Path, findings: Finding[]): Effect {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[^A-Za-z]+/g, " ").toLowerCase();
+  const words = wordsOf(name);
   if (declared !== "read") return DESTROYING_VERBS.test(words) ? "destructive" : declared;
   const effect = effectOfLeadingVerb(words);
   if (effect !== "read") {

@@ -33,6 +33,8 @@ export interface AuthScheme {
 /** An operation as a reader finds it. Its details are read only if it is allowed. */
 export interface FoundOperation {
   declaredId: string | undefined;
+  /** The ID that an import gave it, which it keeps although other operations were dropped. */
+  assignedId?: string;
   /** Another name that `allow` may use, and the source of an ID when none is declared. */
   label: string;
   path: Path;

@@ -77,6 +77,37 @@ function distinct(values: unknown[]): unknown[] {
   return [...new Map(values.map((value) => [canonicalJson(value), value])).values()];
 }
 
+/** What only describes a value. */
+export const ANNOTATIONS = ["description", "title", "default"];
+
+/** Each of these may refuse null, whatever `type` says. */
+const COMPOSING_KEYWORDS = ["$ref", "allOf", "anyOf", "oneOf", "not", "if", "const"];
+
+export function isComposed(schema: JsonObject): boolean {
+  return COMPOSING_KEYWORDS.some((keyword) => schema[keyword] !== undefined);
+}
+
+function isFlaggedNullable(schema: JsonObject): boolean {
+  return schema.nullable === true || schema["x-nullable"] === true;
+}
+
+/** Generators put the flag beside a composition, or in it as a member that constrains nothing. */
+export function isNullable(schema: JsonObject): boolean {
+  const isBareFlag = (member: unknown): boolean =>
+    isObject(member) && isFlaggedNullable(member) && !isComposed(member) &&
+    ["type", "enum", "properties"].every((keyword) => member[keyword] === undefined);
+  return isFlaggedNullable(schema) || (Array.isArray(schema.allOf) && schema.allOf.some(isBareFlag));
+}
+
+/** A converted schema that also accepts null. */
+export function orNull(schema: JsonObject): JsonObject {
+  const { annotations = [], constraints = [] } = Object.groupBy(
+    Object.entries(schema),
+    ([keyword]) => ANNOTATIONS.includes(keyword) ? "annotations" : "constraints",
+  );
+  return { ...Object.fromEntries(annotations), anyOf: [Object.fromEntries(constraints), { type: "null" }] };
+}
+
 /** Restates Swagger's and OpenAPI 3.0's own dialects in plain JSON Schema, one level deep. */
 export function toPlainJsonSchema(source: JsonObject): JsonObject {
   const schema = { ...source };
@@ -98,7 +129,7 @@ export function toPlainJsonSchema(source: JsonObject): JsonObject {
     }
     if (schema[exclusive] === false) delete schema[exclusive];
   }
-  if (schema.nullable === true || schema["x-nullable"] === true) {
+  if (isNullable(schema) && !isComposed(schema)) {
     schema.type &&= [schema.type, "null"].flat();
     if (Array.isArray(schema.enum)) schema.enum = [...schema.enum, null];
   }
@@ -107,11 +138,6 @@ export function toPlainJsonSchema(source: JsonObject): JsonObject {
   if (typeof schema.required === "boolean") delete schema.required;
   for (const keyword of ["type", "enum", "required"]) {
     if (Array.isArray(schema[keyword])) schema[keyword] = distinct(schema[keyword]);
-  }
-  // The server fills read-only properties in, so a request need not.
-  const { properties, required } = schema;
-  if (Array.isArray(required) && isObject(properties)) {
-    schema.required = required.filter((name) => (properties[name] as JsonObject | undefined)?.readOnly !== true);
   }
   return schema;
 }

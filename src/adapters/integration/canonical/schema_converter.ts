@@ -1,8 +1,19 @@
 import { isObject, type JsonObject, jsonPointer } from "../../../platform/json.ts";
 import { Refusal } from "../../../platform/refusal.ts";
 import { type Finding, finding, type Path } from "../document/findings.ts";
-import { childOf, type Located, refOf, resolveRefs } from "../document/references.ts";
-import { holdsSchemas, mapSchemas, PLAIN_KEYWORDS, toPlainJsonSchema } from "./keywords.ts";
+import { childOf, type Located, refOf, resolveRefs, targetOfRef } from "../document/references.ts";
+import { objectIn } from "../document/lenient_values.ts";
+import { readOnlyNamesOf, requiredNamesOf, typesOf } from "./composition.ts";
+import {
+  holdsSchemas,
+  isComposed,
+  isNullable,
+  mapSchemas,
+  orNull,
+  PLAIN_KEYWORDS,
+  toPlainJsonSchema,
+} from "./keywords.ts";
+import { isEnumOfAnotherType, withValuesAsType } from "./listed_values.ts";
 import { claimName, slug } from "./names.ts";
 
 const DEFS = "#/$defs/";
@@ -14,9 +25,14 @@ const MAX_DEFINITIONS_PER_INPUT = 1000;
 /** Bounds the work of a small document that uses one large schema very many times. */
 const MAX_KEYWORDS_READ = 1_000_000;
 
+/** These describe the same object as the schema around them, so its read-only properties are theirs too. */
+const SAME_OBJECT_KEYWORDS = ["allOf", "anyOf", "oneOf", "then", "else"];
+
 interface Definition {
   root: Located;
   source: Located;
+  /** The properties that it requires, and that the schema which includes it makes read-only. */
+  readOnlyNames: string[];
   converted?: { schema: JsonObject; findings: Finding[] };
 }
 
@@ -34,6 +50,36 @@ export function mapChildren(schema: JsonObject, change: (child: JsonObject) => J
   );
 }
 
+/** A schema's own keywords, as they apply to a request. */
+function keywordsOf(root: Located, node: Located, readOnlyNames: string[], findings: Finding[]): JsonObject {
+  const types = typesOf(root, node.value);
+  const typed = withValuesAsType(objectIn(node.value), types);
+  if (isEnumOfAnotherType(typed, types)) {
+    delete typed.enum;
+    findings.push(
+      finding("CONSTRAINT_DROPPED", [...node.path, "enum"], `None of these is of type ${types.join(", ")}`),
+    );
+  }
+  const schema = toPlainJsonSchema(typed);
+  if (Array.isArray(schema.required)) schema.required = schema.required.filter((name) => !readOnlyNames.includes(name));
+  return schema;
+}
+
+/** Follows a chain of $refs that is known to end, as far as the first schema that says something of its own. */
+function definitionBehind(root: Located, node: Located): Located {
+  const target = targetOfRef(root, refOf(node.value) as string) as Located;
+  const isOnlyRef = refOf(target.value) !== undefined && Object.keys(objectIn(target.value)).length === 1;
+  return isOnlyRef ? definitionBehind(root, target) : target;
+}
+
+/** Those of an including schema's read-only properties that the included one would otherwise require. */
+function liftedRequirements(root: Located, included: Located, readOnlyNames: string[]): string[] {
+  if (readOnlyNames.length === 0) return [];
+  const own = new Set(readOnlyNamesOf(root, included.value));
+  const required = new Set(requiredNamesOf(root, included.value));
+  return readOnlyNames.filter((name) => required.has(name) && !own.has(name)).sort();
+}
+
 /**
  * Turns the schemas of a description into JSON Schema that compiles. A $ref is never expanded: its target is shared.
  */
@@ -43,30 +89,43 @@ export class SchemaConverter {
   readonly #definitions = new Map<string, Definition>();
   #keywordsRead = 0;
 
-  convert(root: Located, node: Located, findings: Finding[]): JsonObject {
+  /** `outerReadOnlyNames` come from the schemas that include this one. */
+  convert(root: Located, node: Located, findings: Finding[], outerReadOnlyNames: string[] = []): JsonObject {
+    const schema = this.#convertConstraints(root, node, findings, outerReadOnlyNames);
+    const source = objectIn(node.value);
+    return isComposed(source) && isNullable(source) ? orNull(schema) : schema;
+  }
+
+  #convertConstraints(root: Located, node: Located, findings: Finding[], outerReadOnlyNames: string[]): JsonObject {
     if (!isObject(node.value)) return node.value === false ? { not: {} } : {};
+    const readOnlyNames = [...new Set([...outerReadOnlyNames, ...readOnlyNamesOf(root, node.value)])];
     const schema: JsonObject = {};
-    for (const [keyword, value] of Object.entries(toPlainJsonSchema(node.value))) {
+    for (const [keyword, value] of Object.entries(keywordsOf(root, node, readOnlyNames, findings))) {
       this.#countKeywords(1 + (Array.isArray(value) ? value.length : 0));
       if (value === undefined) continue;
       const isKnown = holdsSchemas(keyword) || Object.hasOwn(PLAIN_KEYWORDS, keyword);
       if (!isKnown) continue;
       const path = [...node.path, keyword];
-      const converted = this.#convertKeyword(root, keyword, { value, path }, findings);
+      const inherited = SAME_OBJECT_KEYWORDS.includes(keyword) ? readOnlyNames : [];
+      const converted = this.#convertKeyword(root, keyword, { value, path }, findings, inherited);
       if (converted !== undefined) schema[keyword] = converted;
       else findings.push(finding("CONSTRAINT_DROPPED", path, `This is not a valid ${keyword}`));
     }
-    if (refOf(node.value) === undefined) return schema;
-    const target = resolveRefs(root, node, findings);
-    if (target) schema.$ref = DEFS + this.#nameFor(root, target);
-    return schema;
+    if (refOf(node.value) === undefined || !resolveRefs(root, node, findings)) return schema;
+    return { ...schema, $ref: DEFS + this.#nameFor(root, definitionBehind(root, node), readOnlyNames) };
   }
 
   /** Undefined when a validator would not accept the keyword's value. */
-  #convertKeyword(root: Located, keyword: string, { value, path }: Located, findings: Finding[]): unknown {
+  #convertKeyword(
+    root: Located,
+    keyword: string,
+    { value, path }: Located,
+    findings: Finding[],
+    readOnlyNames: string[],
+  ): unknown {
     if (!holdsSchemas(keyword)) return PLAIN_KEYWORDS[keyword]?.(value) ? value : undefined;
     return mapSchemas(keyword, value, (child, keys) => {
-      return this.convert(root, { value: child, path: [...path, ...keys] }, findings);
+      return this.convert(root, { value: child, path: [...path, ...keys] }, findings, readOnlyNames);
     });
   }
 
@@ -96,17 +155,20 @@ export class SchemaConverter {
   #converted(name: string): NonNullable<Definition["converted"]> {
     const definition = this.#definitions.get(name) as Definition;
     const findings: Finding[] = [];
-    definition.converted ??= { schema: this.convert(definition.root, definition.source, findings), findings };
+    const { root, source, readOnlyNames } = definition;
+    definition.converted ??= { schema: this.convert(root, source, findings, readOnlyNames), findings };
     return definition.converted;
   }
 
-  #nameFor(root: Located, source: Located): string {
-    const pointer = jsonPointer(source.path);
+  /** A schema gets a second definition where the one that includes it lifts some of its requirements. */
+  #nameFor(root: Located, source: Located, outerReadOnlyNames: string[]): string {
+    const readOnlyNames = liftedRequirements(root, source, outerReadOnlyNames);
+    const pointer = JSON.stringify([jsonPointer(source.path), readOnlyNames]);
     const knownName = this.#namesByPointer.get(pointer);
     if (knownName !== undefined) return knownName;
     const name = claimName(this.#names, slug(String(source.path.at(-1)), 100));
     this.#namesByPointer.set(pointer, name);
-    this.#definitions.set(name, { root, source });
+    this.#definitions.set(name, { root, source, readOnlyNames });
     return name;
   }
 
@@ -123,7 +185,7 @@ export class SchemaConverter {
   convertInput(owner: Located, key: string, findings: Finding[]): JsonObject {
     const root = childOf(owner, key);
     const target = resolveRefs(root, root, findings) ?? { ...root, value: {} };
-    const schema = this.convert(root, target, findings);
+    const schema = this.#convertConstraints(root, target, findings, []);
     const describesObject = isObject(root.value) && (schema.type ?? "object") === "object";
     if (root.value !== undefined && !describesObject) {
       findings.push(finding("MALFORMED", root.path, "An input schema must describe an object"));

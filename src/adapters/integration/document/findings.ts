@@ -8,11 +8,14 @@ const FINDING_KINDS = {
   MALFORMED: ["error", "Correct this value, or leave its operation out of allow."],
   NO_OPERATIONS: ["error", "Describe at least one operation, and allow it."],
   UNKNOWN_ALLOWED_OPERATION: ["error", "Use an operation ID that discover lists."],
-  REMOTE_REF: ["error", "Bundle the description into one file. Nothing is ever fetched."],
+  REMOTE_REF: ["error", "Put the file under the description's folder, and import it again. Nothing is ever fetched."],
   BROKEN_REF: ["error", "Point the $ref at something in this document that is not only another $ref."],
   SCHEMA_TOO_COMPLEX: ["error", "Simplify the operation's input, or leave the operation out of allow."],
   UNKNOWN_AUTH_SCHEME: ["error", "Declare the scheme among the description's security schemes."],
-  UNUSED_BAD_REF: ["warning", "No allowed operation's input needs this $ref. Bundle or correct the description."],
+  UNUSED_BAD_REF: [
+    "warning",
+    "Correct the $ref. No tool's input needs it, but it blocks an operation that reaches it.",
+  ],
   MISSING_OPERATION_ID: ["warning", "Give the operation an ID, so that its name survives a change of path."],
   DUPLICATE_OPERATION_ID: ["warning", "Give each operation an ID of its own."],
   UNDECLARED_PARAMETER: ["warning", "Declare the parameter. It is taken to be a required string."],
@@ -21,6 +24,9 @@ const FINDING_KINDS = {
   UNDECLARED_EFFECT: ["warning", "Declare whether it only reads. Until then it counts as destructive."],
   MISLEADING_EFFECT: ["warning", "Check what it does. It is classed by its name, the more careful reading."],
   MISSING_DESCRIPTION: ["warning", "Describe the operation: an agent chooses tools by their descriptions."],
+  IGNORED_OPERATION: ["warning", "Declare the description as OpenAPI 3.2."],
+  SECRET_AS_ARGUMENT: ["warning", "List the scheme in the operation's security, so that no agent handles the secret."],
+  UNPORTABLE_ARGUMENT_NAME: ["warning", "Use at most 64 letters, digits and _.- in a name: some hosts refuse others."],
   INSECURE_SERVER: ["warning", "Serve the API over https."],
 } as const;
 

@@ -1,8 +1,10 @@
 import { unescape } from "node:querystring";
-import { isObject } from "../../../platform/json.ts";
+import { isObject, jsonPointer } from "../../../platform/json.ts";
 import { type Finding, finding, type Path } from "./findings.ts";
+import { objectIn, textIn } from "./lenient_values.ts";
+import { UNRESOLVED_BECAUSE } from "./structure.ts";
 
-const MAX_HOPS = 32;
+export const MAX_HOPS = 32;
 
 /** A value of a document, with the path that a finding about it points to. */
 export interface Located {
@@ -25,9 +27,22 @@ export function keysOfRef(ref: string): string[] | undefined {
   return ref.split("/").slice(1).map((key) => unescape(key).replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
-function unresolvedRefFinding(ref: string, path: Path): Finding {
-  if (ref.startsWith("#")) return finding("BROKEN_REF", path, `${ref} points at nothing`);
-  return finding("REMOTE_REF", path, `${ref} is outside the document`);
+/** The local $ref that `keysOfRef` reads as these keys. */
+export function refTo(keys: string[]): string {
+  return `#${jsonPointer(keys).replaceAll("%", "%25")}`;
+}
+
+/** Where a local $ref leads, in one step. */
+export function targetOfRef(root: Located, ref: string): Located | undefined {
+  const target = keysOfRef(ref)?.reduce(childOf, root);
+  return target?.value === undefined ? undefined : target;
+}
+
+function unresolvedRefFinding(ref: string, node: Located): Finding {
+  const path = [...node.path, "$ref"];
+  const reason = textIn(objectIn(node.value)[UNRESOLVED_BECAUSE]);
+  if (ref.startsWith("#")) return finding("BROKEN_REF", path, `${ref} ${reason ?? "points at nothing"}`);
+  return finding("REMOTE_REF", path, `${ref} ${reason ?? "is outside the document"}`);
 }
 
 /** Follows a chain of local $refs to its end. When it leads nowhere, adds a finding and gives undefined. */
@@ -36,9 +51,9 @@ export function resolveRefs(root: Located, start: Located, findings: Finding[]):
   for (let hops = 0; hops <= MAX_HOPS; hops++) {
     const ref = refOf(node.value);
     if (ref === undefined) return node;
-    const target = keysOfRef(ref)?.reduce(childOf, root);
-    if (target?.value === undefined) {
-      findings.push(unresolvedRefFinding(ref, [...node.path, "$ref"]));
+    const target = targetOfRef(root, ref);
+    if (!target) {
+      findings.push(unresolvedRefFinding(ref, node));
       return undefined;
     }
     node = target;

@@ -3,6 +3,7 @@ import { behaviourOf, isIdempotencyKey } from "../canonical/behaviour.ts";
 import { type Behaviour, type Effect, EFFECTS, type FoundInterface, type FoundOperation } from "../canonical/form.ts";
 import { type Finding, finding, type Path } from "../document/findings.ts";
 import { listIn, objectIn, textIn } from "../document/lenient_values.ts";
+import { isPortableArgumentName } from "../canonical/names.ts";
 import type { SchemaConverter } from "../canonical/schema_converter.ts";
 
 /** The two interface types whose operations state their own effect: MCP tools and commands. */
@@ -47,6 +48,12 @@ function operationOf(
     read(findings) {
       if (declaration.fault) findings.push(finding("MALFORMED", path, declaration.fault));
       const input_schema = converter.convertInput({ value, path }, declaration.inputKey, findings);
+      for (const name of Object.keys(objectIn(input_schema.properties))) {
+        if (isPortableArgumentName(name)) continue;
+        findings.push(
+          finding("UNPORTABLE_ARGUMENT_NAME", [...path, declaration.inputKey], `An argument is called "${name}"`),
+        );
+      }
       return {
         description: textIn(value.description) ?? textIn(value.summary) ?? textIn(value.title) ?? "",
         invocation: declaration.invocation,
