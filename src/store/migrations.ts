@@ -58,11 +58,16 @@ async function addFoldVersions(db: Kysely<Tables>, { keyType }: Engine): Promise
     .execute();
 }
 
+async function tuneTextIndex(db: Kysely<Tables>, { textIndex }: Engine): Promise<void> {
+  // A store that has lost its index must still open, for `journal rebuild` to make it again.
+  if (await textIndex.exists(db)) await textIndex.tune(db);
+}
+
 /** The steps that lead to each format, in order. A released format never changes; until then, add steps to the last. */
 const FORMATS: Migration[][] = [
   [createStreams],
   [createGovernance],
-  [addFoldVersions, createWorkTables],
+  [addFoldVersions, createWorkTables, tuneTextIndex],
 ];
 
 export const FORMAT_VERSION: number = FORMATS.length;

@@ -17,6 +17,8 @@ export interface NoteQuery {
   before?: string;
   /** Best first, instead of newest first. */
   ranked?: boolean;
+  /** Instead of newest first. SQLite reads its index faster in this direction. */
+  oldestFirst?: boolean;
   limit: number;
 }
 
@@ -30,6 +32,8 @@ export interface IndexEntry {
 export interface TextIndex {
   /** Creates the `notes` table and its index. */
   create(db: Kysely<Tables>): Promise<void>;
+  /** Sets how the index keeps itself quick to read. The setting is stored. */
+  tune(db: Kysely<Tables>): Promise<void>;
   exists(db: Kysely<Tables>): Promise<boolean>;
   /** Leaves the table and its index in place, with no row and no trace of a term. */
   clear(db: Kysely<Tables>): Promise<void>;
@@ -53,6 +57,10 @@ export function matchExpression(required: Alternatives[], syntax: QuerySyntax): 
   const written = (one: Alternatives[number]): string =>
     typeof one === "string" ? syntax.quote + one + syntax.quote : `(${matchExpression(one, syntax)})`;
   return required.map((alternatives) => `(${alternatives.map(written).join(syntax.or)})`).join(syntax.and);
+}
+
+export function ageOrder({ oldestFirst }: NoteQuery): "asc" | "desc" {
+  return oldestFirst ? "asc" : "desc";
 }
 
 /** Applies what every engine does alike to a query that reads `notes`. */

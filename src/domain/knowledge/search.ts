@@ -52,16 +52,23 @@ async function idsWithAllWords(
   limit: number,
 ): Promise<string[]> {
   const query = (way: (word: SoughtWord) => Alternatives): NoteQuery => noteQuery(filters, words.map(way), limit);
+  const inAnyWay = query(({ byStarts }) => byStarts);
   // One more than the limit shows whether these are all the matches.
-  const newest = await tx.textIndex.find(tx.db, { ...query(({ byStarts }) => byStarts), limit: limit + 1 });
+  const some = await tx.textIndex.find(tx.db, { ...inAnyWay, oldestFirst: true, limit: limit + 1 });
   // Ranking reads how many notes hold each term, which is wasted on a single match.
-  if (newest.length < 2) return newest;
-  const best = new Set<string>();
-  for (const closer of [query(({ whole }) => [whole]), query(({ byParts }) => byParts)]) {
-    for (const id of await tx.textIndex.find(tx.db, { ...closer, ranked: true })) best.add(id);
-    if (best.size >= Math.min(limit, newest.length)) break;
+  if (some.length < 2) return some;
+  const closestFirst = [
+    { ...query(({ whole }) => [whole]), ranked: true },
+    { ...query(({ byParts }) => byParts), ranked: true },
+    // Not ranked: a short start can be in most notes, and ranking would read them all.
+    inAnyWay,
+  ];
+  const ids = new Set<string>();
+  for (const next of closestFirst) {
+    for (const id of await tx.textIndex.find(tx.db, next)) ids.add(id);
+    if (ids.size >= Math.min(limit, some.length)) break;
   }
-  return [...best.union(new Set(newest))].slice(0, limit);
+  return [...ids].slice(0, limit);
 }
 
 function termsIn(alternatives: Alternatives): string[] {

@@ -33,7 +33,7 @@ function partTerm(word: string): string {
 
 /** Not stemmed: "migrati" starts "migration", but not its stem. */
 function startTerm(start: string): string {
-  return START_MARK + withoutSyntax([...start].slice(0, MAX_WORD_CHARS).join(""));
+  return START_MARK + withoutSyntax(start);
 }
 
 /** None ends inside a number, because 413 is not the start of 4130 to anyone who looks for it. */
@@ -90,15 +90,17 @@ export interface SoughtWord {
 
 function soughtWord(text: string, parts: string[] = []): SoughtWord {
   const whole = wordTerm(text);
+  const length = [...text].length;
+  const asStart = length >= MIN_START_CHARS && length <= MAX_START_CHARS ? [startTerm(text)] : [];
   if (parts.length === 0) {
     const byParts = [whole, PART_MARK + whole];
-    return { whole, byParts, byStarts: [...byParts, startTerm(text)] };
+    return { whole, byParts, byStarts: [...byParts, ...asStart] };
   }
   const ofParts = parts.map((part) => soughtWord(part));
   return {
     whole,
     byParts: [whole, ofParts.map(({ byParts }) => byParts)],
-    byStarts: [whole, PART_MARK + whole, startTerm(text), ofParts.map(({ byStarts }) => byStarts)],
+    byStarts: [whole, PART_MARK + whole, ...asStart, ofParts.map(({ byStarts }) => byStarts)],
   };
 }
 

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { filteredIds, matchExpression, type TextIndex } from "../text_index.ts";
+import { ageOrder, filteredIds, matchExpression, type TextIndex } from "../text_index.ts";
 
 const TSQUERY_SYNTAX = { quote: "'", and: " & ", or: " | " };
 
@@ -16,6 +16,7 @@ export const postgresTextIndex: TextIndex = {
     // Without a pending list, which every search would have to read through.
     await sql`create index notes_by_term on notes using gin (terms) with (fastupdate = off)`.execute(db);
   },
+  tune: () => Promise.resolve(),
   async exists(db) {
     const { rows } = await sql`select where to_regclass('notes') is not null`.execute(db);
     return rows.length > 0;
@@ -43,7 +44,7 @@ export const postgresTextIndex: TextIndex = {
     let notes = db.selectFrom("notes");
     if (text) notes = notes.where(sql<boolean>`terms @@ ${text}::tsquery`);
     if (query.ranked) notes = notes.orderBy(sql`ts_rank(terms, ${text.replaceAll("&", "|")}::tsquery, 1)`, "desc");
-    return filteredIds(db, notes.orderBy("number", "desc"), query);
+    return filteredIds(db, notes.orderBy("number", ageOrder(query)), query);
   },
   async count(db, terms, cap) {
     const { rows } = await sql<{ notes: number }>`select

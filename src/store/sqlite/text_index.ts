@@ -1,6 +1,6 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import type { Tables } from "../tables.ts";
-import { filteredIds, matchExpression, type TextIndex } from "../text_index.ts";
+import { ageOrder, filteredIds, matchExpression, type TextIndex } from "../text_index.ts";
 import { differing } from "./text_index_check.ts";
 
 const FTS5_SYNTAX = { quote: '"', and: " AND ", or: " OR " };
@@ -13,6 +13,10 @@ export const sqliteTextIndex: TextIndex = {
     await sql`create virtual table note_terms using fts5(terms, content = '', contentless_delete = 1, tokenize = 'ascii')`
       .execute(db);
   },
+  async tune(db) {
+    // Each commit adds a segment, and each term of a query is looked up in every segment, so they are merged early.
+    await sql`insert into note_terms (note_terms, rank) values ('automerge', 2), ('crisismerge', 4)`.execute(db);
+  },
   async exists(db) {
     const { rows } = await sql`select 1 from sqlite_schema where name in ('notes', 'note_terms')`.execute(db);
     return rows.length === 2;
@@ -21,6 +25,7 @@ export const sqliteTextIndex: TextIndex = {
     await sql`drop table if exists note_terms`.execute(db);
     await sql`drop table if exists notes`.execute(db);
     await sqliteTextIndex.create(db);
+    await sqliteTextIndex.tune(db);
   },
   differing,
   async put(db, number, terms) {
@@ -28,12 +33,14 @@ export const sqliteTextIndex: TextIndex = {
     await sql`insert or replace into note_terms (rowid, terms) values (${BigInt(number)}, ${text})`.execute(db);
   },
   find(db, query) {
-    if (query.required.length === 0) return filteredIds(db, db.selectFrom("notes").orderBy("number", "desc"), query);
+    if (query.required.length === 0) {
+      return filteredIds(db, db.selectFrom("notes").orderBy("number", ageOrder(query)), query);
+    }
     // A cross join makes the index the outer loop, whatever the planner would guess.
     const matches = db.selectFrom("note_terms").crossJoin("notes").whereRef("notes.number", "=", "note_terms.rowid")
       .where(sql<boolean>`note_terms match ${matchExpression(query.required, FTS5_SYNTAX)}`);
     const ranked = query.ranked ? matches.orderBy(sql`bm25(note_terms)`) : matches;
-    const ordered = ranked.orderBy("note_terms.rowid", "desc");
+    const ordered = ranked.orderBy("note_terms.rowid", ageOrder(query));
     return filteredIds(db, ordered as SelectQueryBuilder<Tables, "notes", object>, query);
   },
   async count(db, terms, cap) {
