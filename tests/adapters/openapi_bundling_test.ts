@@ -15,6 +15,7 @@ function assertTakesIntegers(files) {
 Deno.test("a $ref may name a whole file, a pointer or an anchor, however it is escaped", () => {
   const cases = [
     ["n.yaml", "n.yaml", "type: integer"],
+    ["n.yaml", "n.yaml", "title: N\rtype: integer\r"],
     ["./n.yaml#", "n.yaml", "{type: integer}"],
     ["my%20types/caf%C3%A9.json#/a~1b/c%20d", "my types/café.json", { "a/b": { "c d": INTEGER } }],
     ["my types/100%25.yaml#/tags", "my types/100%.yaml", { tags: INTEGER }],

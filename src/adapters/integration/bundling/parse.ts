@@ -32,7 +32,12 @@ function restoreSpelling(value: unknown, spelled: unknown): void {
 
 /** YAML reads an unquoted 08 as 8 and 1.10 as 1.1, so the document is also read with such scalars left as written. */
 function parseYaml(text: string): unknown {
-  const document = parseDocument(text, { merge: true, uniqueKeys: false, logLevel: "error" });
+  // YAML allows a lone CR as a line break, and this parser does not.
+  const document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
+    merge: true,
+    uniqueKeys: false,
+    logLevel: "error",
+  });
   if (document.errors[0]) throw document.errors[0];
   const respelled: { value: unknown; source?: string }[] = [];
   visit(document, {
