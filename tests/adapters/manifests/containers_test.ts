@@ -21,6 +21,7 @@ const DOCKERFILES = {
       "u 1",
     ],
   ],
+  "an argument that a stage takes up": ["ARG V=1\nFROM a\nARG V\nRUN --mount=from=u:$V x", ["a", "u 1"]],
   "a stage for each platform": ["FROM a AS on-amd64\nFROM on-$TARGETARCH", ["a"]],
 };
 

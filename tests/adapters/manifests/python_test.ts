@@ -68,3 +68,11 @@ reads("an extra that requires the package itself includes those extras", {
   "pyproject.toml": `project.name = "Shop"
     project.optional-dependencies = {all = ["shop[Pdf_Out]", "a"], pdf-out = ["p>=1", "shop[all]"]}`,
 }, { dependencies: [". a extra:all", ". a extra:pdf-out", ". p extra:all >=1", ". p extra:pdf-out >=1"] });
+
+reads("constraints apply together, once for each marker, and only up to the limit", {
+  "requirements.txt": "-c pins.txt\na\nb",
+  "pins.txt": "a>=1\na<3\na<2; os_name == 'nt'\n" + "b>=1\n".repeat(17),
+}, {
+  dependencies: [". a runtime >=1,<3", ". a runtime >=1,<3,<2; os_name == 'nt'", ". b runtime"],
+  warnings: ["requirements.txt: Not resolved: the constraints on b"],
+});

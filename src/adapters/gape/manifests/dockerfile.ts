@@ -18,10 +18,13 @@ function namesStage(reference: string, stages: Set<string>): boolean {
   return fixedStart !== "" && stages.values().some((stage) => stage.startsWith(fixedStart));
 }
 
-function declareArguments(words: string[], variables: Map<string, string>): void {
+/** Inside a stage, an ARG with no value takes the one that it was given before the first FROM. */
+function declareArguments(words: string[], variables: Map<string, string>, globals: Map<string, string>): void {
   for (const word of words) {
     const [, key, value] = /^(\w+)=(.*)/.exec(word) ?? [];
     if (key && value !== undefined) variables.set(key, expandShellVariables(unquoted(value), variables));
+    const inherited = globals.get(word);
+    if (inherited !== undefined) variables.set(word, inherited);
   }
 }
 
@@ -35,7 +38,7 @@ export function readDockerfile(bytes: Uint8Array): Manifest {
   const fileSources: string[] = [];
   for (const instruction of instructionsOf(decodeText(bytes))) {
     const { keyword, words } = instruction;
-    if (keyword === "ARG") declareArguments(words, variables);
+    if (keyword === "ARG") declareArguments(words, variables, globals);
     fileSources.push(...fileSourcesOf(instruction).map((written) => expandShellVariables(written, variables)));
     if (keyword !== "FROM") continue;
     const [written, , stage] = words.filter((word) => !word.startsWith("--"));
@@ -43,7 +46,7 @@ export function readDockerfile(bytes: Uint8Array): Manifest {
     const image = expandShellVariables(unquoted(written), globals);
     if (!namesStage(image, stages)) requirements.push(imageDependency(image, "base"));
     if (stage) stages.add(stage.toLowerCase());
-    variables = new Map(globals);
+    variables = new Map();
   }
   // Files may come from a later stage too, or from a stage by its number.
   const images = fileSources.filter((one) => !/^\d+$/.test(one) && !namesStage(one, stages));

@@ -25,11 +25,14 @@ function* directivesOf(text: string): Generator<Directive> {
   if (block.length > 0) throw new SyntaxError("unclosed block");
 }
 
-/** The directives of a go.mod or go.work file, by verb. */
+/** The directives of a go.mod or go.work file, by verb. Replacements are by module, as `replace MODULE`. */
 type Directives = Map<string, Directive[]>;
 
 function parseDirectives(bytes: Uint8Array): Directives {
-  return Map.groupBy(directivesOf(decodeText(bytes)), ({ verb }) => verb);
+  return Map.groupBy(
+    directivesOf(decodeText(bytes)),
+    ({ verb, words }) => verb === "replace" ? `replace ${words[0]}` : verb,
+  );
 }
 
 function usedFolders(directives: Directives): string[] {
@@ -38,7 +41,7 @@ function usedFolders(directives: Directives): string[] {
 
 /** A `replace` with a version on its left applies to that version only, and outranks one without. */
 function replacementIn(directives: Directives, name: string, version: string): string[] | undefined {
-  const candidates = (directives.get("replace") ?? []).map(({ words }) => words).filter((words) => words[0] === name);
+  const candidates = (directives.get(`replace ${name}`) ?? []).map(({ words }) => words);
   const words = candidates.findLast((one) => one[1] === version) ?? candidates.findLast((one) => one[1] === "=>");
   return words?.slice(words.indexOf("=>") + 1);
 }

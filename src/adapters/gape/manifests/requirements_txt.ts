@@ -7,6 +7,7 @@ import type { ManifestSource, ParsedFile } from "./source.ts";
 const INCLUDE = /^(?:-(r|c)\s*|--(r)equirement[\s=]+|--(c)onstraint[\s=]+)["']?([^"']+)/;
 /** An option such as `--index-url`, which names no package. */
 const SETTING = /^-(?!e|-editable)/;
+const MAX_CONSTRAINTS_PER_PACKAGE = 16;
 
 interface Listing {
   required: Requirement[];
@@ -39,15 +40,31 @@ function collect(file: ParsedFile<string[]>, isConstraint: boolean, listing: Lis
   }
 }
 
-/** A constraint narrows the version of a package that is required, and requires nothing itself. */
-function constrained(requirement: Requirement, constraints: Requirement[] = []): Requirement[] {
+function rangeAndMarkerOf({ version }: Requirement): [range: string, marker: string] {
+  const [range = "", marker = ""] = version.split(";");
+  return [range.trim(), marker.trim()];
+}
+
+function joinDistinct(parts: string[], separator: string): string {
+  return [...new Set(parts.filter(Boolean))].join(separator);
+}
+
+/**
+ * A constraint narrows the version of a package that is required, and requires nothing itself.
+ * All that have no marker apply together. The package is listed once for each marker of the others.
+ */
+function constrained(requirement: Requirement, constraints: Requirement[], source: ManifestSource): Requirement[] {
   if (constraints.length === 0 || requirement.external) return [requirement];
-  return constraints.map((constraint) => {
-    const parts = [requirement, constraint].map(({ version }) => version.split(";").map((part) => part.trim()));
-    const ranges = new Set(parts.map(([range]) => range).filter(Boolean));
-    const markers = new Set(parts.map(([, marker]) => marker).filter(Boolean));
-    const condition = markers.size > 0 ? `; ${[...markers].join(" and ")}` : "";
-    return { ...requirement, version: [...ranges].join(",") + condition };
+  if (constraints.length > MAX_CONSTRAINTS_PER_PACKAGE) {
+    source.unresolved.add(`the constraints on ${requirement.name}`);
+    return [requirement];
+  }
+  const [ownRange, ownMarker] = rangeAndMarkerOf(requirement);
+  const parts = constraints.map(rangeAndMarkerOf);
+  return [...new Set(parts.map(([, marker]) => marker))].map((marker) => {
+    const ranges = parts.filter(([, other]) => other === "" || other === marker).map(([range]) => range);
+    const condition = joinDistinct([ownMarker, marker], " and ");
+    return { ...requirement, version: joinDistinct([ownRange, ...ranges], ",") + (condition && `; ${condition}`) };
   });
 }
 
@@ -55,7 +72,7 @@ function requirementsIn(file: ParsedFile<string[]>, scope: string, source: Manif
   const listing: Listing = { required: [], constraints: [], visited: new Set() };
   collect(file, false, listing, source);
   const constraints = Map.groupBy(listing.constraints, ({ name }) => name);
-  return listing.required.flatMap((one) => constrained({ ...one, scope }, constraints.get(one.name)));
+  return listing.required.flatMap((one) => constrained({ ...one, scope }, constraints.get(one.name) ?? [], source));
 }
 
 /** The requirements in a file that another kind of manifest names. */
