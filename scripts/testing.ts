@@ -3,8 +3,10 @@ import { hostPrograms } from "./hosts/programs.ts";
 import { PROJECT_ROOT } from "./project.ts";
 import { buildPackage } from "./release/stages.ts";
 
-/** Builds the program under test, and runs `deno test` against it, under `wrapper` if there is one. Returns the exit code. */
-export async function runTests(
+const DENO_TEST = ["test", "--allow-all", "--no-check", "--parallel"];
+
+/** Builds the program under test, and runs Deno with `args` against it, under `wrapper` if there is one. Returns the exit code. */
+async function runAgainstProgram(
   binary: boolean,
   args: string[],
   env: Record<string, string> = {},
@@ -16,7 +18,7 @@ export async function runTests(
       await buildPackage(scratch, binary ? Deno.build.target : "portable");
     const [command, ...leading] = [...wrapper, Deno.execPath()];
     const { code } = await new Deno.Command(command, {
-      args: [...leading, "test", "--allow-all", "--no-check", "--parallel", ...args],
+      args: [...leading, ...args],
       cwd: PROJECT_ROOT,
       env: { ...env, PACKR_PROGRAM: program, PACKR_SCRATCH: scratch },
     }).spawn().status;
@@ -26,12 +28,20 @@ export async function runTests(
   }
 }
 
-/** The same for tests that start real hosts, which get no network but loopback. */
-export async function runHostTests(binary: boolean, args: string[]): Promise<number> {
+/** The same for code that starts real hosts, which get no network but loopback. */
+export async function runWithHosts(binary: boolean, args: string[]): Promise<number> {
   const obstacle = await obstacleToEmptyNetwork();
   if (obstacle !== undefined) {
     console.error(`SKIPPED: the tests in real hosts need a network namespace, and this machine made none: ${obstacle}`);
     return 0;
   }
-  return await runTests(binary, args, { PACKR_HOST_PROGRAMS: await hostPrograms() }, IN_EMPTY_NETWORK);
+  return await runAgainstProgram(binary, args, { PACKR_HOST_PROGRAMS: await hostPrograms() }, IN_EMPTY_NETWORK);
+}
+
+export function runTests(binary: boolean, args: string[], env: Record<string, string> = {}): Promise<number> {
+  return runAgainstProgram(binary, [...DENO_TEST, ...args], env);
+}
+
+export function runHostTests(binary: boolean, args: string[]): Promise<number> {
+  return runWithHosts(binary, [...DENO_TEST, ...args]);
 }

@@ -80,6 +80,8 @@ export interface Answer {
 export interface Translator {
   /** The events to subscribe to, by the host's names. */
   moments: Record<string, HookMoment>;
+  /** For those events that we need only for some tools. Each must match every call that `handle` would act on. */
+  matchers(enforce: boolean): Record<string, string>;
   startingCall(input: JsonObject): HostCall;
   endedCalls(input: JsonObject, moment: HookMoment): EndedCall[];
   denial(reason: string): JsonObject;

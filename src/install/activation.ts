@@ -4,6 +4,7 @@ import { loadSetup } from "../config/setup.ts";
 import { withArguments } from "../platform/program.ts";
 import { type Profile, profileArguments } from "../tools/profiles.ts";
 import { PLUGIN_HOSTS, type PluginHost, takesPlugin } from "./hosts/plugin_formats.ts";
+import type { Subscription } from "./hosts/entries.ts";
 import { type Plugin, writePlugin } from "./hosts/plugins.ts";
 import { chooseProfiles, profileOf, requireToolsToList } from "./hosts/profiles.ts";
 import type { SetupReceipt } from "./register.ts";
@@ -17,8 +18,8 @@ export interface PluginOptions {
   enforce?: boolean;
   /** Chosen like `enforce`, but kept for a host that takes no plugin too. */
   profile?: Profile;
-  /** The hook events to subscribe to, by the host's names. */
-  eventsOf(host: PluginHost): string[];
+  /** The hook events to subscribe to. */
+  eventsOf(host: PluginHost, enforce: boolean): Subscription[];
 }
 
 function choosePlugins(earlier: CurrentSetup["plugins"], { host, enforce }: PluginOptions): CurrentSetup["plugins"] {
@@ -56,7 +57,8 @@ export async function activate(
     const server = withArguments(launch, ["serve", "--installation", home, ...profileArguments(profile)]);
     const launchChanged = commandChanged || profile !== profileOf(earlier?.profiles, host);
     const source = { home, setup, releasedProgram: program_path, server, launchChanged };
-    plugins.push(writePlugin(host, source, { events: options.eventsOf(host), enforce: choice.enforce }, undo));
+    const { enforce } = choice;
+    plugins.push(writePlugin(host, source, { events: options.eventsOf(host, enforce), enforce }, undo));
   }
   undo.beforeMakingFolder(join(home, PROGRAM_FOLDER));
   switchTo(

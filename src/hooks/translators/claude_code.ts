@@ -1,7 +1,9 @@
 import type { JsonObject } from "../../platform/json.ts";
+import { SERVER_NAME } from "../../platform/program.ts";
 import { type EndedCall, type Ending, type HostCall, objectIn, textIn, type Translator } from "../events.ts";
 import { callIn, keyOf, mcpNameIn, withShellLine } from "./calls.ts";
 import { asText, exited, NEVER_RAN, STILL_RUNNING, toolError, UNKNOWN } from "./endings.ts";
+import { guardedTools, toolsNotStartingWith } from "./matchers.ts";
 
 const KINDS = {
   shell: ["Bash", "PowerShell", "Monitor"],
@@ -98,6 +100,11 @@ export const claudeCode: Translator = {
     Stop: "stop",
     SubagentStop: "end",
     SessionEnd: "end",
+  },
+  // The host ignores a matcher on PostToolBatch, which alone shows a refused call or an edit that did not apply.
+  matchers(enforce) {
+    const notOurs = toolsNotStartingWith(`mcp__${SERVER_NAME}__`, `mcp__plugin_${SERVER_NAME}_${SERVER_NAME}__`);
+    return { PreToolUse: guardedTools(KINDS, "mcp__", enforce), PostToolUse: notOurs, PostToolUseFailure: notOurs };
   },
   startingCall: (event) => callOf(event, textIn(event.cwd)),
   endedCalls(event, moment) {

@@ -7,6 +7,7 @@ import { claudeCode } from "./claude_code.ts";
 import { asHookFields, folderOf, recordedEnding, stateAtReply } from "./codex_records.ts";
 import { type RecordedCall, recordedCalls } from "./codex_transcript.ts";
 import { asText, toolError, UNKNOWN } from "./endings.ts";
+import { guardedTools } from "./matchers.ts";
 
 const KINDS = {
   shell: ["Bash", "shell", "shell_command", "exec_command", "write_stdin"],
@@ -67,6 +68,9 @@ export const codex: Translator = {
     SubagentStop: "end",
     SessionEnd: "end",
   },
+  // Every PostToolUse is of use, even after our own tools, because it finds the endings of earlier calls.
+  // A changed matcher voids the person's trust in its hook, which Codex then skips silently.
+  matchers: (enforce) => ({ PreToolUse: guardedTools(KINDS, "mcp__", enforce) }),
   startingCall(event) {
     const call = callOf(event, textIn(event.cwd));
     return call.shell ? { ...call, shell: { ...call.shell, isFolderGuessed: true } } : call;

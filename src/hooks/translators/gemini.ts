@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
 import { sha256 } from "../../platform/digest.ts";
 import type { JsonObject } from "../../platform/json.ts";
+import { SERVER_NAME } from "../../platform/program.ts";
 import { type Ending, type HostCall, objectIn, textIn, type Translator } from "../events.ts";
 import { callIn, keyOf, mcpNameIn, SYSTEM_DIALECT, withShellLine } from "./calls.ts";
 import { asText, toolError, UNKNOWN } from "./endings.ts";
 import { shellEnding } from "./gemini_shell.ts";
+import { guardedTools, toolsNotStartingWith } from "./matchers.ts";
 
 const KINDS = {
   shell: ["run_shell_command"],
@@ -54,6 +56,10 @@ export const gemini: Translator = {
     AfterAgent: "stop",
     SessionEnd: "end",
   },
+  matchers: (enforce) => ({
+    BeforeTool: guardedTools(KINDS, "mcp_", enforce),
+    AfterTool: toolsNotStartingWith(`mcp_${SERVER_NAME}_`),
+  }),
   startingCall,
   endedCalls(event, moment) {
     if (moment !== "after_tool") return [];

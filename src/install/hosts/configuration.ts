@@ -2,7 +2,7 @@ import { type Launch, launchOf, programPath, withArguments } from "../../platfor
 import { readDescriptor } from "../../config/registration_file.ts";
 import { enabledGroups, type Setup } from "../../config/setup.ts";
 import { type Profile, profileArguments } from "../../tools/profiles.ts";
-import { entryOf, type HostFile, type HostName } from "./entries.ts";
+import { entryOf, type HostFile, type HostName, type Subscription } from "./entries.ts";
 import { requireToolsToList } from "./profiles.ts";
 
 export type HooksMode = "none" | "advising" | "enforcing";
@@ -21,8 +21,8 @@ function serverOf({ installation, registrationPath, locationArgs }: Setup): Laun
 }
 
 export interface HookOptions {
-  /** The events to subscribe to, by the host's names. Empty for a host that has no hooks. */
-  events: string[];
+  /** Empty for a host that has no hooks. */
+  events: Subscription[];
   enforce: boolean;
 }
 

@@ -9,11 +9,17 @@ export interface HostFile {
   content: string;
 }
 
+export interface Subscription {
+  /** By the host's name for it. */
+  event: string;
+  /** The host starts the hook only for tools whose names match this regular expression. */
+  matcher?: string;
+}
+
 /** How a host is to run our hook. */
 interface HookEntry {
   launch: Launch;
-  /** The events to subscribe to, by the host's names. */
-  events: string[];
+  events: Subscription[];
 }
 
 interface HostEntry {
@@ -25,9 +31,9 @@ interface HostEntry {
 export const HOOK_TIMEOUT_SECONDS = 10;
 
 /** The setting that runs one handler for each of these events. */
-function hooksSetting(events: string[], handler: JsonObject): JsonObject {
-  const handlers = [{ hooks: [{ type: "command", ...handler }] }];
-  return { hooks: Object.fromEntries(events.map((event) => [event, handlers])) };
+function hooksSetting(events: Subscription[], handler: JsonObject): JsonObject {
+  const hooks = [{ type: "command", ...handler }];
+  return { hooks: Object.fromEntries(events.map(({ event, matcher }) => [event, [{ matcher, hooks }]])) };
 }
 
 /** Each host's hook setting, which is the same in a settings file and in a plugin. */

@@ -3,7 +3,7 @@ import { enabledGroups, type Setup } from "../../config/setup.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { PLUGIN_FORMATS, PLUGIN_HOSTS, type PluginHost } from "./plugin_formats.ts";
 
-/** A hook fires before every tool call, but a person may take a while to approve the call. */
+/** A hook fires before every call of our tools, but a person may take a while to approve the call. */
 const SILENCE_MS = 60 * 60 * 1000;
 
 export interface HookHealth {

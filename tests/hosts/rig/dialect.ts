@@ -41,6 +41,7 @@ export interface Dialect {
   background(command: string): ToolCall;
   timeOut(command: string): ToolCall;
   mcp(tool: string, args: Arguments, server?: string): ToolCall;
+  read(path: string): ToolCall;
   write(path: string, content: string): ToolCall;
   edit(path: string, from: string, to: string): ToolCall;
   /** The calls that start a subagent and wait for it. */

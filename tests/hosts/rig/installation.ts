@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { basename, dirname, join } from "node:path";
 import { runToEnd } from "../../../scripts/driver/command.ts";
 import { launchOf } from "../../../src/platform/program.ts";
+import { posixWord } from "../../../src/platform/shell.ts";
 import type { AgentOverview, ShownCall } from "../../../src/workflows/verdicts/agent_overview.ts";
 import { copyOfPackage, program, scratch } from "../../support/program.ts";
 import type { Host } from "./host.ts";
@@ -29,12 +30,44 @@ export class Installation {
 
   /** Runs `init` with these further arguments from a package that is then deleted, and pastes what it printed. */
   static async into(host: Host, ...initArguments: string[]): Promise<Installation> {
+    const packr = await Installation.#written(host, initArguments);
+    await packr.#install();
+    return packr;
+  }
+
+  /** The same, but each hook that the host starts also copies its event to a file, for `startedHooks`. */
+  static async watched(host: Host, ...initArguments: string[]): Promise<Installation> {
+    const packr = await Installation.#written(host, initArguments);
+    const path = join(packr.folder, "plugins", host.name, "hooks", "hooks.json");
+    const copying = `{ cat; echo; } | tee -a ${posixWord(packr.#eventLog)} | `;
+    const setting = JSON.parse(
+      Deno.readTextFileSync(path),
+      (key, value) => key === "command" ? copying + value : value,
+    );
+    Deno.writeTextFileSync(path, JSON.stringify(setting));
+    await packr.#install();
+    return packr;
+  }
+
+  static async #written(host: Host, initArguments: string[]): Promise<Installation> {
     const folder = join(scratch(), "site");
     const downloaded = copyOfPackage();
     const printed = await printedBy(downloaded, ["init", folder, "--host", host.name, ...initArguments]);
     Deno.removeSync(dirname(downloaded), { recursive: true });
-    for (const line of linesUnder("Install the plugin", printed)) await host.paste(line);
     return new Installation(host, folder, printed);
+  }
+
+  async #install(): Promise<void> {
+    for (const line of linesUnder("Install the plugin", this.printed)) await this.host.paste(line);
+  }
+
+  get #eventLog(): string {
+    return join(this.host.home, "hook-events.jsonl");
+  }
+
+  /** The event of each hook that has started, oldest first. Only for an installation that is `watched`. */
+  startedHooks(): { hook_event_name: string; tool_name?: string }[] {
+    return Deno.readTextFileSync(this.#eventLog).split("\n").filter(Boolean).map((line) => JSON.parse(line));
   }
 
   /** Runs `init --from` of another package, and tells the host nothing. Returns the new release's catalog digest. */

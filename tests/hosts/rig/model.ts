@@ -7,6 +7,8 @@ export interface Received extends ModelRequest {
   purpose: Purpose;
   /** The body, exactly as it was sent. */
   text: string;
+  /** By `performance.now()`. */
+  atMs: number;
 }
 
 /** The steps that one agent, the main one or a subagent, has yet to play. */
@@ -67,7 +69,7 @@ export class ScriptedModel implements AsyncDisposable {
     if (http.method !== "POST") return new Response(null, { status: 404 });
     const text = await http.text();
     const request = { path: new URL(http.url).pathname, body: JSON.parse(text) };
-    const received = { ...request, text, purpose: this.dialect.purposeOf(request) };
+    const received = { ...request, text, atMs: performance.now(), purpose: this.dialect.purposeOf(request) };
     this.requests.push(received);
     return this.dialect.respond(request, await this.#answer(received));
   }
@@ -97,6 +99,7 @@ export class ScriptedModel implements AsyncDisposable {
     if ("background" in action) return dialect.background(action.background);
     if ("timeOut" in action) return dialect.timeOut(action.timeOut);
     if ("mcp" in action) return dialect.mcp(action.mcp, action.args ?? {}, action.server);
+    if ("read" in action) return dialect.read(join(this.project, action.read));
     if ("write" in action) return dialect.write(join(this.project, action.write), action.content);
     if ("edit" in action) return dialect.edit(join(this.project, action.edit), action.from, action.to);
     if ("subagent" in action) return this.#delegate(action.subagent, script);

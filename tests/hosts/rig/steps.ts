@@ -28,6 +28,8 @@ export type Action =
   | { timeOut: string }
   /** One of our tools, or one of a server that `addServer` has named. */
   | { mcp: string; args?: Arguments; server?: string }
+  /** A file of the project, with the host's own tool. Codex has one only for a PNG, and otherwise uses its shell. */
+  | { read: string }
   /** A new file, by its path in the project. */
   | { write: string; content: string }
   /** Replaces one whole line. Claude Code edits only a file that it has written or read. */

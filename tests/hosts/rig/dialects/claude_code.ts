@@ -53,6 +53,7 @@ export const claudeCode: Dialect = {
   background: (command) => claudeCode.shell(command, { run_in_background: true }),
   timeOut: (command) => claudeCode.shell(command, { timeout: PATIENCE_SECONDS * 1000 }),
   mcp: (tool, args, server = OUR_SERVER) => ({ tool: `mcp__${server}__${tool.replaceAll(".", "_")}`, args }),
+  read: (file_path) => ({ tool: "Read", args: { file_path } }),
   write: (file_path, content) => ({ tool: "Write", args: { file_path, content } }),
   edit: (file_path, old_string, new_string) => ({ tool: "Edit", args: { file_path, old_string, new_string } }),
   delegate: (prompt) => [{

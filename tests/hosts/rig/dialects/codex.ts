@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { commandLine } from "../../../../src/platform/shell.ts";
 import { type Answer, type Content, type Dialect, eventStream, MADE_UP_KEY, textOf } from "../dialect.ts";
 import { type Arguments, PATIENCE_SECONDS, type RequestBody, type ToolCall } from "../steps.ts";
 
@@ -60,6 +61,10 @@ export const codex: Dialect = {
   background: (command) => codex.shell(command, { yield_time_ms: 250 }),
   timeOut: (command) => codex.shell(command, { yield_time_ms: PATIENCE_SECONDS * 1000 }),
   mcp: (tool, args, server = "packr") => ({ namespace: `mcp__${plainName(server)}`, tool: plainName(tool), args }),
+  read: (path) =>
+    path.endsWith(".png")
+      ? { tool: "view_image", args: { path } }
+      : codex.shell(commandLine({ command: "cat", args: [path] })),
   write: (path, content) =>
     patch([`*** Add File: ${path}`, ...content.trimEnd().split("\n").map((line) => `+${line}`)]),
   edit: (path, from, to) => patch([`*** Update File: ${path}`, "@@", `-${from}`, `+${to}`]),

@@ -49,6 +49,7 @@ export const gemini: Dialect = {
   background: (command) => gemini.shell(command, { is_background: true }),
   timeOut: (command) => gemini.shell(command),
   mcp: (tool, args, server = "packr") => ({ tool: `mcp_${server}_${tool}`, args }),
+  read: (file_path) => ({ tool: "read_file", args: { file_path } }),
   write: (file_path, content) => ({ tool: "write_file", args: { file_path, content } }),
   edit: (file_path, old_string, new_string) => ({
     tool: "replace",

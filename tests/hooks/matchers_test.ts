@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { eventsOf } from "../../src/cli/commands/setup/host_options.ts";
+import { readEvent } from "../../src/hooks/events.ts";
+import { TRANSLATORS } from "../../src/hooks/hosts.ts";
+import { isRelevant } from "../../src/hooks/relevance.ts";
+import { captured, HOSTS, situationsOf } from "./captured.ts";
+
+/** Tools that no captured event shows, and servers whose names are close to ours. */
+const OTHER_TOOLS = [
+  ...["PowerShell", "Monitor", "MultiEdit", "NotebookEdit", "shell", "shell_command", "exec_command", "write_stdin"],
+  ...["mcp__pack__r", "mcp__other__mcp__packr__task", "mcp__plugin_packr_other__task", "mcp_other_mcp_packr_task"],
+];
+
+function startsHook(host, { hook_event_name, tool_name }, enforce) {
+  const { matcher = "" } = eventsOf(host, enforce).find(({ event }) => event === hook_event_name);
+  return new RegExp(matcher).test(tool_name);
+}
+
+function toolEventsOf(host) {
+  const events = situationsOf(host).flatMap((situation) => captured(host, situation))
+    .filter(({ tool_name, hook_event_name }) => tool_name && hook_event_name in TRANSLATORS[host].moments);
+  const others = [...new Set(events.map(({ hook_event_name }) => hook_event_name))].flatMap((hook_event_name) =>
+    OTHER_TOOLS.map((tool_name) => ({ session_id: "one", hook_event_name, tool_name, tool_input: { command: "ls" } }))
+  );
+  return [...events, ...others];
+}
+
+for (const host of HOSTS) {
+  Deno.test(`${host}: a matcher keeps from us only events that we would not act on`, () => {
+    for (const enforce of [false, true]) {
+      const kept = toolEventsOf(host).filter((input) => !startsHook(host, input, enforce));
+      assert(kept.length > 0);
+      for (const input of kept) {
+        const event = readEvent(input, TRANSLATORS[host]);
+        const mayBeGuarded = event.call?.shell || event.call?.mcp;
+        assert(!mayBeGuarded && !isRelevant(event, enforce), `${input.hook_event_name} of ${input.tool_name}`);
+      }
+    }
+  });
+}
+
+Deno.test("Codex's matchers stay as they are, because a change voids the trust that people gave its hooks", () => {
+  const shells = "Bash|shell|shell_command|exec_command|write_stdin";
+  const matchers = [false, true].map((enforce) => eventsOf("codex", enforce).filter(({ matcher }) => matcher));
+  assert.deepEqual(matchers, [
+    [{ event: "PreToolUse", matcher: `^(${shells})$|^mcp__` }],
+    [{ event: "PreToolUse", matcher: `^(${shells}|apply_patch)$|^mcp__` }],
+  ]);
+});
