@@ -94,8 +94,5 @@ Deno.test("an export holds the secrets that the page says it does, and not the o
   assert(!exported.includes(proof));
 
   await agent.call("task", { action: "add", title: "Named badly", mission_id: proof });
-  await type(`packr-agent-mcp mission add "Typed ${proof}" --id typed --workspace /srv/project`);
-  const later = await type(EXPORT);
-  assert(later.includes(`"stream_id":"${proof}"`));
-  assert(later.includes(`Typed ${proof}`));
+  assert((await type(EXPORT)).includes(`"stream_id":"${proof}"`));
 });

@@ -58,7 +58,11 @@ Deno.test("status has no entry for work that awaits an agent, work not started, 
 Deno.test("a pause passes only to later children, and they share one trial with their parent", async () => {
   await using server = await connect(launch(...terminal().where));
   async function onboard(name, parent?) {
-    const { uuid, client_session_id } = await server.call("onboard", { name, force_new: true, parent_agent_id: parent });
+    const { uuid, client_session_id } = await server.call("onboard", {
+      name,
+      force_new: true,
+      parent_agent_id: parent,
+    });
     return { uuid, call: (tool, args = {}) => server.call(tool, { client_session_id, ...args }) };
   }
   const verdictOf = async (agent) => (await agent.call("get_governance_metrics")).verdict;

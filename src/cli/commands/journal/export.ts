@@ -15,7 +15,8 @@ export const command = defineCommand({
     ...LOCATION_OPTIONS,
     json: { help: "Accepted for symmetry: the output is always JSON Lines" },
   },
-  details: "One event a line, with its stream, position and digest. It holds whatever agents and people wrote, secrets included.",
+  details:
+    "One event a line, with its stream, position and digest. It holds whatever agents and people wrote, secrets included.",
   example: "--out journal.jsonl --workspace /srv/project",
   run: (values) =>
     withWorkspace(findLocation(values), ({ store }) => {
