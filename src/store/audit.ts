@@ -1,6 +1,6 @@
 import { canonicalJson } from "../platform/digest.ts";
 import { parseJson } from "../platform/json.ts";
-import { type AnyStreamKind, foldedColumns } from "./fold.ts";
+import { type AnyStreamKind, foldedColumns, hasSameLookups } from "./fold.ts";
 import { checkChain, type Damage, replayStream } from "./replay.ts";
 import { eachRow } from "./rows.ts";
 import type { Transaction } from "./store.ts";
@@ -20,7 +20,7 @@ export interface Audit {
 
 function holdsState(row: Tables["streams"], kind: AnyStreamKind, state: unknown): boolean {
   const expected = foldedColumns(kind, state);
-  if (expected.attention !== row.attention) return false;
+  if (!hasSameLookups(row, expected)) return false;
   // Comparing the text is quick, but equal states may list their keys in different orders.
   return expected.state === row.state || canonicalJson(state) === canonicalJson(parseJson(row.state));
 }

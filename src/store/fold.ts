@@ -1,9 +1,18 @@
 import type { Tables } from "./tables.ts";
 
+/** What a stream is looked up by, besides its ID and its label. Each has an index. */
+export interface StreamKeys {
+  name?: string;
+  /** The UUID of the agent that it belongs to. */
+  owner?: string;
+  /** Unix seconds. */
+  seen_at?: number;
+}
+
 /** One family of append-only streams, and how its events fold into a state. */
 export interface StreamKind<State, Event> {
   name: string;
-  /** Raised whenever the same events would fold to another state or label, so that stored ones are derived again. */
+  /** Raised whenever the same events would fold to another state, label or keys, so that stored ones are derived again. */
   version: number;
   /** Pure. The state is undefined before the first event. */
   evolve(state: State | undefined, event: Event): State;
@@ -11,14 +20,36 @@ export interface StreamKind<State, Event> {
   eventId?(event: Event): string | undefined;
   /** A label that makes the stream findable without reading the others. */
   attention?(state: State): string | undefined;
+  keys?(state: State): StreamKeys;
 }
 
 /** For code that treats every kind alike. */
 export type AnyStreamKind = StreamKind<unknown, never>;
 
-export type FoldedColumns = Pick<Tables["streams"], "state" | "attention" | "fold_version">;
+/** The columns that queries find a stream by. */
+const LOOKUP_COLUMNS = ["attention", "name", "owner", "seen_at"] as const;
+
+export type FoldedColumns = Pick<Tables["streams"], "state" | "fold_version" | typeof LOOKUP_COLUMNS[number]>;
+
+/** Quoted, because a host may put a NUL in a name, which PostgreSQL refuses in text. */
+export function nameColumn(name: string): string {
+  return JSON.stringify(name);
+}
 
 /** The columns of a stream's row that its fold decides. */
 export function foldedColumns<State, Event>(kind: StreamKind<State, Event>, state: State): FoldedColumns {
-  return { state: JSON.stringify(state), attention: kind.attention?.(state) ?? null, fold_version: kind.version };
+  const { name, owner = null, seen_at = null } = kind.keys?.(state) ?? {};
+  return {
+    state: JSON.stringify(state),
+    attention: kind.attention?.(state) ?? null,
+    name: name === undefined ? null : nameColumn(name),
+    owner,
+    seen_at,
+    fold_version: kind.version,
+  };
+}
+
+export function hasSameLookups(row: FoldedColumns, expected: FoldedColumns): boolean {
+  // A backup of an earlier format is checked as it is, without the later columns.
+  return LOOKUP_COLUMNS.every((column) => (row[column] ?? null) === expected[column]);
 }

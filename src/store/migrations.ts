@@ -58,6 +58,18 @@ async function addFoldVersions(db: Kysely<Tables>, { keyType }: Engine): Promise
     .execute();
 }
 
+/** The columns are filled when the states are derived again, as every fold that gives keys has a new version. */
+async function addStreamKeys(db: Kysely<Tables>, { keyType }: Engine): Promise<void> {
+  for (const key of ["name", "owner"]) {
+    await db.schema.alterTable("streams").addColumn(key, keyType).execute();
+    await db.schema.createIndex(`streams_by_${key}`).on("streams").columns(["kind", key, "attention", "id"])
+      .where(key, "is not", null).execute();
+  }
+  await db.schema.alterTable("streams").addColumn("seen_at", "double precision").execute();
+  await db.schema.createIndex("streams_by_seen_at").on("streams").columns(["kind", "seen_at", "id"])
+    .where("seen_at", "is not", null).execute();
+}
+
 async function tuneTextIndex(db: Kysely<Tables>, { textIndex }: Engine): Promise<void> {
   // A store that has lost its index must still open, for `journal rebuild` to make it again.
   if (await textIndex.exists(db)) await textIndex.tune(db);
@@ -67,7 +79,7 @@ async function tuneTextIndex(db: Kysely<Tables>, { textIndex }: Engine): Promise
 const FORMATS: Migration[][] = [
   [createStreams],
   [createGovernance],
-  [addFoldVersions, createWorkTables, tuneTextIndex],
+  [addFoldVersions, addStreamKeys, createWorkTables, tuneTextIndex],
 ];
 
 export const FORMAT_VERSION: number = FORMATS.length;

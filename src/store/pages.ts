@@ -16,6 +16,6 @@ export async function* pages<Row>(readPage: ReadPage<Row>, pageRows: number = PA
 }
 
 /** The same walk, one row at a time. */
-export async function* rowsOfPages<Row>(readPage: ReadPage<Row>): AsyncGenerator<Row> {
-  for await (const rows of pages(readPage)) yield* rows;
+export async function* rowsOfPages<Row>(readPage: ReadPage<Row>, pageRows: number = PAGE_ROWS): AsyncGenerator<Row> {
+  for await (const rows of pages(readPage, pageRows)) yield* rows;
 }

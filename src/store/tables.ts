@@ -12,7 +12,11 @@ export interface Tables {
     state: string;
     /** Why a person or an agent should look at this stream; null when there is no reason. */
     attention: string | null;
-    /** The version of the fold that gave `state` and `attention`. */
+    /** These three are the fold's `StreamKeys`. The name is in JSON's quotes. */
+    name: string | null;
+    owner: string | null;
+    seen_at: number | null;
+    /** The version of the fold that gave the state, the label and the keys. */
     fold_version: number;
   };
   /** For each kind of stream, the fold version that its rows were last brought up to. No row means 1. */

@@ -1,6 +1,6 @@
 import { Refusal } from "../platform/refusal.ts";
 import type { AnyDerivedTable } from "../store/derived.ts";
-import { type AnyStreamKind, foldedColumns } from "../store/fold.ts";
+import { type AnyStreamKind, foldedColumns, hasSameLookups } from "../store/fold.ts";
 import { checkChain, replayStream } from "../store/replay.ts";
 import { eachRow } from "../store/rows.ts";
 import type { Transaction } from "../store/store.ts";
@@ -20,7 +20,7 @@ async function rebuildState(tx: Transaction, kind: AnyStreamKind, row: Tables["s
     throw new Refusal("STORE_DAMAGED", `${name}, position ${replay.damage.position}: ${replay.damage.problem}`);
   }
   const columns = foldedColumns(kind, replay.state);
-  const isCurrent = columns.state === row.state && columns.attention === row.attention &&
+  const isCurrent = columns.state === row.state && hasSameLookups(row, columns) &&
     columns.fold_version === row.fold_version;
   if (isCurrent) return;
   // A stream that has grown meanwhile has a state that was folded from the wrong one, so the work is run again.

@@ -165,7 +165,8 @@ Deno.test("missions over one connection", async (t) => {
     await createMission(session, "long");
     const events = Array.from({ length: 1000 }, (_, n) => observe("stage", "draft", { id: `${n}`.padStart(100, "x") }));
     const result = await record(session, "long", ...events);
-    assert(JSON.stringify(result).length <= 48_000);
+    // No token is shorter than a byte, and the result travels as text and as structured content.
+    assert(2 * new TextEncoder().encode(JSON.stringify(result)).length < 25_000);
     assert.equal(result.events.length + result.events_omitted, 1000);
     assert.deepEqual((await allEvents(session, "long")).map(({ id }) => id), events.map(({ id }) => id));
     await refusal(session, "record", await batch(session, "long", ...events, begin("extra")), "INVALID_ARGUMENTS");

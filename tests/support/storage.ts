@@ -5,6 +5,12 @@ import { audit } from "../../src/store/audit.ts";
 import { refreshFolds } from "../../src/store/refresh.ts";
 import { openSqlite } from "../../src/store/sqlite/store.ts";
 import {
+  eachKeySeenUntil,
+  eachStreamOwnedBy,
+  eachStreamSeenSince,
+  findStreamIds,
+} from "../../src/store/stream_lookup.ts";
+import {
   appendEvents,
   countStreams,
   eachStream,
@@ -56,6 +62,33 @@ export async function storageSuite(test, open) {
     });
     const negative = await store.read((tx) => Array.fromAsync(eachStream(tx, counters, "negative"), ({ id }) => id));
     assert.deepEqual([negative, await store.read((tx) => countStreams(tx, counters))], [["B", "_", "a", "é"], 6]);
+  });
+
+  await test.step("streams are found by name, by owner and by when they were seen", async () => {
+    const keyed = {
+      name: "keyed",
+      version: 1,
+      evolve: (_, keys) => keys,
+      attention: () => "open",
+      keys: (keys) => keys,
+    };
+    const ids = Array.from({ length: 30 }, (_, number) => `k${10 + number}`);
+    const idsOf = (streams) => Array.fromAsync(streams, ({ id }) => id);
+    const undone = store.write(async (tx) => {
+      for (const [number, id] of ids.entries()) {
+        const owner = number < 2 ? "first" : "rest";
+        await appendEvents(tx, keyed, id, [{ name: `nul\0${number % 15}`, owner, seen_at: number + 0.5 }]);
+      }
+      assert.deepEqual(await findStreamIds(tx, keyed, { name: "nul\x003" }), ["k13", "k28"]);
+      assert.deepEqual(await findStreamIds(tx, keyed, { name: "nul\x003" }, "closed"), []);
+      assert.deepEqual(await idsOf(eachStreamOwnedBy(tx, keyed, "first", "open")), ["k10", "k11"]);
+      assert.deepEqual(await idsOf(eachStreamSeenSince(tx, keyed, 2.5)), ids.slice(2).reverse());
+      const silent = await Array.fromAsync(eachKeySeenUntil(tx, keyed, "open", 0.5));
+      assert.deepEqual(silent, [{ id: "k10", name: "nul\x000", seen_at: 0.5 }]);
+      // Later steps verify the store, and know no such kind.
+      throw new Error("undo");
+    });
+    await assert.rejects(undone, /^Error: undo$/);
   });
 
   await test.step("work that throws leaves nothing", async () => {

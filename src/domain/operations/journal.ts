@@ -15,9 +15,10 @@ export const UNCERTAIN = "uncertain";
 
 export const operationStreams: StreamKind<OperationState, OperationEvent> = {
   name: "operation",
-  version: 1,
+  version: 2,
   evolve,
   attention: (state) => isUncertain(state) ? UNCERTAIN : undefined,
+  keys: (state) => ({ owner: isUncertain(state) ? state.reserved.by : undefined }),
 };
 
 /** A reference that was redacted still finds its operation, which could otherwise run again. */

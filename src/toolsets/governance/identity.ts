@@ -7,7 +7,7 @@ import { fitting } from "../../tools/paging.ts";
 import { READS } from "../../tools/tool.ts";
 import { loadAgent } from "../../workflows/agents/agent_stream.ts";
 import { onboard } from "../../workflows/agents/onboard.ts";
-import { findUnfinishedWork } from "../../workflows/attention/unfinished_work.ts";
+import { eachUnfinishedWork } from "../../workflows/attention/unfinished_work.ts";
 import { standingOf } from "../../workflows/verdicts/standing.ts";
 import { APPENDS, governanceTool, part } from "./define_tool.ts";
 import { standingShape } from "./verdicts.ts";
@@ -53,7 +53,8 @@ const onboardTool = governanceTool({
   async run(introduction, { context: { store, setup, identities }, proof }) {
     const { arrival, unfinished, now } = await store.write(async (tx) => {
       const arrival = await onboard(tx, { ...introduction, ...proof }, identities);
-      return { arrival, unfinished: await findUnfinishedWork(tx, arrival.agent.id), now: await tx.now() };
+      const unfinished = await Array.fromAsync(eachUnfinishedWork(tx, arrival.agent.id));
+      return { arrival, unfinished, now: await tx.now() };
     });
     remember(identities, arrival);
     const { agent, credential, source } = arrival;

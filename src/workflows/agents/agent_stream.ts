@@ -84,6 +84,8 @@ export const agentStreams: StreamKind<AgentState, AgentEvent> = {
   evolve: evolveAgent,
   eventId: keyOf,
   attention: labelOf,
+  // An agent belongs to its root ancestor, so that one lookup finds a whole family.
+  keys: ({ name, ancestors, last_seen_at }) => ({ name, owner: ancestors.at(-1), seen_at: last_seen_at }),
 };
 
 /** In a write, this locks the agent. Load an agent this way before appending to it. */

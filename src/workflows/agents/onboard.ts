@@ -4,9 +4,10 @@ import { credentialOf } from "../../domain/agents/stored_credentials.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import type { Transaction } from "../../store/store.ts";
-import { type Agent, appendAgentEvent, findAgentByAlias, loadAgent } from "./agent_stream.ts";
+import { type Agent, appendAgentEvent, findAgentByAlias, HALTED, loadAgent } from "./agent_stream.ts";
 import { companyOf } from "./connection.ts";
 import { createAgent } from "./create_agent.ts";
+import { uuidsNamed } from "./find_agent.ts";
 
 export interface OnboardRequest extends Proof {
   name?: string;
@@ -47,7 +48,8 @@ async function haltedPredecessor(
   proven?: Agent,
 ): Promise<Agent | undefined> {
   const halted = proven?.state.halt ? [proven] : [];
-  for (const uuid of identities.keys()) {
+  const namesakes = new Set(await uuidsNamed(tx, name, HALTED));
+  for (const uuid of identities.keys().filter((uuid) => namesakes.has(uuid))) {
     const agent = await loadAgent(tx, uuid);
     if (agent.state.halt && agent.state.name === name) halted.push(agent);
   }

@@ -1,6 +1,7 @@
 import { eachWork } from "../../domain/missions/work_queries.ts";
 import { MAY_STILL_RUN_SECONDS, operationStreams, UNCERTAIN } from "../../domain/operations/journal.ts";
 import type { Transaction } from "../../store/store.ts";
+import { eachStreamOwnedBy } from "../../store/stream_lookup.ts";
 import { eachStream } from "../../store/streams.ts";
 
 /** An attempt or an operation that was started and never settled. */
@@ -18,9 +19,13 @@ export interface UnfinishedWork {
   next_action: string;
 }
 
-export async function* uncertainOperations(tx: Transaction): AsyncGenerator<UnfinishedWork> {
+/** Everybody's, or those of one agent. */
+export async function* uncertainOperations(tx: Transaction, owner?: string): AsyncGenerator<UnfinishedWork> {
   const now = await tx.now();
-  for await (const { id, state: { reserved, unanswered } } of eachStream(tx, operationStreams, UNCERTAIN)) {
+  const operations = owner
+    ? eachStreamOwnedBy(tx, operationStreams, owner, UNCERTAIN)
+    : eachStream(tx, operationStreams, UNCERTAIN);
+  for await (const { id, state: { reserved, unanswered } } of operations) {
     yield {
       kind: "uncertain_operation",
       id,
@@ -37,8 +42,7 @@ export async function* uncertainOperations(tx: Transaction): AsyncGenerator<Unfi
 }
 
 /** Everybody's, or that of one agent. */
-export async function findUnfinishedWork(tx: Transaction, holder?: string): Promise<UnfinishedWork[]> {
-  const found: UnfinishedWork[] = [];
+export async function* eachUnfinishedWork(tx: Transaction, holder?: string): AsyncGenerator<UnfinishedWork> {
   for await (
     const { id, state: { open_begin, task } } of eachWork(tx, holder ? { holder } : { state: "in_progress" })
   ) {
@@ -47,10 +51,7 @@ export async function findUnfinishedWork(tx: Transaction, holder?: string): Prom
       ? "Call task with the action start and this mission_id, to see its notes and go on."
       : "Call snapshot with this mission_id, and reconcile before you act.";
     const { worker, recorded_at: since } = open_begin;
-    found.push({ kind: "open_begin", id, owner: worker?.uuid, since, abandoned: false, next_action });
+    yield { kind: "open_begin", id, owner: worker?.uuid, since, abandoned: false, next_action };
   }
-  for await (const operation of uncertainOperations(tx)) {
-    if (!holder || operation.owner === holder) found.push(operation);
-  }
-  return found;
+  yield* uncertainOperations(tx, holder);
 }

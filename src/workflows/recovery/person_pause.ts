@@ -2,18 +2,9 @@ import type { Setup } from "../../config/setup.ts";
 import { closeReviewOf } from "../../domain/governance/review_stream.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
-import { eachStream } from "../../store/streams.ts";
-import { type Agent, agentStreams, appendAgentEvent, loadAgent } from "../agents/agent_stream.ts";
+import { type Agent, appendAgentEvent, loadAgent } from "../agents/agent_stream.ts";
+import { descendantsOf } from "../agents/descendants.ts";
 import { standingOf } from "../verdicts/standing.ts";
-
-/** Children, their children, and so on. It takes no locks. */
-export async function descendantsOf(tx: Transaction, { id }: Agent, label?: string): Promise<Agent[]> {
-  const found: Agent[] = [];
-  for await (const agent of eachStream(tx, agentStreams, label)) {
-    if (agent.state.ancestors.includes(id)) found.push(agent);
-  }
-  return found;
-}
 
 /** A halt that the agent had already is kept within the person's, so that no reject is softened. */
 async function hold(tx: Transaction, agent: Agent, origin: string, reason: string): Promise<void> {

@@ -11,8 +11,9 @@ import {
 } from "../../domain/governance/review_stream.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
-import { appendEvents, eachStream, loadStreams } from "../../store/streams.ts";
-import { ACTIVE, type Agent, agentStreams, appendAgentEvent, loadAgent } from "../agents/agent_stream.ts";
+import { eachStreamSeenSince } from "../../store/stream_lookup.ts";
+import { appendEvents, loadStreams } from "../../store/streams.ts";
+import { type Agent, agentStreams, appendAgentEvent, loadAgent } from "../agents/agent_stream.ts";
 import { liftHalt } from "./resume_agent.ts";
 import { whyUnfitToReview } from "./reviewer_fitness.ts";
 
@@ -45,8 +46,8 @@ export async function requestReview(
 
 export async function hasActiveReviewer(tx: Transaction, requester: Agent): Promise<boolean> {
   const since = await tx.now() - ACTIVE_WITHIN_SECONDS;
-  for await (const other of eachStream(tx, agentStreams, ACTIVE)) {
-    if (other.state.last_seen_at >= since && !whyUnfitToReview(other, requester)) return true;
+  for await (const other of eachStreamSeenSince(tx, agentStreams, since)) {
+    if (other.state.presence === "active" && !whyUnfitToReview(other, requester)) return true;
   }
   return false;
 }

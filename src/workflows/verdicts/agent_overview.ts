@@ -3,7 +3,8 @@ import type { Verdict } from "../../domain/governance/events.ts";
 import { type CallOutcome, outcomeOf, type ToolCall } from "../../domain/governance/evidence.ts";
 import { isoTime } from "../../platform/clock.ts";
 import type { Transaction } from "../../store/store.ts";
-import { eachStream, readEvents } from "../../store/streams.ts";
+import { eachStreamSeenSince } from "../../store/stream_lookup.ts";
+import { countStreams, eachStream, readEvents } from "../../store/streams.ts";
 import { type Agent, agentStreams } from "../agents/agent_stream.ts";
 import { type AgentSummary, agentSummary } from "../agents/summary.ts";
 import { standingOf } from "./standing.ts";
@@ -36,6 +37,19 @@ export function agentOverview(agent: Agent, setup: Setup): AgentOverview {
 export async function agentOverviews(tx: Transaction, setup: Setup): Promise<AgentOverview[]> {
   const agents = await Array.fromAsync(eachStream(tx, agentStreams), (agent) => agentOverview(agent, setup));
   return agents.sort((a, b) => b.last_seen_at.localeCompare(a.last_seen_at));
+}
+
+/** The first of those, and how many agents there are in all. */
+export async function latestAgentOverviews(
+  tx: Transaction,
+  setup: Setup,
+  limit: number,
+): Promise<{ agents: AgentOverview[]; total: number }> {
+  const agents: AgentOverview[] = [];
+  for await (const agent of eachStreamSeenSince(tx, agentStreams, 0)) {
+    if (agents.push(agentOverview(agent, setup)) === limit) break;
+  }
+  return { agents, total: await countStreams(tx, agentStreams) };
 }
 
 function shownCall(call: ToolCall, seen_by: ShownCall["seen_by"]): ShownCall {

@@ -1,4 +1,4 @@
-import { agentOverviews } from "../../../workflows/verdicts/agent_overview.ts";
+import { agentOverviews, latestAgentOverviews } from "../../../workflows/verdicts/agent_overview.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
@@ -16,15 +16,19 @@ export const command = defineCommand({
   details: "The most recently seen come first. Each session of a host with hooks is one agent.",
   example: "--workspace /srv/project",
   async run(values) {
-    const agents = await withWorkspace(
+    const { agents, total } = await withWorkspace(
       findLocation(values),
-      ({ store, setup }) => store.read((tx) => agentOverviews(tx, setup)),
+      ({ store, setup }) =>
+        store.read(async (tx) => {
+          if (!values.all && !values.json) return await latestAgentOverviews(tx, setup, SHOWN_AGENTS);
+          const agents = await agentOverviews(tx, setup);
+          return { agents, total: agents.length };
+        }),
     );
     if (values.json) return printJson({ agents });
     if (agents.length === 0) return print("No agent has worked here yet.");
 
-    const shown = values.all ? agents : agents.slice(0, SHOWN_AGENTS);
-    const rows = shown.map((agent) => [
+    const rows = agents.map((agent) => [
       shortId(agent.uuid),
       agent.name,
       statusText(agent),
@@ -34,6 +38,6 @@ export const command = defineCommand({
     ]);
     const headings = ["ID", "NAME", "STATUS", "VERDICT", "CALLS", "LAST SEEN"].map((text) => styled("strong", text));
     print(columns([headings, ...rows]));
-    if (shown.length < agents.length) print(`${agents.length - shown.length} more; --all shows them.`);
+    if (agents.length < total) print(`${total - agents.length} more; --all shows them.`);
   },
 });

@@ -1,6 +1,6 @@
 import { HALTED } from "../../../workflows/agents/agent_stream.ts";
+import { descendantsOf } from "../../../workflows/agents/descendants.ts";
 import { agentNamed, resumeOrCloseReview } from "../../../workflows/recovery/operator.ts";
-import { descendantsOf } from "../../../workflows/recovery/person_pause.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand, statement } from "../../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
