@@ -1,15 +1,15 @@
 import { defineCommand, oneOf } from "../src/cli/command.ts";
+import { benchBacklog } from "./bench/backlog.ts";
 import { benchCalls } from "./bench/calls.ts";
 import { benchChecks } from "./bench/checks.ts";
 import { benchPostgres, benchSqlite } from "./bench/contention.ts";
-import { benchGrowth } from "./bench/growth.ts";
 import { benchKnowledge } from "./bench/knowledge.ts";
 import { benchLaunch } from "./bench/launch.ts";
 import { benchMemory } from "./bench/memory.ts";
 import { withPeers } from "./bench/peers.ts";
 import { benchReport } from "./bench/report.ts";
+import { benchScale } from "./bench/scale.ts";
 import { benchSnapshot } from "./bench/snapshot.ts";
-import { benchTasks } from "./bench/tasks.ts";
 import { buildPackage } from "./release/stages.ts";
 import { runTask } from "./task.ts";
 
@@ -17,8 +17,8 @@ const PARTS = {
   launch: benchLaunch,
   calls: benchCalls,
   knowledge: benchKnowledge,
-  growth: benchGrowth,
-  tasks: benchTasks,
+  scale: benchScale,
+  backlog: benchBacklog,
   checks: benchChecks,
   report: benchReport,
   memory: benchMemory,

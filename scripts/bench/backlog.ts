@@ -1,78 +1,131 @@
-// A seeded backlog of tasks, written straight into a store by the same drafts that the tools and commands use.
-import type { Draft } from "../../src/domain/missions/draft.ts";
-import type { Voice } from "../../src/domain/missions/events.ts";
-import { loadMission } from "../../src/domain/missions/journal.ts";
-import type { WorkState } from "../../src/domain/missions/work_state.ts";
-import type { Setup } from "../../src/config/setup.ts";
-import type { Transaction } from "../../src/store/store.ts";
-import { createAgent } from "../../src/workflows/agents/create_agent.ts";
-import { commitDraft } from "../../src/workflows/missions/commit_events.ts";
-import { addTask } from "../../src/workflows/tasks/add_task.ts";
-import { PERSON } from "../../src/workflows/tasks/person_acts.ts";
-import { seededRandom } from "../driver/random.ts";
+// Adding, listing and finishing a task, beside Backlog.md. It keeps a task in a Markdown file, and we in a store.
+import { join } from "node:path";
+import type { JsonObject } from "../../src/platform/json.ts";
+import { ensureDirectory } from "../../src/platform/private_files.ts";
+import { type Launch, launchOf } from "../../src/platform/program.ts";
+import { withWorkspace } from "../../src/workspace/workspace.ts";
+import { connect } from "../driver/client.ts";
+import { runToEnd } from "../driver/command.ts";
+import { runTool } from "../project.ts";
+import { compare, elapsedMs, medianOf } from "./measure.ts";
+import type { Bench } from "./peers.ts";
+import { fillBacklog } from "./seeded_tasks.ts";
 
-export const PROJECTS = ["shop", "billing", "mobile", "infra"];
+const BACKLOG_VERSION = "1.52.0";
+const TASKS = 1000;
+const ROUNDS = 9;
+/** Our lists give a page of this many, so theirs are asked for no more. */
+const LISTED = 50;
+const DETAILS = "It fails for customers with several addresses, and the log shows a time-out in the second request.";
 
-/** Of every hundred tasks, in the order in which they are added. */
-const MIX: [WorkState, number][] = [
-  ["done", 60],
-  ["cancelled", 3],
-  ["in_review", 4],
-  ["needs_work", 2],
-  ["in_progress", 2],
-  ["ready", 19],
-  ["waiting", 10],
-];
+/** Each gives the milliseconds that it took. Round N finishes the task that round N added. */
+type Acts = Record<"Adding" | "Listing" | "Finishing", (round: number) => Promise<number>>;
+type Contender = Record<"by command line" | "over MCP", Acts> & AsyncDisposable;
 
-const PROSE = "It fails for customers with several addresses, and the log shows a time-out in the second request. ";
-
-/** Each session is an agent of its own, so no two tasks share a worker. */
-async function workerNamed(tx: Transaction, name: string): Promise<Voice> {
-  const { id } = await createAgent(tx, { name, model_type: "none" }, undefined, undefined);
-  return { actor: { uuid: id, ancestors: [] } };
+function commandMs(launch: Launch, cwd?: string): Promise<number> {
+  return elapsedMs(async () => {
+    const { code, stdout, stderr } = await runToEnd(launch, "", cwd);
+    if (code !== 0) throw new Error(stderr + stdout);
+  });
 }
 
-/** Takes a new task to the state. `as` commits a draft in somebody's voice. */
-async function advance(
-  state: WorkState,
-  isReviewed: boolean,
-  newWorker: () => Promise<Voice>,
-  as: (voice: Voice, write: (draft: Draft) => void) => Promise<unknown>,
-): Promise<unknown> {
-  if (state === "ready" || state === "waiting") return;
-  if (state === "cancelled") return await as(PERSON, (draft) => draft.cancel(PROSE));
-  const worker = await newWorker();
-  await as(worker, (draft) => draft.begin().note(PROSE).note(PROSE.repeat(3)));
-  if (state === "in_progress") return;
-  await as(worker, (draft) => draft.deliver(PROSE));
-  if (state !== "in_review") await as(isReviewed ? PERSON : worker, (draft) => draft.receipt(state === "done", PROSE));
+async function ours({ program, folder }: Bench): Promise<Contender> {
+  const workspace = join(folder, "our-backlog");
+  ensureDirectory(workspace);
+  await withWorkspace(
+    { workspace, settings: undefined },
+    ({ store, setup }) => store.write((tx) => fillBacklog(tx, setup, TASKS / 100)),
+    "work",
+  );
+  const session = await connect(launchOf(program, ["--workspace", workspace]));
+  await session.call("onboard", { name: "bench" });
+  const mission = (...args: string[]) => commandMs(launchOf(program, ["mission", ...args, "--workspace", workspace]));
+  const task = (action: string, args: JsonObject = {}) => elapsedMs(() => session.call("task", { action, ...args }));
+  return {
+    "by command line": {
+      Adding: (round) => mission("add", `Typed ${round}`, "--id", `typed-${round}`, "--details", DETAILS),
+      Listing: () => mission("list"),
+      async Finishing(round) {
+        // A person accepts what an agent has delivered, and that command is what is timed.
+        await task("start", { mission_id: `typed-${round}` });
+        await task("finish", { summary: "It is mended." });
+        return await mission("accept", `typed-${round}`);
+      },
+    },
+    "over MCP": {
+      Adding: (round) => task("add", { mission_id: `called-${round}`, title: `Called ${round}`, details: DETAILS }),
+      Listing: () => task("list"),
+      // Only a task that was started can be finished, so both calls count against their one.
+      Finishing: async (round) =>
+        await task("start", { mission_id: `called-${round}` }) + await task("finish", { summary: "It is mended." }),
+    },
+    [Symbol.asyncDispose]: () => session.client.close(),
+  };
 }
 
-export async function fillBacklog(tx: Transaction, setup: Setup, hundreds: number): Promise<void> {
-  const random = seededRandom(1);
-  const oneOf = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)] as Item;
-  const ids = new Map(MIX.map(([state]) => [state, [] as string[]]));
-  let number = 0;
-  for (let hundred = 0; hundred < hundreds; hundred++) {
-    for (const state of MIX.flatMap(([state, share]) => Array<WorkState>(share).fill(state))) {
-      const [done = [], ready = []] = [ids.get("done"), ids.get("ready")];
-      const after = Array.from({ length: Math.min(done.length, oneOf([0, 0, 1, 2])) }, () => oneOf(done));
-      if (state === "waiting") after.push(oneOf(ready));
-      const isReviewed = state !== "done" || random() < 0.5;
-      const title = `Mend the checkout for order type ${++number}`;
-      const defaults = {
-        reviewer: isReviewed ? "person" as const : "self" as const,
-        project: [undefined, ...PROJECTS][number % (PROJECTS.length + 1)],
-      };
-      const adding = { voice: PERSON, defaults, isBygone: () => false };
-      const { id } = await addTask(tx, { title, details: PROSE.repeat(2), after }, adding);
-      await advance(
-        state,
-        isReviewed,
-        () => workerNamed(tx, `worker ${number}`),
-        async (voice, write) => commitDraft(tx, await loadMission(tx, id), { voice, setup }, write),
-      );
-      ids.get(state)?.push(id);
+/** As `backlog task create` writes one. The same share is done as in our store. */
+function taskFile(number: number, title: string): string {
+  const fields = [
+    `id: TASK-${number}`,
+    `title: ${title}`,
+    `status: ${number % 100 < 60 ? "Done" : "To Do"}`,
+    "assignee: []",
+    "created_date: '2026-01-01 12:00'",
+    "labels: []",
+    "dependencies: []",
+    `ordinal: ${number * 1000}`,
+  ];
+  const description = `<!-- SECTION:DESCRIPTION:BEGIN -->\n${DETAILS}\n<!-- SECTION:DESCRIPTION:END -->`;
+  return `---\n${fields.join("\n")}\n---\n\n## Description\n\n${description}\n`;
+}
+
+/** At its quickest: its own executable without the Node.js launcher, and no Git branches to look through. */
+async function theirs({ folder }: Bench): Promise<Contender> {
+  const project = join(folder, "their-backlog");
+  ensureDirectory(project);
+  await runTool("npm", ["install", "--prefix", project, `backlog.md@${BACKLOG_VERSION}`], project);
+  const { os } = Deno.build;
+  const executable = os === "windows" ? "backlog.exe" : "backlog";
+  const command = join(project, "node_modules", `backlog.md-${os}-${process.arch}`, executable);
+  const backlog = (...args: string[]) => commandMs({ command, args }, project);
+  await backlog("init", "bench", "--defaults", "--no-git", "--integration-mode", "none");
+  for (let number = 1; number <= TASKS; number++) {
+    const title = `Mend the checkout for order type ${number}`;
+    const name = `task-${number} - ${title.replaceAll(" ", "-")}.md`;
+    Deno.writeTextFileSync(join(project, "backlog", "tasks", name), taskFile(number, title));
+  }
+  const { client } = await connect({ command, args: ["mcp", "start", "--cwd", project] });
+  const tool = (name: string, args: JsonObject) =>
+    elapsedMs(async () => {
+      const { isError, content } = await client.callTool({ name, arguments: args });
+      if (isError) throw new Error(JSON.stringify(content));
+    });
+  return {
+    "by command line": {
+      Adding: (round) => backlog("task", "create", `Typed ${round}`, "--description", DETAILS, "--plain"),
+      Listing: () => backlog("task", "list", "--limit", String(LISTED), "--plain"),
+      Finishing: (round) => backlog("task", "edit", String(TASKS + round), "--status", "Done", "--plain"),
+    },
+    "over MCP": {
+      Adding: (round) => tool("task_create", { title: `Called ${round}`, description: DETAILS }),
+      Listing: () => tool("task_list", { limit: LISTED }),
+      Finishing: (round) => tool("task_edit", { id: `TASK-${TASKS + ROUNDS + round}`, status: "Done" }),
+    },
+    [Symbol.asyncDispose]: () => client.close(),
+  };
+}
+
+export async function benchBacklog(bench: Bench): Promise<void> {
+  await using we = await ours(bench);
+  await using they = await theirs(bench);
+  for (const way of ["by command line", "over MCP"] as const) {
+    for (const act of ["Adding", "Listing", "Finishing"] as const) {
+      const played = { ours: 0, theirs: 0 };
+      const ms = await medianOf(ROUNDS, {
+        ours: () => we[way][act](++played.ours),
+        theirs: () => they[way][act](++played.theirs),
+      });
+      compare(`${act} at 1,000 tasks, ${way}`, ms.ours, `Backlog.md ${BACKLOG_VERSION}`, ms.theirs);
     }
   }
 }

@@ -10,7 +10,7 @@ import { PERSON } from "../../src/workflows/tasks/person_acts.ts";
 import { withWorkspace } from "../../src/workspace/workspace.ts";
 import { launchChromium } from "../driver/chromium.ts";
 import { runToEnd } from "../driver/command.ts";
-import { fillBacklog } from "./backlog.ts";
+import { fillBacklog } from "./seeded_tasks.ts";
 import { compare, elapsedMs, medianOf, row } from "./measure.ts";
 import type { Bench } from "./peers.ts";
 

@@ -8,7 +8,7 @@ import { elapsedMs } from "./measure.ts";
 
 export const SEEN = { kind: "observe", fact: "stage", value: "draft", source: "publisher", evidence: "Still a draft." };
 
-const REQUEST = {
+export const INTEGRATION_REQUEST = {
   schema_version: "packr.integration.request.v2",
   integration_id: "bench",
   system: { name: "Bench", kind: "runtime" },
@@ -21,7 +21,7 @@ export async function registeredSite(
   changes?: JsonObject,
 ): Promise<{ site: Site; launch: Launch }> {
   const site = new Site(folder, program);
-  site.addInput("small", JSON.stringify(REQUEST));
+  site.addInput("small", JSON.stringify(INTEGRATION_REQUEST));
   return { site, launch: await site.register(changes) };
 }
 
