@@ -31,3 +31,11 @@ export async function completeMission(session: Session, mission_id: string): Pro
   const ended = await follow(session, begun, { outcome: "ok" }, { value: "published", evidence: "It is uploaded." });
   return await follow(session, ended, { value: "accepted", evidence: "The bytes match." });
 }
+
+/** Starts and finishes a task on the worker's own word, and returns its ID. */
+export async function completeTask(session: Session, title: string): Promise<string> {
+  const { mission_id } = await session.call<{ mission_id: string }>("task", { action: "start", title });
+  const { state } = await session.call("task", { action: "finish", mission_id, summary: "It works." });
+  if (state !== "done") throw new Error(`The finished task is ${state}`);
+  return mission_id;
+}

@@ -2,15 +2,19 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { completeMission } from "../../scripts/driver/missions.ts";
+import { completeMission, completeTask } from "../../scripts/driver/missions.ts";
 import { PROJECT_ROOT, runTool } from "../../scripts/project.ts";
 import { launchOf } from "../../src/platform/program.ts";
 import { open, scratch } from "../support/program.ts";
 
-async function completesMission({ command, args }) {
-  await using session = await open({ command, args: [...args, "--workspace", scratch()] });
+async function completesWork({ command, args }) {
+  const where = ["--workspace", scratch()];
+  await using session = await open({ command, args: [...args, ...where] });
   assert.equal((await session.call("vibepackr.setup.status")).product_result.payload.identity, "verified");
   assert.equal((await completeMission(session, "installed")).decision, "complete");
+  const mission_id = await completeTask(session, "Try the install");
+  const shown = await runTool(command, [...args, "mission", "show", mission_id, "--json", ...where]);
+  assert.equal(JSON.parse(shown).state, "done");
 }
 
 async function npmInstalled(source) {
@@ -20,13 +24,13 @@ async function npmInstalled(source) {
   return { command: join(project, "node_modules/.bin/packr-agent-mcp"), args: [] };
 }
 
-Deno.test("outside the checkout, the archive and the npm tarball each complete a mission", async () => {
+Deno.test("outside the checkout, the archive and the npm tarball each complete a task and a mission", async () => {
   const [out, extracted] = [scratch(), scratch()];
   await runTool(Deno.execPath(), ["task", "build", "--out", out]);
   const { archive, bundle } = JSON.parse(Deno.readTextFileSync(join(out, "RELEASE.json"))).targets.portable;
   await runTool("tar", ["-xzf", join(out, archive), "--strip-components=1"], extracted);
-  await completesMission(launchOf(join(extracted, "packr-agent-mcp.js"), []));
-  await completesMission(await npmInstalled(join(out, bundle)));
+  await completesWork(launchOf(join(extracted, "packr-agent-mcp.js"), []));
+  await completesWork(await npmInstalled(join(out, bundle)));
 });
 
 Deno.test("so does the source, installed from Git", async () => {
@@ -39,5 +43,5 @@ Deno.test("so does the source, installed from Git", async () => {
   for (const args of [["init"], ["add", "."], [...author, "commit", "-m", "Source"]]) {
     await runTool("git", args, repository);
   }
-  await completesMission(await npmInstalled(`git+${pathToFileURL(repository)}`));
+  await completesWork(await npmInstalled(`git+${pathToFileURL(repository)}`));
 });

@@ -17,6 +17,7 @@ import { cli, cliJson, isWindows, openWorkspace, scratch } from "../support/prog
 import { SCALE, SEED } from "../support/random.ts";
 import { HOSTS, SimulatedSession, writeFiles } from "../support/simulated_host.ts";
 import { tasksOn } from "../support/tasks.ts";
+import { settleTally } from "./tally.ts";
 
 const AGENTS = 4;
 const KILLS = 40 * SCALE;
@@ -189,15 +190,21 @@ Deno.test({
   assert.deepEqual((await cliJson("journal", "verify", ...project.where)).faults, []);
   const operations = await operationsOf(world);
   const stateOf = (ref) => operations.find(({ id }) => id === ref)?.state;
-  for (const { name, ref } of allowed) assert(stateOf(ref), `the reservation of ${name} is lost`);
-  // Each allowed answer has a reservation of its own, so a bound on reservations is the stricter one.
-  for (const [name, attempts] of Map.groupBy(operations, ({ state }) => namesOfCalls.get(state.reserved.guard.call))) {
-    const releases = attempts.filter(({ id }) => released.has(id)).length;
-    assert(attempts.length <= 1 + releases, `${name} was reserved ${attempts.length} times, with ${releases} releases`);
-  }
-  for (const [ref, outcome] of endings) assert.equal(stateOf(ref).ended?.outcome, outcome, ref);
   const exported = (await cli("journal", "export", ...project.where)).stdout;
-  for (const mark of [...checkRuns, ...tasks]) assert(exported.includes(mark), `${mark} is lost`);
+  const attemptsByCall = Map.groupBy(operations, ({ state }) => namesOfCalls.get(state.reserved.guard.call));
+  // Each allowed answer has a reservation of its own, so a bound on reservations is the stricter one.
+  const isTooMany = (attempts) => attempts.length > 1 + attempts.filter(({ id }) => released.has(id)).length;
+  settleTally({
+    kills: killer.kills,
+    acknowledged: allowed.length + endings.size + checkRuns.size + tasks.length,
+    lost: [
+      ...allowed.filter(({ ref }) => !stateOf(ref)),
+      ...[...endings].filter(([ref, outcome]) => stateOf(ref)?.ended?.outcome !== outcome),
+      ...[...checkRuns, ...tasks].filter((mark) => !exported.includes(mark)),
+    ],
+    operations: allowed.length,
+    runTwice: [...attemptsByCall].filter(([, attempts]) => isTooMany(attempts)).map(([name]) => name),
+  });
   assert(hasSeenAll());
   console.log(
     `${killer.kills} of ${killer.hooks} hooks killed, ${world.reservedUnanswered} between reserving and answering`,

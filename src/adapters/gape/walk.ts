@@ -11,6 +11,8 @@ import type { ScanTimer } from "./scan_timer.ts";
 const MAX_FILES = 250_000;
 export const MAX_DEPTH = 64;
 export const MAX_MANIFEST_BYTES = 1_048_576;
+/** A longer line of a .gitignore can become a regular expression that the engine refuses to compile. */
+const MAX_RULE_CHARS = 1000;
 
 const NEVER_SOURCE = new Set([".git", ".packr", "node_modules"]);
 
@@ -35,6 +37,9 @@ function ignoreFileAt(context: ScanContext, prefix: string): IgnoreFile[] {
   const path = `${prefix}.gitignore`;
   try {
     const text = decodeText(readBounded(join(context.root, path), MAX_MANIFEST_BYTES, "SOURCE_UNAVAILABLE"));
+    if (text.split("\n").some((line) => line.length > MAX_RULE_CHARS && !line.startsWith("#"))) {
+      throw new RangeError("A rule is too long");
+    }
     return [{ prefix, rules: rulesOf(text) }];
   } catch (error) {
     warnUnreadable(context, path, error);

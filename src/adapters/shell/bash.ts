@@ -20,6 +20,8 @@ import { inSubshell, newScope, type Scope, type Walker } from "./scope.ts";
 import { walkSimpleCommand } from "./simple_command.ts";
 import { writesFile } from "./words.ts";
 
+const MAX_SUBSTITUTED_CHARACTERS = 2 * SHELL_LIMITS.characters;
+
 const WALKER: Walker = { walk, walkText, expand };
 
 export function readBash(line: string, folder: string | undefined): ReadableLine {
@@ -230,6 +232,10 @@ function expand(node: SyntaxNode, state: State, scope: Scope): void {
     case "CommandExpansion":
     case "ArithmeticCommandExpansion":
     case "ProcessSubstitution": {
+      line.substitutedCharacters += node.text.length;
+      if (line.substitutedCharacters > MAX_SUBSTITUTED_CHARACTERS) {
+        throw new Unreadable("its substitutions are too long for how deeply they are nested");
+      }
       const { script } = node;
       if (!script) throw new Unreadable("it holds a substitution that cannot be parsed");
       if (node.text.startsWith("${")) throw new Unreadable("it holds a substitution that runs in the shell itself");

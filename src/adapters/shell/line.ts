@@ -17,8 +17,8 @@ export function readShellLine(line: string, { folder, dialect }: ShellSetting): 
     return { readable: false, reason: `it is longer than ${SHELL_LIMITS.characters} characters` };
   }
   // The parser takes seconds over many of these, one inside the other.
-  if (line.split("$(", SHELL_LIMITS.substitutions + 2).length > SHELL_LIMITS.substitutions + 1) {
-    return { readable: false, reason: `it holds $( more than ${SHELL_LIMITS.substitutions} times` };
+  if (line.split(/[$<>]\(/, SHELL_LIMITS.substitutions + 2).length > SHELL_LIMITS.substitutions + 1) {
+    return { readable: false, reason: `it holds $(, <( or >( more than ${SHELL_LIMITS.substitutions} times` };
   }
   if (line.includes("\0")) return { readable: false, reason: "it holds a NUL character" };
   try {

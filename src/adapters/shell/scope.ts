@@ -14,6 +14,8 @@ interface Findings {
   steps: number;
   /** Words, assignments and redirections, counted likewise. */
   words: number;
+  /** Of all substitutions. The parser reads a character again for each one that it stands in. */
+  substitutedCharacters: number;
 }
 
 export interface Scope {
@@ -40,7 +42,15 @@ export interface Walker {
 
 export function newScope(start: State): Scope {
   return {
-    line: { commands: [], foldersEntered: new Set(), functions: new Set(), writesFile: false, steps: 0, words: 0 },
+    line: {
+      commands: [],
+      foldersEntered: new Set(),
+      functions: new Set(),
+      writesFile: false,
+      steps: 0,
+      words: 0,
+      substitutedCharacters: 0,
+    },
     shell: new Shell(start),
     depth: 0,
     wrappers: [],

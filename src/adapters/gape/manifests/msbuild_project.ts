@@ -24,13 +24,16 @@ function itemsOf({ items, properties }: MsbuildEvaluation, type: string): Item[]
         children.find(({ name }) => name.toLowerCase() === key)?.text;
     const version = properties.expand(metadata("versionoverride") || metadata("version") || "", folder);
     for (const name of namesIn(attributes.Include)) {
-      found.set(name.toLowerCase(), [...found.get(name.toLowerCase()) ?? [], { name, version }]);
+      const same = found.get(name.toLowerCase()) ?? [];
+      same.push({ name, version });
+      found.set(name.toLowerCase(), same);
     }
     for (const name of version ? namesIn(attributes.Update) : []) {
       const earlier = found.get(name.toLowerCase()) ?? [];
       const updated = earlier.slice(0, 1).map((item) => ({ ...item, version }));
       // Under a condition that only a build can decide, both versions are possible.
-      found.set(name.toLowerCase(), isCertain ? updated : [...earlier, ...updated]);
+      if (isCertain) found.set(name.toLowerCase(), updated);
+      else earlier.push(...updated);
     }
     if (isCertain) namesIn(attributes.Remove).forEach((name) => found.delete(name.toLowerCase()));
   }

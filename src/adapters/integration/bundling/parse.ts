@@ -1,8 +1,9 @@
-import { parseDocument, visit } from "yaml";
+import { visit } from "yaml";
 import { isObject, type JsonObject, storableJson } from "../../../platform/json.ts";
 import { parseJsonc } from "../../../platform/jsonc.ts";
 import { messageOf } from "../../../platform/refusal.ts";
 import { decodeText } from "../../../platform/text.ts";
+import { parseYamlDocument } from "../../../platform/yaml.ts";
 
 const MAX_ALIAS_USES = 10_000;
 
@@ -33,12 +34,7 @@ function restoreSpelling(value: unknown, spelled: unknown): void {
 /** YAML reads an unquoted 08 as 8 and 1.10 as 1.1, so the document is also read with such scalars left as written. */
 function parseYaml(text: string): unknown {
   // YAML allows a lone CR as a line break, and this parser does not.
-  const document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
-    merge: true,
-    uniqueKeys: false,
-    logLevel: "error",
-  });
-  if (document.errors[0]) throw document.errors[0];
+  const document = parseYamlDocument(text.replace(/\r(?!\n)/g, "\n"));
   const respelled: { value: unknown; source?: string }[] = [];
   visit(document, {
     Scalar(place, scalar) {
