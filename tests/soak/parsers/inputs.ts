@@ -1,5 +1,6 @@
 // Makes hostile inputs out of valid ones.
 import { Buffer } from "node:buffer";
+import { parseJson } from "../../../src/platform/json.ts";
 
 /** What opens, closes, escapes or separates something in at least one of the formats. */
 const MARKS = [
@@ -7,6 +8,14 @@ const MARKS = [
   ...["\\\n", "\r\n", "$(", "${", "$((", "<<", "<<a\n", "<!--", "<a>", "**/", "../", "*a", "- ", '{"a":', "a.", "a "],
   ...["__proto__", "constructor", "toString", "null", "[]", "{}", "-1", "1e999", "\\ud800", "\xef\xbb\xbf", "\xff\xfe"],
 ];
+
+const ODD_VALUES = [null, true, -1, 1e308, "", "#", "__proto__", [], [null], [[]], {}, { $ref: "#" }, { toString: 1 }];
+
+/** Each object or array in a document, with each of its keys. */
+function placesIn(value) {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])]);
+}
 
 /** Text here has one character for each byte, so that binary formats and broken UTF-8 are covered too. */
 const tokensOf = (bytes) => Buffer.from(bytes).toString("latin1").match(/\w+|[^]/g) ?? [];
@@ -42,6 +51,16 @@ export class Inputs {
       tokens.splice(this.#below(tokens.length + 1), this.#below(3), this.random() < 0.8 ? this.#piece() : "");
     }
     return bytesOf(this.random() < 0.1 ? tokens.slice(0, this.#below(tokens.length)) : tokens);
+  }
+
+  /** Where the format is JSON, a valid input with a value of another type or from another place. It still parses. */
+  retyped() {
+    const document = parseJson(bytesOf(this.#oneOf(this.#samples)).toString());
+    const places = placesIn(document);
+    if (places.length === 0) return this.mutation();
+    const [[holder, key], [otherHolder, otherKey]] = [this.#oneOf(places), this.#oneOf(places)];
+    holder[key] = structuredClone(this.random() < 0.7 ? this.#oneOf(ODD_VALUES) : otherHolder[otherKey]);
+    return Buffer.from(JSON.stringify(document));
   }
 
   /** A valid input that one piece, said over and over, swells to about `size`: a long run, or deep nesting. */

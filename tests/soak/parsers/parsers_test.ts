@@ -43,7 +43,8 @@ function* hostileInputs(samples, { maxBytes, onceFailed = [] }, random) {
   const inputs = new Inputs(samples, random);
   for (const input of onceFailed) yield Buffer.from(input);
   for (let count = 0; count < 10 * SCALE; count++) yield inputs.noise();
-  for (let count = 0; count < 40 * SCALE; count++) yield inputs.mutation();
+  for (let count = 0; count < 20 * SCALE; count++) yield inputs.mutation();
+  for (let count = 0; count < 20 * SCALE; count++) yield inputs.retyped();
   for (let count = 0; count < 3 * SCALE; count++) yield inputs.swollen(16_384);
   for (let count = 0; count < Math.floor(SCALE / 5); count++) yield inputs.swollen(maxBytes);
 }

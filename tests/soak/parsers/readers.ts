@@ -4,6 +4,7 @@ import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parse as parseYaml } from "yaml";
 import { PROJECT_ROOT } from "../../../scripts/project.ts";
 import { scan } from "../../../src/adapters/gape/scan.ts";
 import { MAX_MANIFEST_BYTES } from "../../../src/adapters/gape/walk.ts";
@@ -21,6 +22,7 @@ import { TreeUnknown } from "../../../src/adapters/tree/unknown.ts";
 import { UsageError } from "../../../src/cli/command.ts";
 import { timeIn } from "../../../src/cli/time_option.ts";
 import { TRANSCRIPT_TAIL_BYTES } from "../../../src/hooks/translators/codex_transcript.ts";
+import { parseJsonc } from "../../../src/platform/jsonc.ts";
 import { checkoutAt } from "../../../src/platform/repository.ts";
 import { targetOf } from "../../../src/store/postgres/target.ts";
 import { parseRules } from "../../../src/workflows/projects/parse_rules.ts";
@@ -63,10 +65,14 @@ function shellReader(dialect, lines): Reader {
   };
 }
 
+/** JSON is YAML too, and in that form its values can be swapped. */
+const inBothForms = (text) => [text, JSON.stringify(parseYaml(text, { merge: true }))];
+
 /** A scan, so that what is made of the manifest afterwards is tried too. */
 function manifestReader(name, sample): Reader {
   const place = placeFor(name, { "crates/b/package.json": { name: "b" } });
-  return { samples: () => [sample], maxBytes: MAX_MANIFEST_BYTES, read: (bytes) => scan(place(bytes)) };
+  const samples = () => name.endsWith(".yaml") ? inBothForms(sample) : [sample];
+  return { samples, maxBytes: MAX_MANIFEST_BYTES, read: (bytes) => scan(place(bytes)) };
 }
 
 /** As Git writes them: versions 2, 3 and 4. */
@@ -119,13 +125,13 @@ export const READERS: Record<string, Reader> = {
     },
   },
   "packr.jsonc": {
-    samples: () => [valid.RULES],
+    samples: () => [valid.RULES, JSON.stringify(parseJsonc(Buffer.from(valid.RULES)))],
     maxBytes: 256 * KIB,
     read: (bytes) => parseRules("packr.jsonc", bytes),
   },
   ...Object.fromEntries(Object.entries(valid.MANIFESTS).map(([name, sample]) => [name, manifestReader(name, sample)])),
   "an OpenAPI description": {
-    samples: () => [valid.OPENAPI_YAML, JSON.stringify(valid.SWAGGER)],
+    samples: () => [...inBothForms(valid.OPENAPI_YAML), JSON.stringify(valid.SWAGGER)],
     maxBytes: MIB,
     read: (bytes) => readWholeIntegration(requestOf(bytes)),
   },
@@ -140,7 +146,7 @@ export const READERS: Record<string, Reader> = {
     // A few records at a time, so that an edit often falls on a field that is read.
     samples: () =>
       CODEX_ENTRIES.filter(({ payload }) => payload).map((entry) => JSON.stringify(entry))
-        .map((_, index, lines) => lines.slice(index, index + 3).join("\n")),
+        .map((_, index, lines) => lines.slice(index, index + 1 + index % 3).join("\n")),
     maxBytes: TRANSCRIPT_TAIL_BYTES,
     read(bytes) {
       const transcript_path = join(placeTranscript(bytes), "t.jsonl");
