@@ -3,17 +3,21 @@ import { PLUGIN_HOSTS } from "../src/install/hosts/plugin_formats.ts";
 import { runTask } from "./task.ts";
 import { runWithHosts } from "./testing.ts";
 
+const ROUNDS = 3;
+
 await runTask(
   "bench:hosts",
   defineCommand({
     options: {
       host: { value: "HOST", multiple: true, help: `Repeatable; default all of: ${PLUGIN_HOSTS.join(", ")}` },
+      quick: { help: `Time each turn once, not ${ROUNDS} times. The counts and bytes are as good` },
       binary: { help: "Measure the executable, not the portable script. PACKR_PROGRAM names one that is built" },
     },
     example: "--binary --host codex",
     run(values) {
       const hosts = values.host?.map((name) => oneOf("--host", name, PLUGIN_HOSTS)) ?? PLUGIN_HOSTS;
-      return runWithHosts(values.binary ?? false, ["run", "--allow-all", "tests/hosts/cost/measure.ts", ...hosts]);
+      const measure = ["tests/hosts/cost/measure.ts", String(values.quick ? 1 : ROUNDS), ...hosts];
+      return runWithHosts(values.binary ?? false, ["run", "--allow-all", ...measure]);
     },
   }),
 );

@@ -72,7 +72,7 @@ Deno.test("Gemini CLI connects", async () => {
   assert.doesNotMatch(out + errors, /invalid/i);
 });
 
-Deno.test("Codex lists every tool, and accepts every hook", async () => {
+Deno.test("Codex lists every tool, accepts every hook, and ties its trust to the matcher", async () => {
   const { options } = await homeFor("codex");
   const codex = spawn("codex", ["app-server"], options);
   const lines = createInterface({ input: codex.stdout })[Symbol.asyncIterator]();
@@ -89,7 +89,14 @@ Deno.test("Codex lists every tool, and accepts every hook", async () => {
     const { data } = await ask("mcpServerStatus/list", {});
     assert.equal(Object.keys(data.find(({ name }) => name === "packr").tools).length, tools.length);
     const { data: [{ hooks, errors }] } = await ask("hooks/list", { cwds: [options.cwd] });
-    assert.deepEqual([hooks.length, errors], [7, []]);
+    assert.deepEqual([hooks.length, errors], [8, []]);
+
+    // A person's trust is kept under this hash, so a changed matcher voids it, for that hook alone.
+    const file = join(options.cwd, ".codex", "hooks.json");
+    Deno.writeTextFileSync(file, Deno.readTextFileSync(file).replace("Bash|", "Bash|another|"));
+    const { data: [later] } = await ask("hooks/list", { cwds: [options.cwd] });
+    const changed = later.hooks.filter(({ currentHash }, index) => currentHash !== hooks[index].currentHash);
+    assert.deepEqual(changed.map(({ eventName }) => eventName), ["preToolUse"]);
   } finally {
     codex.kill();
   }

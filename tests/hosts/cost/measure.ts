@@ -1,12 +1,10 @@
-// What the plugin costs in each host that is named, as two tables. `deno task bench:hosts` runs this.
+// What the plugin costs in each host, as a table. `deno task bench:hosts` runs this, with ROUNDS and then the hosts.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { percentile } from "../../../scripts/bench/measure.ts";
 import { Host, type HostName, type Turn } from "../rig/host.ts";
 import { Installation } from "../rig/installation.ts";
 import { playTurn, STEPS } from "./turn.ts";
-
-const ROUNDS = 3;
 
 interface Sample {
   /** From the host's launch to its exit. */
@@ -41,7 +39,7 @@ const heading = (...cells: string[]): string => `${row(...cells)}\n${row(...cell
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 const bytes = (count: number): string => count.toLocaleString("en-US");
 
-async function rowsOf(name: HostName): Promise<{ time: string; size: string }> {
+async function rowOf(name: HostName, rounds: number): Promise<string> {
   // Watching slows the hooks, so this turn gives only counts. It also brings the host's files into the system's cache.
   const watched = await Installation.watched(new Host(name), "--profile", "compact");
   const compact = [await sampleOf(watched.host)];
@@ -49,36 +47,37 @@ async function rowsOf(name: HostName): Promise<{ time: string; size: string }> {
   const [bare, packr] = [new Host(name), await Installation.into(new Host(name))];
   const [without, full]: [Sample[], Sample[]] = [[], []];
   // They take turns, so that a busy moment on the machine falls on both alike.
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < rounds; round++) {
     without.push(await sampleOf(bare));
     full.push(await sampleOf(packr.host));
   }
   const recorded = (await packr.agents()).map(({ calls, verdict }) => calls.length > 0 && verdict);
-  assert.deepEqual(recorded, Array(ROUNDS).fill("proceed"), "The hooks did not see each turn as sound work");
+  assert.deepEqual(recorded, Array(rounds).fill("proceed"), "The hooks did not see each turn as sound work");
 
   const added = (samples: Sample[], figure: keyof Sample): number => median(samples, figure) - median(without, figure);
   const addedBytes = (samples: Sample[]): string =>
     `${bytes(added(samples, "firstBytes"))} to ${bytes(added(samples, "lastBytes"))}`;
-  return {
-    time: row(
-      name,
-      seconds(median(without, "wholeMs")),
-      seconds(median(full, "wholeMs")),
-      `${Math.round(added(full, "callsMs") / STEPS.length)} ms`,
-      String(watched.startedHooks().length),
-    ),
-    size: row(name, bytes(median(without, "firstBytes")), addedBytes(full), addedBytes(compact)),
-  };
+  return row(
+    name,
+    seconds(median(without, "wholeMs")),
+    seconds(median(full, "wholeMs")),
+    `${Math.round(added(full, "callsMs") / STEPS.length)} ms`,
+    String(watched.startedHooks().length),
+    bytes(median(without, "firstBytes")),
+    addedBytes(full),
+    addedBytes(compact),
+  );
 }
 
-const sizes: string[] = [];
-console.log(heading("Host", `${STEPS.length} calls, no plugin`, "With the plugin", "Added to a call", "Hooks started"));
-for (const name of Deno.args as HostName[]) {
-  const { time, size } = await rowsOf(name);
-  console.log(time);
-  sizes.push(size);
-}
-console.log("\nBytes that the plugin adds to a request, from the turn's first to its last:\n");
-console.log(
-  [heading("Host", "First request, no plugin", "Added by `full`", "Added by `compact`"), ...sizes].join("\n"),
-);
+const [rounds, ...hosts] = Deno.args;
+console.log(heading(
+  "Host",
+  `${STEPS.length} calls, no plugin`,
+  "With the plugin",
+  "Added to a call",
+  "Hooks started",
+  "Bytes of the first request, no plugin",
+  "Added by `full`, first to last request",
+  "Added by `compact`",
+));
+for (const name of hosts) console.log(await rowOf(name as HostName, Number(rounds)));
