@@ -84,5 +84,6 @@ Deno.test("the demo tells its story in a screenful", async () => {
     stdout,
     /interrupted[^]*verified by person[^]*reconcile[^]*AGENT_PAUSED[^]*verified by agent[^]*CATALOG_IDENTITY_OR_ALLOWLIST_DENY/,
   );
-  assert(stdout.split("\n").length <= 32);
+  assert.match(stdout.split("Tasks:")[0], /All tests pass.*sent back[^]*CHECKS_NOT_PASSED[^]*verified by checks/);
+  assert(stdout.split("\n").length <= 36);
 });
