@@ -1,0 +1,149 @@
+// The README, and the pages on what the hooks see. Each agent's events go to the built program, and its lines really run.
+import assert from "node:assert/strict";
+import { basename, join } from "node:path";
+import { PROJECT_ROOT } from "../../scripts/project.ts";
+import { commandLine } from "../../src/platform/shell.ts";
+import { launchOf } from "../../src/platform/program.ts";
+import { isWindows, openWorkspace, program } from "../support/program.ts";
+import { SimulatedSession, throughProgram, writeFiles } from "../support/simulated_host.ts";
+import { assertShown, blocksOf, terminal } from "./examples.ts";
+
+const RIGHT_SUM = "exports.sum = (a, b) => a + b;\n";
+const WRONG_SUM = "exports.sum = (a, b) => a - b;\n";
+const SHOP = {
+  "package.json": { scripts: { test: "node tests/sum.test.js" } },
+  "tests/sum.test.js": `require("node:assert").equal(require("../src/sum.js").sum(2, 3), 5);\n`,
+  "src/sum.js": RIGHT_SUM,
+  ".gitignore": "*.log\n",
+};
+
+const example = (name, fn) => Deno.test({ name, ignore: isWindows, fn });
+const firstExample = (page) => blocksOf(`docs/${page}.md`, "console")[0];
+/** For a step of which the page shows no output. */
+const silently = (act) => async () => void await act();
+
+async function sessionIn({ folder, home }, where) {
+  const session = new SimulatedSession("claude-code", folder, throughProgram(where));
+  session.env = { HOME: home, npm_config_update_notifier: "false" };
+  const { agent: briefing } = await session.start();
+  await session.prompt();
+  return { session, briefing };
+}
+
+/** A project with the rules of the page on checks, and an agent in it. */
+async function shop(sum = RIGHT_SUM) {
+  const reader = terminal();
+  writeFiles(reader.folder, { ...SHOP, "src/sum.js": sum, "packr.jsonc": blocksOf("docs/checks.md", "jsonc")[0] });
+  return { ...reader, ...await sessionIn(reader, reader.where) };
+}
+
+example("the README's five minutes, from an installation that doctor finds sound", async () => {
+  const reader = terminal();
+  const installation = join(reader.home, "packr");
+  writeFiles(reader.folder, SHOP);
+  assert.match(
+    await reader.type("packr-agent-mcp init ~/packr --host claude-code"),
+    /plugin install packr --marketplace/,
+  );
+  // This stands for the README's alias.
+  const installed = commandLine(launchOf(join(installation, "bin", basename(program())), []), "posix");
+  writeFiles(join(reader.home, "../bin"), { "packr-agent-mcp": `#!/bin/sh\nexec ${installed} "$@"\n` });
+  await reader.follow(firstExample("troubleshooting"));
+
+  const [naming, asking] = blocksOf("README.md", "console");
+  await reader.follow(naming);
+  const { session } = await sessionIn(reader, ["--installation", installation]);
+  await session.write("src/sum.js", WRONG_SUM);
+  assert.equal((await session.shell("npm test 2>&1 | tail")).exitCode, 0);
+  assertShown(reader.asShown((await session.stop()).sentBack), blocksOf("README.md", "text")[0]);
+  await reader.follow(asking, {
+    "The agent runs": async () => {
+      await session.shell("npm test");
+      return (await session.stop(true)).person;
+    },
+    "The agent mends": async () => {
+      await session.prompt();
+      await session.write("src/sum.js", RIGHT_SUM);
+      await session.shell("npm test");
+    },
+  });
+});
+
+Deno.test("the README lists every page of the manual", () => {
+  const table = Deno.readTextFileSync(join(PROJECT_ROOT, "README.md")).split("\n## Docs\n")[1];
+  const pages = [...Deno.readDirSync(join(PROJECT_ROOT, "docs"))].filter(({ name }) => name.endsWith(".md"));
+  assert.deepEqual(pages.map(({ name }) => name).filter((name) => !table.includes(`(docs/${name})`)), []);
+});
+
+example("tasks: a killed agent's task is taken over", async () => {
+  const reader = terminal();
+  const block = firstExample("tasks");
+  const calls = [...block.matchAll(/ calls (\{.*\})$/gm)].map(([, json]) => JSON.parse(json));
+  const agent = async () => {
+    const { session, briefing } = await sessionIn(reader, reader.where);
+    const event = { session_id: session.id, cwd: reader.folder, hook_event_name: "PreToolUse" };
+    const answer = await session.deliver(session.host, { ...event, ...session.mcpCall("packr", "task", {}) });
+    return { briefing, server: await openWorkspace(reader.folder), proof: answer.hookSpecificOutput.updatedInput };
+  };
+  let current = await agent();
+  const nextCall = silently(() => current.server.call("task", { ...current.proof, ...calls.shift() }));
+  try {
+    await reader.follow(block, {
+      "An agent calls": nextCall,
+      "It calls": nextCall,
+      "The new agent calls": nextCall,
+      "Its host is killed": async () => {
+        await current.server.kill();
+        current = await agent();
+        return current.briefing;
+      },
+    });
+  } finally {
+    await current.server.client.close();
+  }
+});
+
+example("checks: a pass from before the last edit is stale", async () => {
+  const { follow, session } = await shop();
+  await follow(firstExample("checks"), {
+    "An agent runs": silently(() => session.shell("npm test")),
+    "The agent edits": async () => {
+      await session.write("src/sum.js", WRONG_SUM);
+      return (await session.stop()).sentBack;
+    },
+  });
+});
+
+example("hooks: an agent that repeats a failure is paused", async () => {
+  const { follow, session } = await shop(WRONG_SUM);
+  await follow(firstExample("hooks"), {
+    "An agent runs": async () => {
+      for (let run = 0; run < 5; run++) await session.exited(session.shellCall("npm test"), 1, "1 failing");
+    },
+  });
+});
+
+example("outcomes: each of the three", async () => {
+  const { follow, session, type } = await shop(WRONG_SUM);
+  const [id] = /^[0-9a-f]{8}/m.exec(await type("packr-agent-mcp agent list --workspace ."));
+  await follow(firstExample("outcomes").replace("show 5be1c0de", `show ${id}`), {
+    "An agent runs": async () => {
+      await session.shell("ls");
+      await session.shell("npm test");
+      await session.leftRunning(session.shellCall("npm start"));
+    },
+  });
+});
+
+example("shell lines: a mention, a hidden exit code and a shown one", async () => {
+  const { follow, session } = await shop(WRONG_SUM);
+  const block = firstExample("shell");
+  const lines = [...block.matchAll(/An agent runs: (.*)/g)].map(([, line]) => line);
+  await follow(block, { "An agent runs": silently(() => session.shell(lines.shift())) });
+});
+
+example("files: only the content of files that count makes a pass stale", async () => {
+  const { follow, session } = await shop();
+  await session.shell("npm test");
+  await follow(firstExample("files"));
+});
