@@ -17,6 +17,9 @@ if (!program || program === "--help") {
   Deno.exit(program ? 0 : 2);
 }
 
+/** An emulator on a busy machine can take longer to start the server than a client usually waits. */
+const PATIENCE_MS = 600_000;
+
 const RULES = { checks: { test: { command: "npm test" } }, once: { deploy: { command: "./deploy.sh" } } };
 
 const folder = Deno.makeTempDirSync({ prefix: "packr smoke " });
@@ -76,7 +79,7 @@ try {
   const where = ["--registration", setup.registration_path];
   console.log(await run("doctor", ...where));
   const { command, args } = setup.host_config.server;
-  await using session = await connect(launch([command, ...args]));
+  await using session = await connect(launch([command, ...args]), undefined, PATIENCE_MS);
   await session.call("onboard", { name: "smoke" });
   assert.equal((await completeMission(session, "smoke")).decision, "complete");
   console.log("A mission is complete.");

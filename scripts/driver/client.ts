@@ -20,13 +20,14 @@ export interface Session {
 export async function connect(
   launch: Launch,
   client: Client = new Client({ name: "driver", version: "1" }),
+  timeoutMs?: number,
 ): Promise<Session> {
   const transport = new StdioClientTransport(launch);
   const closed = new Promise<void>((resolve) => client.onclose = resolve);
-  await client.connect(transport);
+  await client.connect(transport, { timeout: timeoutMs });
   const pid = transport.pid as number;
   const send = async <Body>(name: string, args: JsonObject = {}): Promise<{ isError: boolean; body: Body }> => {
-    const { isError, content } = await client.callTool({ name, arguments: args });
+    const { isError, content } = await client.callTool({ name, arguments: args }, undefined, { timeout: timeoutMs });
     return { isError: isError === true, body: JSON.parse((content as [{ text: string }])[0].text) as Body };
   };
   return {

@@ -8,7 +8,8 @@ const MAX_TEXT_CHARS = 1000;
 
 const USE_SLASHES = "write / between folders, on Windows too";
 
-const text = z.string().trim().min(1, "must not be blank").max(MAX_TEXT_CHARS)
+// A text that is too long is tested no further: some of the patterns below would take minutes over it.
+const text = z.string().trim().min(1, "must not be blank").max(MAX_TEXT_CHARS, { abort: true })
   // JSON reads the \t of src\tests as a tab.
   .refine((value) => !/\p{Cc}/u.test(value), `must be one line, with no tab or control character; ${USE_SLASHES}`)
   .refine((value) => !/[\u00a0\u200b\u202f]/.test(value), "holds a no-break or zero-width space: type a plain one");

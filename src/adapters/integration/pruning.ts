@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from "../../platform/json.ts";
 import { clip } from "../../platform/text.ts";
 import { objectIn, textIn } from "./document/lenient_values.ts";
 import type { Endpoint } from "./readers/openapi_inputs.ts";
-import { childOf, keysOfRef, type Located, refOf, resolveRefs } from "./document/references.ts";
+import { childOf, keysOfRef, type Located, refOf, resolveRefs, targetOfRef } from "./document/references.ts";
 import { ASSIGNED_ID, BUNDLED, isLiteral, isNameMap, isUnused, SHARED } from "./document/structure.ts";
 
 /** What to leave out, so that a request fits its size limit. */
@@ -80,7 +80,7 @@ export function prune(
   /** Marks a $ref's target to be kept, and gives the $ref that will lead to it in the pruned description. */
   const keepTarget = (ref: string): string => {
     const keys = keysOfRef(ref);
-    if (!keys || keys.reduce(childOf, root).value === undefined) return ref;
+    if (!keys || !targetOfRef(root, ref)) return ref;
     const depth = partDepthOf(keys[0]);
     const from = keys.slice(0, depth);
     const id = JSON.stringify(from);

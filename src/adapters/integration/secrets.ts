@@ -8,6 +8,7 @@ import {
   withoutSecretShapes,
 } from "../../platform/redaction.ts";
 import { type Finding, finding, type Path } from "./document/findings.ts";
+import { stringOf } from "./document/lenient_values.ts";
 
 /** `env:NAME`, `file:/path`, `vault:kv/billing` and the like. They say where a secret is kept, and are not secret. */
 const SECRET_REFERENCE =
@@ -37,11 +38,11 @@ function isSecretByPlace(text: string, { path, parent }: Place): boolean {
   // The keys of OAuth scopes and of discriminator mappings are the author's own names, and may well be "password".
   if (parentKey === "scopes" || parentKey === "mapping") return false;
   if (Array.isArray(parent)) {
-    const previousArgument = String(parent[Number(key) - 1]);
+    const previousArgument = stringOf(parent[Number(key) - 1]);
     return isSecretFlag(previousArgument) && !text.startsWith("-");
   }
   // A default is a secret when the parameter or property that it belongs to is one.
-  if (key === "default" || key === "const") return isSecretName(String(parent.name ?? parentKey));
+  if (key === "default" || key === "const") return isSecretName(stringOf(parent.name ?? parentKey));
   return isSecretName(String(key));
 }
 
@@ -64,7 +65,9 @@ function redactObject(object: JsonObject, path: Path, findings: Finding[]): Json
     if (maskedKey !== key) findings.push(secretFinding(path));
     const copy = redactValue(child, { path: [...path, maskedKey], parent: object }, findings);
     // An OpenAPI 3 parameter keeps its default one level below its name, in its schema.
-    if (key === "schema" && isObject(child) && typeof child.default === "string" && isSecretName(String(object.name))) {
+    if (
+      key === "schema" && isObject(child) && typeof child.default === "string" && isSecretName(stringOf(object.name))
+    ) {
       const defaultPlace = { path: [...path, key, "default"], parent: object };
       (copy as JsonObject).default = redactValue(child.default, defaultPlace, findings);
     }

@@ -127,12 +127,17 @@ export const READERS: Record<string, Reader> = {
   "packr.jsonc": {
     samples: () => [valid.RULES, JSON.stringify(parseJsonc(Buffer.from(valid.RULES)))],
     maxBytes: 256 * KIB,
+    onceFailed: [valid.RULES.replace("!*.md", "{".repeat(250_000))],
     read: (bytes) => parseRules("packr.jsonc", bytes),
   },
   ...Object.fromEntries(Object.entries(valid.MANIFESTS).map(([name, sample]) => [name, manifestReader(name, sample)])),
   "an OpenAPI description": {
     samples: () => [...inBothForms(valid.OPENAPI_YAML), JSON.stringify(valid.SWAGGER)],
     maxBytes: MIB,
+    onceFailed: [
+      JSON.stringify(valid.SWAGGER).replace('"application/json"', '{"toString":1}'),
+      valid.OPENAPI_YAML.replace("schemas/Named", "/".repeat(200_000)),
+    ],
     read: (bytes) => readWholeIntegration(requestOf(bytes)),
   },
   "an integration request": {

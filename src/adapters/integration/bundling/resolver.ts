@@ -98,8 +98,9 @@ export class Resolver {
         place = next;
       }
       place = placeBelow(place, key);
+      if (place.value === undefined) return nothing;
     }
-    return place.value === undefined || place.value === null ? nothing : place;
+    return place.value === null ? nothing : place;
   }
 
   #topOf(file: SourceFile): Place {

@@ -34,8 +34,15 @@ export function refTo(keys: string[]): string {
 
 /** Where a local $ref leads, in one step. */
 export function targetOfRef(root: Located, ref: string): Located | undefined {
-  const target = keysOfRef(ref)?.reduce(childOf, root);
-  return target?.value === undefined ? undefined : target;
+  const keys = keysOfRef(ref);
+  if (!keys) return undefined;
+  let target = root;
+  for (const key of keys) {
+    target = childOf(target, key);
+    // Each step copies the path, so the rest of a very long pointer is not walked.
+    if (target.value === undefined) return undefined;
+  }
+  return target;
 }
 
 function unresolvedRefFinding(ref: string, node: Located): Finding {

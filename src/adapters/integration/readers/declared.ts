@@ -2,7 +2,7 @@ import type { JsonObject } from "../../../platform/json.ts";
 import { behaviourOf, isIdempotencyKey } from "../canonical/behaviour.ts";
 import { type Behaviour, type Effect, EFFECTS, type FoundInterface, type FoundOperation } from "../canonical/form.ts";
 import { type Finding, finding, type Path } from "../document/findings.ts";
-import { listIn, objectIn, textIn } from "../document/lenient_values.ts";
+import { listIn, objectIn, stringOf, textIn } from "../document/lenient_values.ts";
 import { isPortableArgumentName } from "../canonical/names.ts";
 import type { SchemaConverter } from "../canonical/schema_converter.ts";
 
@@ -58,7 +58,7 @@ function operationOf(
         description: textIn(value.description) ?? textIn(value.summary) ?? textIn(value.title) ?? "",
         invocation: declaration.invocation,
         input_schema,
-        auth: listIn(value.auth).length > 0 ? [listIn(value.auth).map(String)] : [],
+        auth: listIn(value.auth).length > 0 ? [listIn(value.auth).map(stringOf)] : [],
         ...behaviourFrom(declaration, input_schema, path, findings),
       };
     },
@@ -88,7 +88,7 @@ function toolDeclaration(tool: JsonObject): Declaration {
 
 function commandDeclaration(operation: JsonObject): Declaration {
   const command = textIn(operation.command);
-  const argv = listIn(operation.argv ?? operation.command).map(String);
+  const argv = listIn(operation.argv ?? operation.command).map(stringOf);
   const effect = EFFECTS.find((one) => one === operation.effect);
   let fault: string | undefined;
   if (!command && argv.length === 0) fault = "A command operation needs argv, the program and its arguments";
@@ -106,7 +106,7 @@ function commandDeclaration(operation: JsonObject): Declaration {
 export function readDeclared(type: "mcp" | "command", items: JsonObject[], converter: SchemaConverter): FoundInterface {
   const key = type === "mcp" ? "tools" : "operations";
   const declarationOf = type === "mcp" ? toolDeclaration : commandDeclaration;
-  const schemes = new Set(items.flatMap(({ auth }) => listIn(auth).map(String)));
+  const schemes = new Set(items.flatMap(({ auth }) => listIn(auth).map(stringOf)));
   return {
     shape: { type, version: null },
     auth_schemes: [...schemes].sort().map((name) => ({ name, type: "declared" })),

@@ -4,7 +4,7 @@ import { typesOf } from "../canonical/composition.ts";
 import { argumentNamesFor } from "../canonical/names.ts";
 import type { SchemaConverter } from "../canonical/schema_converter.ts";
 import { type Finding, finding } from "../document/findings.ts";
-import { listIn, objectIn, textIn } from "../document/lenient_values.ts";
+import { listIn, objectIn, stringOf, textIn } from "../document/lenient_values.ts";
 import { childOf, type Located, resolveRefs } from "../document/references.ts";
 import { encodingOf, styleOf, swaggerStyleOf } from "./openapi_serialization.ts";
 
@@ -84,7 +84,7 @@ export function parameterKey(place: string, name: string): string {
 
 /** Swagger 2.0 gives the media type of a body or a form on the operation, or for the whole API. */
 function withConsumedType(input: Input, root: Located, { operation }: Endpoint): Input {
-  const consumes = listIn(objectIn(operation.value).consumes ?? objectIn(root.value).consumes).map(String);
+  const consumes = listIn(objectIn(operation.value).consumes ?? objectIn(root.value).consumes).map(stringOf);
   if (input.in === "formData") return { ...input, media_type: consumes.find((type) => /form/.test(type)) };
   const media_type = preferredOf(consumes);
   return input.in === "body" && media_type !== "application/json" ? { ...input, media_type } : input;
