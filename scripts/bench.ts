@@ -3,6 +3,7 @@ import { benchBacklog } from "./bench/backlog.ts";
 import { benchCalls } from "./bench/calls.ts";
 import { benchChecks } from "./bench/checks.ts";
 import { benchPostgres, benchSqlite } from "./bench/contention.ts";
+import { benchHooks } from "./bench/hooks.ts";
 import { benchKnowledge } from "./bench/knowledge.ts";
 import { benchLaunch } from "./bench/launch.ts";
 import { benchMemory } from "./bench/memory.ts";
@@ -15,6 +16,7 @@ import { runTask } from "./task.ts";
 
 const PARTS = {
   launch: benchLaunch,
+  hooks: benchHooks,
   calls: benchCalls,
   knowledge: benchKnowledge,
   scale: benchScale,

@@ -117,7 +117,7 @@ Deno.test("Deno's graph shows faults in type imports, dynamic imports and files 
 
 Deno.test("a hook loads neither the SDK nor a schema, and SQLite's users never load the PostgreSQL driver", () => {
   const heavyPackagesOf = (...files) => {
-    const loaded = packagesLoadedWith(source, ["main.ts", "src/store/sqlite/store.ts", ...files]);
+    const loaded = packagesLoadedWith(source, ["main.ts", "src/cli/run.ts", "src/store/sqlite/store.ts", ...files]);
     return ["@modelcontextprotocol/sdk", "zod", "pg"].filter((name) => loaded.has(name));
   };
   assert.deepEqual(heavyPackagesOf("src/cli/commands/hook.ts", "src/workflows/attention/unfinished_work.ts"), []);
@@ -128,6 +128,20 @@ Deno.test("a hook loads neither the SDK nor a schema, and SQLite's users never l
     "zod",
   ]);
   assert.deepEqual(heavyPackagesOf("src/store/postgres/store.ts"), ["pg"]);
+});
+
+// Each of these takes Deno longer to load than a hook may take in all.
+Deno.test("an idle hook loads neither node:crypto nor node:fs, and no hook of an ordinary call loads node:fs", () => {
+  const builtInsOf = (...files) => {
+    const loaded = new Set(files);
+    for (const file of loaded) {
+      for (const { target, kind } of source.get(file) ?? []) if (kind === "eager") loaded.add(target);
+    }
+    return ["node:crypto", "node:fs"].filter((name) => loaded.has(name));
+  };
+  assert.deepEqual(builtInsOf("main.ts"), []);
+  const hook = ["src/cli/run.ts", "src/cli/commands/hook.ts", "src/hooks/after_tool.ts", "src/hooks/before_tool.ts"];
+  assert.deepEqual(builtInsOf(...hook, "src/store/sqlite/store.ts", "src/workspace/stream_kinds.ts"), ["node:crypto"]);
 });
 
 // The minifier inlines a `using` whose variable is used once, and the resource is then never closed.

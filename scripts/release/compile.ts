@@ -6,6 +6,9 @@ import { runTool } from "../project.ts";
 import { withPageScript } from "./page_script.ts";
 import { executableName } from "./targets.ts";
 
+/** What main.ts loads when it has not answered by itself. */
+const COMMANDS_ENTRY = "src/cli/run.ts";
+
 export interface Compiler {
   command: string;
   version: string;
@@ -35,10 +38,17 @@ export async function bundle(
   entry = "main.ts",
   moreFlags: string[] = [],
 ): Promise<string> {
-  const split = form === "chunks" ? ["--code-splitting"] : [];
-  await runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...split, ...moreFlags, "--outdir", folder, entry]);
+  const write = (...args: string[]): Promise<string> =>
+    runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...moreFlags, "--outdir", folder, ...args]);
+  if (form === "script") await write(entry);
+  // Split along with the rest, the little that the entry needs would be strewn over dozens of chunks.
+  else {await Promise.all([
+      write(`--external=./${COMMANDS_ENTRY}`, entry),
+      write("--code-splitting", COMMANDS_ENTRY),
+    ]);}
   for (const path of filesBelow(folder).filter((name) => name.endsWith(".js")).map((name) => join(folder, name))) {
-    Deno.writeTextFileSync(path, await withPageScript(deferRequire(Deno.readTextFileSync(path))));
+    const code = deferRequire(Deno.readTextFileSync(path)).replace(`"./${COMMANDS_ENTRY}"`, '"./run.js"');
+    Deno.writeTextFileSync(path, await withPageScript(code));
     // The compiler embeds modification times; without this no two builds would be equal.
     Deno.utimeSync(path, 0, 0);
   }

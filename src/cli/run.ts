@@ -5,6 +5,7 @@ import { type CommandEntry, DEFAULT_COMMAND, parseCommandLine, UsageError } from
 import { COMMANDS } from "./commands/table.ts";
 import { commandHelp, overview } from "./help.ts";
 import { print, warn, warnOfRefusal } from "./output.ts";
+import { useAsStdin } from "./stdin.ts";
 
 function asksForHelp(args: string[]): boolean {
   return args.includes("--help") || args.includes("-h");
@@ -50,8 +51,9 @@ function showOverview(args: string[]): number {
   return 2;
 }
 
-/** Turns a command line into one command's exit code. */
-export async function run(args: string[]): Promise<number> {
+/** Turns a command line into one command's exit code. `input` is standard input, if that has been read already. */
+export async function run(args: string[], input?: Uint8Array): Promise<number> {
+  useAsStdin(input);
   const [first = "", second] = args;
   if (first === "--version" || first === "-V") {
     print(`${PROGRAM_NAME} ${VERSION} (${TARGET}, deno ${Deno.version.deno})`);

@@ -6,10 +6,8 @@ import { isObject, parseJson } from "../platform/json.ts";
 import { requirePrivateDirectory } from "../platform/private_files.ts";
 import type { Launch } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { decodeText } from "../platform/text.ts";
-import type { Registration } from "./registration.ts";
 import { type Profile, PROFILES } from "../tools/profiles.ts";
-import { readPrivate, readRegistrationBytes, REGISTRATION_FILE } from "./registration_file.ts";
+import { readPrivate, REGISTRATION_FILE, workspaceOfRegistration } from "./registration_file.ts";
 
 export const CURRENT_FILE = "current.json";
 export const PROGRAM_FOLDER = "bin";
@@ -49,7 +47,7 @@ export function readCurrentSetup(home: string): CurrentSetup {
     });
   }
   requirePrivateDirectory(home);
-  const current = parseJson(decodeText(readPrivate(path, "REGISTRATION_DIGEST_DRIFT")));
+  const current = parseJson(new TextDecoder().decode(readPrivate(path, "REGISTRATION_DIGEST_DRIFT")));
   if (isCurrentSetup(current)) return current;
   throw new Refusal("REGISTRATION_DIGEST_DRIFT", `${path} is not a file that init wrote`, {
     next_action: "Remove it, and run init again with --from the latest registration and each --host.",
@@ -60,11 +58,9 @@ export function registrationPathOf(home: string, setupName: string): string {
   return join(home, setupName, REGISTRATION_FILE);
 }
 
-/** Bytes that match their digest were checked against the registration's schema when they were written. */
 export function workspaceOfInstallation(home: string): string {
   const { setup, registration_sha256 } = readCurrentSetup(home);
-  const bytes = readRegistrationBytes(registrationPathOf(home, setup), registration_sha256);
-  return (JSON.parse(decodeText(bytes)) as Registration).workspace_root;
+  return workspaceOfRegistration(registrationPathOf(home, setup), registration_sha256);
 }
 
 /** The installation that holds this copy of the program, either as its current one or among its releases. */

@@ -1,11 +1,10 @@
 import { basename, dirname, join } from "node:path";
-import { sha256 } from "../platform/digest.ts";
+import { smallSha256 } from "../platform/small_digest.ts";
 import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../platform/files.ts";
 import { isObject, parseJson } from "../platform/json.ts";
 import { requirePrivateFile } from "../platform/private_files.ts";
 import type { Launch } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { decodeText } from "../platform/text.ts";
 
 export const REGISTRATION_FILE = "registration.json";
 export const DESCRIPTOR_FILE = "mcp-server.json";
@@ -20,7 +19,7 @@ export function readPrivate(path: string, code: Refusal["code"]): Uint8Array {
 }
 
 export function readReceipt(folder: string): unknown {
-  return parseJson(decodeText(readPrivate(join(folder, RECEIPT_FILE), DRIFT)));
+  return parseJson(new TextDecoder().decode(readPrivate(join(folder, RECEIPT_FILE), DRIFT)));
 }
 
 function digestInReceipt(folder: string, field: string): string {
@@ -34,7 +33,7 @@ function digestInReceipt(folder: string, field: string): string {
 function readVerified(path: string, field: string, pinnedDigest?: string): Uint8Array {
   const bytes = readPrivate(path, DRIFT);
   const expected = pinnedDigest?.toLowerCase() ?? digestInReceipt(dirname(path), field);
-  const actual = sha256(bytes);
+  const actual = smallSha256(bytes);
   if (expected === actual) return bytes;
   throw new Refusal(DRIFT, `SHA-256 of ${path}: expected ${expected}, actual ${actual}`, { expected, actual });
 }
@@ -48,7 +47,12 @@ export function readRegistrationBytes(path: string, pinnedDigest: string | undef
   return readVerified(path, "registration_sha256", pinnedDigest);
 }
 
+/** Bytes that match their digest were checked against the registration's schema when they were written. */
+export function workspaceOfRegistration(path: string, pinnedDigest: string | undefined): string {
+  return JSON.parse(new TextDecoder().decode(readRegistrationBytes(path, pinnedDigest))).workspace_root;
+}
+
 export function readDescriptor(registrationPath: string): Launch {
   const bytes = readVerified(join(dirname(registrationPath), DESCRIPTOR_FILE), "descriptor_sha256");
-  return JSON.parse(decodeText(bytes)) as Launch;
+  return JSON.parse(new TextDecoder().decode(bytes)) as Launch;
 }

@@ -4,7 +4,7 @@ import { requirePrivateDirectory } from "../platform/private_files.ts";
 import { type Launch, launchOf, programPath, withArguments } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { commandLine } from "../platform/shell.ts";
-import { decodeText } from "../platform/text.ts";
+import { decodeText } from "../platform/decoding.ts";
 import { TOOL_GROUPS, type ToolGroup } from "../tools/tool.ts";
 import {
   type CurrentSetup,

@@ -11,7 +11,8 @@ import { type LocalFiles, nameFor } from "../workflows/projects/local_files.ts";
 import { ofProject, type Project } from "../workflows/projects/project.ts";
 import type { HookContext } from "./context.ts";
 import type { EndedCall, HostCall, ShellLine } from "./events.ts";
-import { mayRunCheck, projectsOfLine, readLine } from "./project_lines.ts";
+import { projectsOfLine, readLine } from "./project_lines.ts";
+import { mayRunCheck } from "./relevance.ts";
 
 /** A line with a check in it, from its start until its end is on record. */
 interface Started {

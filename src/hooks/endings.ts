@@ -12,7 +12,8 @@ import type { HookContext } from "./context.ts";
 import { digestedCalls, type DigestedEnding } from "./ended_calls.ts";
 import type { HookEvent } from "./events.ts";
 import { callKeyOf, pendingName } from "./once_pending.ts";
-import { filesOfSession, mayRunCheck, projectsOfLine } from "./project_lines.ts";
+import { filesOfSession, projectsOfLine } from "./project_lines.ts";
+import { mayRunCheck } from "./relevance.ts";
 
 export interface Recorded {
   agent: Agent;

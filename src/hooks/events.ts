@@ -25,6 +25,8 @@ export interface HostCall {
   input: unknown;
   /** Absent from a `shell` call that has no line of its own, such as input for a running command. */
   shell?: ShellLine;
+  /** It has no `shell` because its line was too long to read whole, so it may run anything. */
+  hasUnreadLine?: true;
   /** The server's own name, without the host's prefixes. */
   mcp?: { server: string; tool: string };
 }
@@ -91,6 +93,9 @@ export interface Translator {
 
 /** How every blocked stop is explained. */
 export const SENDING_BACK = "packr: files changed in this turn, and the project's checks have not passed on them.";
+
+/** Stands for what was left out of a very large event. */
+export const ABRIDGED = "[packr left out the value with the digest]";
 
 const MAX_NAME_CHARS = 128;
 

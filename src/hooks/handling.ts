@@ -1,7 +1,7 @@
 import type { HookContext } from "./context.ts";
 import type { Answer, HookEvent, HookMoment } from "./events.ts";
-import { filesOfSession, mayRunCheck, projectsOfLine } from "./project_lines.ts";
-import { isRelevant } from "./relevance.ts";
+import { filesOfSession, projectsOfLine } from "./project_lines.ts";
+import { isRelevant, mayBearOnRules, mayRunCheck } from "./relevance.ts";
 
 type Handler = (event: HookEvent, context: HookContext) => Promise<Answer>;
 
@@ -24,7 +24,7 @@ async function answerOfMoment(event: HookEvent, context: HookContext): Promise<A
 export async function handle(event: HookEvent, context: HookContext): Promise<Answer> {
   const answer = await answerOfMoment(event, context);
   const { call, cwd } = event;
-  if (!(call?.shell || call?.mcp) || answer.denial) return answer;
+  if (!call || !mayBearOnRules(call) || answer.denial) return answer;
   const { shell } = call;
   const session = filesOfSession(event, context);
   const around = await projectsOfLine(session, shell, cwd);

@@ -1,14 +1,12 @@
 // The before-hook's part in once rules. A guarded call runs only if it was reserved, so any failure here denies it.
-import { coreOf } from "../domain/operations/matching.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
 import type { GuardedCall } from "../workflows/operations/guarded_calls.ts";
 import type { LocalFiles } from "../workflows/projects/local_files.ts";
-import type { Project } from "../workflows/projects/project.ts";
 import type { SessionProjects } from "../workflows/projects/session_projects.ts";
 import { type HookContext, sessionOf } from "./context.ts";
 import type { Answer, HookEvent, HostCall } from "./events.ts";
 import { callKeyOf, type Pending, pendingName } from "./once_pending.ts";
-import { mayHoldWords } from "./project_lines.ts";
+import { mayBeGuarded } from "./relevance.ts";
 
 /** A command for the person must not come last, because Codex adds words of its own to the last line. */
 export function denialFor(error: unknown): Answer {
@@ -16,19 +14,15 @@ export function denialFor(error: unknown): Answer {
   return { denial: `${code}: ${message}\n${next_action}\nNothing in this call ran.` };
 }
 
-function mayBeGuarded({ shell, mcp }: HostCall, { rules }: Project): boolean {
-  const line = shell?.line.toLowerCase();
-  return rules.once.some(({ commands, tool }) =>
-    line === undefined
-      ? mcp && tool
-      : commands.some((words) => mayHoldWords(line, coreOf(words).map((word) => word.toLowerCase())))
-  );
-}
-
 /** A project whose file is broken is held to the rules that it last had. Throws what denies the call. */
 export async function guardedCallsOf({ call, cwd }: HookEvent, around: SessionProjects): Promise<GuardedCall[]> {
   const projects = [...around.projects, ...around.broken.flatMap(({ lastKnown }) => lastKnown ?? [])];
-  if (!call || !projects.some((project) => mayBeGuarded(call, project))) return [];
+  if (!call || !projects.some((project) => mayBeGuarded(call, project.rules))) return [];
+  if (call.hasUnreadLine) {
+    throw new Refusal("OPERATION_UNGUARDABLE", "This line is too long to tell whether a once rule speaks of it", {
+      next_action: "Put its data in a file, and run a short line.",
+    });
+  }
   const { guardedCommands, guardedToolCalls } = await import("../workflows/operations/guarded_calls.ts");
   const { shell, mcp, input } = call;
   const calls = shell ? guardedCommands(projects, shell) : mcp ? guardedToolCalls(projects, mcp, input, cwd) : [];

@@ -8,7 +8,8 @@ import {
 } from "../workflows/projects/session_projects.ts";
 import type { Answer, HookEvent } from "./events.ts";
 import { denialFor, guardedCallsOf } from "./once_before.ts";
-import { foldersOfCall, sessionKey } from "./project_lines.ts";
+import { foldersOfCall } from "./project_lines.ts";
+import { sessionKey } from "./session_key.ts";
 
 /** What the workspace remembers of the rules comes first, if that much of it can be read. */
 async function knownProjects(event: HookEvent, host: string, workspace: string | undefined): Promise<SessionProjects> {

@@ -37,13 +37,15 @@ function personCommandIn(args: string[]): string | undefined {
 }
 
 /** This runs before every shell call, so the parser is loaded only for a line that has all the words. */
-export async function denyPersonCommand({ call }: HookEvent): Promise<Answer | undefined> {
-  if (!call?.shell) return undefined;
-  const { line, dialect } = call.shell;
-  if (!PERSON_COMMANDS.some((command) => command.split(" ").every((word) => line.includes(word)))) return undefined;
-  const ownName = fileNameOf(programPath());
-  if (![PROGRAM_NAME, ownName].some((name) => line.toLowerCase().includes(name))) return undefined;
+export function mayHoldPersonCommand(line: string): boolean {
+  if (!PERSON_COMMANDS.some((command) => command.split(" ").every((word) => line.includes(word)))) return false;
+  return [PROGRAM_NAME, fileNameOf(programPath())].some((name) => line.toLowerCase().includes(name));
+}
 
+export async function denyPersonCommand({ call }: HookEvent): Promise<Answer | undefined> {
+  if (!call?.shell || !mayHoldPersonCommand(call.shell.line)) return undefined;
+  const { line, dialect } = call.shell;
+  const ownName = fileNameOf(programPath());
   const { invocationsIn } = await import("../adapters/shell/invocations.ts");
   const isOurs = (fileName: string): boolean => fileName === ownName || OUR_FILE.test(fileName);
   const command = invocationsIn(line, dialect, isOurs).map(personCommandIn).find(Boolean);

@@ -1,7 +1,9 @@
-// Most events need nothing from us. These rules load no store, so that such a hook ends as early as it can.
+// Most events need nothing from us. These rules load no store and no parser, so that such a hook ends as early as it can.
+import { coreOf } from "../adapters/shell/launchers.ts";
+import type { Rules } from "../config/rules.ts";
 import { SERVER_NAME } from "../platform/program.ts";
 import { hasProof, takesProof } from "../tools/proofs.ts";
-import type { HookEvent, HostCall } from "./events.ts";
+import type { HookEvent, HostCall, ShellLine } from "./events.ts";
 
 /** A person may name the server anything that holds our name. */
 export function isOurTool({ mcp }: HostCall): boolean {
@@ -22,4 +24,34 @@ export function isActing({ kind }: HostCall): boolean {
 export function isRelevant({ moment, call, ended }: HookEvent, enforce: boolean): boolean {
   if (call) return needsProof(call) || (enforce && isActing(call));
   return moment !== "after_tool" || !ended.every(isOurTool);
+}
+
+export function mayBearOnRules({ shell, mcp, hasUnreadLine }: HostCall): boolean {
+  return Boolean(shell || mcp || hasUnreadLine);
+}
+
+export function mayChangeFolder({ line }: ShellLine): boolean {
+  return /\b(cd|pushd)\b/.test(line);
+}
+
+/** Whether the line holds all of these words, however it quotes them. It may still only mention them. */
+function mayHoldWords(line: string, words: string[]): boolean {
+  const bare = (text: string): string => text.replace(/\\\n|["'\\/\0$]/g, "");
+  const text = bare(line);
+  return words.every((word) => text.includes(bare(word)));
+}
+
+export function mayRunCheck({ line }: ShellLine, { checks }: Rules): boolean {
+  return checks.some(({ spellings }) =>
+    spellings.some((steps) => steps.every(({ words }) => mayHoldWords(line, words)))
+  );
+}
+
+export function mayBeGuarded({ shell, mcp, hasUnreadLine }: HostCall, { once }: Rules): boolean {
+  const line = shell?.line.toLowerCase();
+  return once.some(({ commands, tool }) => {
+    if (hasUnreadLine) return commands.length > 0;
+    if (line === undefined) return mcp && tool;
+    return commands.some((words) => mayHoldWords(line, coreOf(words).map((word) => word.toLowerCase())));
+  });
 }

@@ -11,7 +11,8 @@ import { briefingFor } from "../workflows/tasks/briefing.ts";
 import { namesOfProject, placeOf } from "../workflows/tasks/projects.ts";
 import { type HookContext, sessionOf } from "./context.ts";
 import type { Answer, HookEvent } from "./events.ts";
-import { filesOfSession, sessionKey } from "./project_lines.ts";
+import { filesOfSession } from "./project_lines.ts";
+import { sessionKey } from "./session_key.ts";
 import { asLines } from "./wording.ts";
 
 /** The compact profile may add a sentence of this size, and a command line. */

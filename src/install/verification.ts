@@ -3,7 +3,7 @@ import { sha256, sha256OfFile } from "../platform/digest.ts";
 import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../platform/files.ts";
 import { programPath, TARGET } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { decodeText } from "../platform/text.ts";
+import { decodeText } from "../platform/decoding.ts";
 import { LISTED_TOOLS } from "../tools/listed_tools.ts";
 import {
   type Catalog,

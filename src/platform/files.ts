@@ -14,6 +14,15 @@ export function statIfPresent(path: string): Deno.FileInfo | undefined {
   }
 }
 
+/** A file or a whole folder. This is not node:fs's `rmSync`, because a hook cannot afford to load that module. */
+export function removeIfPresent(path: string): void {
+  try {
+    Deno.removeSync(path, { recursive: true });
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+  }
+}
+
 /** Reads a regular file whole. Anything else is refused first, because a pipe or a device may never end. */
 export function readBounded(
   path: string,

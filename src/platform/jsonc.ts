@@ -1,5 +1,5 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { decodeText } from "./text.ts";
+import { decodeText } from "./decoding.ts";
 
 /** Reads JSON that a person wrote: comments and trailing commas are fine. Throws a SyntaxError that names the line. */
 export function parseJsonc(bytes: Uint8Array): unknown {

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { basename, dirname, join } from "node:path";
 import { statIfPresent } from "./files.ts";
 import type { Privacy } from "./privacy/privacy.ts";
@@ -63,7 +62,7 @@ function createPrivateFile(path: string, content: string | Uint8Array): void {
 
 function stagingFor(path: string): string {
   ensureDirectory(dirname(path));
-  return join(dirname(path), `.${basename(path)}.${randomUUID()}`);
+  return join(dirname(path), `.${basename(path)}.${crypto.randomUUID()}`);
 }
 
 /** Builds something under a temporary name beside `path` and moves it there, so that it appears whole or not at all. */

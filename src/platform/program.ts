@@ -11,7 +11,9 @@ export const VERSION: string = manifest.version;
 export const MINIMUM_DENO = "2.9.6";
 
 export function isSupportedDeno(version: string): boolean {
-  return version.localeCompare(MINIMUM_DENO, "en", { numeric: true }) >= 0;
+  // A numeric collation would do this in one call, and takes several milliseconds to load.
+  const padded = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(6, "0"));
+  return padded(version) >= padded(MINIMUM_DENO);
 }
 
 /** `portable` is the script form, which any Deno runs; a compiled program has its compiler's target. */

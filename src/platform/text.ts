@@ -1,13 +1,7 @@
 import { Buffer } from "node:buffer";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
 /** For any name that a caller chooses. */
 export const MAX_ID_CHARS = 128;
-
-/** Text as editors and PowerShell save it: UTF-8, or UTF-8 or UTF-16 with a byte order mark. */
-export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes);
-}
 
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true });
 

@@ -3,7 +3,7 @@ import ignore from "ignore";
 import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../../platform/files.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { checkoutOf, foldersUpFrom } from "../../platform/repository.ts";
-import { decodeText } from "../../platform/text.ts";
+import { decodeText } from "../../platform/decoding.ts";
 
 const MAX_LISTED_ENTRIES = 20_000;
 const NOT_SOURCE = /^(\..*|node_modules|vendor|target|dist|build|venv|site-packages)$/;

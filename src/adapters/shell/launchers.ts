@@ -48,3 +48,14 @@ export function formsOf(words: string[]): string[][] {
   }
   return forms;
 }
+
+/** A package may be started with its version, as in `npx vercel@latest`. */
+export function programNameOf(word: string): string {
+  return fileNameOf(word).replace(/(?<=.)@[\w.^~-]+$/, "");
+}
+
+/** The words that any spelling of a declared command holds. */
+export function coreOf(declared: string[]): string[] {
+  const [program = "", ...rest] = formsOf(declared).at(-1) as string[];
+  return [programNameOf(program), ...rest];
+}

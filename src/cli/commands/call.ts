@@ -16,7 +16,7 @@ import { printJson, warn, warnOfRefusal } from "../output.ts";
 import { readStdin } from "../stdin.ts";
 
 async function readArguments(operand: string): Promise<JsonObject> {
-  const bytes = operand === "-" ? await readStdin(MAX_LINE_BYTES) : Buffer.from(operand);
+  const bytes = operand === "-" ? readStdin(MAX_LINE_BYTES) : Buffer.from(operand);
   return parseDocument("arguments", bytes, z.record(z.string(), z.unknown()), "INVALID_ARGUMENTS");
 }
 

@@ -5,21 +5,19 @@ import { databasePathOf } from "../../config/state_directory.ts";
 import { type Answer, readEvent, writeAnswer } from "../../hooks/events.ts";
 import { handle } from "../../hooks/handling.ts";
 import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
+import { parseEvent } from "../../hooks/large_events.ts";
 import { denyPersonCommand } from "../../hooks/person_commands.ts";
 import { sleep } from "../../platform/clock.ts";
-import { type JsonObject, parseJson } from "../../platform/json.ts";
+import type { JsonObject } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
-import { decodeText } from "../../platform/text.ts";
 import { adviceWhenBusy } from "../../store/lock_holder.ts";
 import { openWorkspace, requireFolder } from "../../workspace/workspace.ts";
 import { defineCommand, oneOf } from "../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../location.ts";
 import { print } from "../output.ts";
 import { PROFILE_OPTION } from "../profile_option.ts";
-import { readStdin } from "../stdin.ts";
+import { MAX_EVENT_BYTES, readStdin } from "../stdin.ts";
 
-/** An event carries a tool's whole output, which may hold images. */
-const MAX_EVENT_BYTES = 64 * 1_048_576;
 const STORE_DEADLINE_MS = 5000;
 
 async function giveUp(setup: Setup): Promise<never> {
@@ -60,7 +58,7 @@ export const command = defineCommand({
   async run(values) {
     const host = oneOf("--host", values.host, Object.keys(TRANSLATORS) as HookHost[]);
     const location = locationOf(values);
-    const input = parseJson(decodeText(await readStdin(MAX_EVENT_BYTES)));
+    const input = parseEvent(readStdin(MAX_EVENT_BYTES));
     if (input === undefined) throw new Refusal("INVALID_ARGUMENTS", "The hook event on standard input is not JSON");
     const event = readEvent(input, TRANSLATORS[host]);
     if (!event) return print("{}");

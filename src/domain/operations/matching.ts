@@ -1,7 +1,6 @@
 // Whether a once rule speaks of a call, and what makes two such calls the same.
 import { isAbsolute, posix, resolve } from "node:path";
-import { fileNameOf } from "../../adapters/shell/command.ts";
-import { formsOf } from "../../adapters/shell/launchers.ts";
+import { formsOf, programNameOf } from "../../adapters/shell/launchers.ts";
 import type { OnceRule } from "../../config/rules.ts";
 import { digestOfJson } from "../../platform/digest.ts";
 import { isObject } from "../../platform/json.ts";
@@ -27,11 +26,6 @@ function slashed(path: string): string {
   return posix.normalize(path.replaceAll("\\", "/"));
 }
 
-/** A package may be started with its version, as in `npx vercel@latest`. */
-function programNameOf(word: string): string {
-  return fileNameOf(word).replace(/(?<=.)@[\w.^~-]+$/, "");
-}
-
 function isOwnScript(word: string, declared: string, { root, folder, realPath }: Place): boolean {
   if (!declared.includes("/") || (folder === undefined && !isAbsolute(word))) return false;
   return realPath(resolve(folder ?? "", slashed(word))) === realPath(resolve(root, declared));
@@ -45,12 +39,6 @@ function isProgram(word: string, declared: string, place: Place): boolean {
   if (path === wanted || hasNoPlainPath(word) || hasNoPlainPath(declared)) return true;
   if (isOwnScript(word, declared, place)) return true;
   return place.folder === undefined && !isAbsolute(word);
-}
-
-/** The words that any spelling of a declared command holds. */
-export function coreOf(declared: string[]): string[] {
-  const [program = "", ...rest] = formsOf(declared).at(-1) as string[];
-  return [programNameOf(program), ...rest];
 }
 
 export function matchOfCommand(rule: OnceRule, words: string[], place: Place): Match | undefined {

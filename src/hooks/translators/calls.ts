@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../../platform/json.ts";
-import { type CallKind, type HostCall, nameIn, objectIn, type ShellLine, textIn } from "../events.ts";
+import { ABRIDGED, type CallKind, type HostCall, nameIn, objectIn, type ShellLine, textIn } from "../events.ts";
 
 /** A host's own tools. One that is not listed is of the kind `other`. */
 export type ToolKinds = Record<"shell" | "edit" | "read", string[]>;
@@ -30,7 +30,9 @@ export function callIn(event: JsonObject, kinds: ToolKinds, mcp: HostCall["mcp"]
 
 export function withShellLine(call: HostCall, folder: string | undefined, dialect: ShellLine["dialect"]): HostCall {
   const line = textIn(objectIn(call.input).command);
-  return call.kind === "shell" && line !== undefined ? { ...call, shell: { line, folder, dialect } } : call;
+  if (call.kind !== "shell") return call;
+  if ((line ?? textIn(call.input))?.includes(ABRIDGED)) return { ...call, hasUnreadLine: true };
+  return line === undefined ? call : { ...call, shell: { line, folder, dialect } };
 }
 
 /** The shell of a host that has one shell tool on every system. */

@@ -1,6 +1,4 @@
 // Reads the end of Codex's transcript, a file of JSON lines, into what it says about each call.
-import { Buffer } from "node:buffer";
-import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { type JsonObject, parseJson } from "../../platform/json.ts";
 import { objectIn, textIn } from "../events.ts";
 
@@ -20,15 +18,16 @@ export interface RecordedCall {
 
 function tailOf(path: string): string {
   try {
-    const stats = statSync(path);
+    const { isFile, size } = Deno.statSync(path);
     // Opening a pipe would wait for a writer.
-    if (!stats.isFile()) return "";
-    const tail = Buffer.alloc(Math.min(stats.size, TRANSCRIPT_TAIL_BYTES));
-    const file = openSync(path, "r");
+    if (!isFile) return "";
+    const tail = new Uint8Array(Math.min(size, TRANSCRIPT_TAIL_BYTES));
+    const file = Deno.openSync(path);
     try {
-      return tail.toString("utf8", 0, readSync(file, tail, 0, tail.length, stats.size - tail.length));
+      file.seekSync(size - tail.length, Deno.SeekMode.Start);
+      return new TextDecoder().decode(tail.subarray(0, file.readSync(tail) ?? 0));
     } finally {
-      closeSync(file);
+      file.close();
     }
   } catch {
     // A session may keep no transcript, and then its outcomes are unknown.

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { sha256 } from "../../platform/digest.ts";
+import { smallSha256 } from "../../platform/small_digest.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { SERVER_NAME } from "../../platform/program.ts";
 import { type Ending, type HostCall, objectIn, textIn, type Translator } from "../events.ts";
@@ -44,7 +44,7 @@ function endingOf(call: HostCall, { llmContent, returnDisplay, error }: JsonObje
 
 /** A call has no ID, but its event is stamped to the millisecond: a second delivery has the stamp, a repeat another. */
 function keyOfEvent(call: HostCall, { timestamp, tool_response }: JsonObject): string {
-  return timestamp ? sha256(JSON.stringify([timestamp, call.tool, call.input, tool_response])) : keyOf(call);
+  return timestamp ? smallSha256(JSON.stringify([timestamp, call.tool, call.input, tool_response])) : keyOf(call);
 }
 
 export const gemini: Translator = {

@@ -1,10 +1,9 @@
 // What the hooks remember of a project and a session lies in small files beside the store, and is no part of the record.
 // It is about this machine's folders, and has to be readable while the store is not.
-import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { stateDirectoryOf } from "../../config/state_directory.ts";
-import { sha256 } from "../../platform/digest.ts";
-import { statIfPresent } from "../../platform/files.ts";
+import { smallSha256 } from "../../platform/small_digest.ts";
+import { removeIfPresent, statIfPresent } from "../../platform/files.ts";
 import { parseJson } from "../../platform/json.ts";
 import { replacePrivateFile, writePrivateFileOnce } from "../../platform/private_files.ts";
 
@@ -14,7 +13,7 @@ const KEPT_SESSION_DAYS = 30;
 
 /** A file name for any text. */
 export function nameFor(...parts: string[]): string {
-  return sha256(parts.join("\n")).slice(0, NAME_CHARS);
+  return smallSha256(parts.join("\n")).slice(0, NAME_CHARS);
 }
 
 /** A folder of JSON files below a workspace's state folder. */
@@ -31,7 +30,7 @@ export class LocalFiles {
   }
 
   names(): string[] {
-    return statIfPresent(this.path) ? readdirSync(this.path) : [];
+    return statIfPresent(this.path) ? [...Deno.readDirSync(this.path)].map(({ name }) => name).sort() : [];
   }
 
   /** In milliseconds, by the file system's clock. */
@@ -64,7 +63,7 @@ export class LocalFiles {
   }
 
   remove(name: string): void {
-    rmSync(join(this.path, name), { force: true, recursive: true });
+    removeIfPresent(join(this.path, name));
   }
 }
 

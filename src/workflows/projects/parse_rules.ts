@@ -6,7 +6,7 @@ import { type DeclaredRules, rulesSchema } from "../../config/rules_schema.ts";
 import { stepsOf } from "../../domain/checks/steps.ts";
 import { jsonPath } from "../../platform/json.ts";
 import { type Problem, refuseProblems } from "../../platform/refusal.ts";
-import { decodeText } from "../../platform/text.ts";
+import { decodeText } from "../../platform/decoding.ts";
 
 /** A parser keeps the last of two equal keys, and makes `__proto__` no key at all. Either would lose a rule unseen. */
 function lostKeys(text: string): Problem[] {

@@ -1,7 +1,7 @@
 // Finds the project that a folder lies in, and the rules that hold there.
 import { isAbsolute, join, relative } from "node:path";
 import { type Rules, RULES_FILE } from "../../config/rules.ts";
-import { sha256 } from "../../platform/digest.ts";
+import { smallSha256 } from "../../platform/small_digest.ts";
 import { readBounded, statIfPresent } from "../../platform/files.ts";
 import { asRefusal, Refusal } from "../../platform/refusal.ts";
 import { checkoutOf, foldersUpFrom, repositoryRootOf } from "../../platform/repository.ts";
@@ -55,7 +55,7 @@ function hasRulesFile(folder: string): boolean {
 
 function rulesBytes(root: string): { bytes: Uint8Array; digest: string } {
   const bytes = readBounded(join(root, RULES_FILE), MAX_RULES_BYTES, "RULES_INVALID");
-  return { bytes, digest: `${RULES_FORM}:${sha256(bytes)}` };
+  return { bytes, digest: `${RULES_FORM}:${smallSha256(bytes)}` };
 }
 
 /** The file as it is now. Its last reading is remembered, because the schema and the parser are slow to load. */
@@ -111,6 +111,17 @@ export function pinnedProjects(session: LocalFiles): Project[] {
   return session.names().filter((name) => name.endsWith(PIN_SUFFIX)).flatMap((name) =>
     session.read<Project>(name) ?? []
   );
+}
+
+/** The same, unless the folder lies in a project that the session has yet to meet. It parses no rules. */
+export function pinnedProjectsIfAll(session: LocalFiles, folder: string | undefined): Project[] | undefined {
+  const pinned = pinnedProjects(session);
+  const start = realFolder(folder);
+  for (const root of start ? foldersUpFrom(start) : []) {
+    if (pinned.some((project) => project.root === root)) break;
+    if (hasRulesFile(root)) return undefined;
+  }
+  return pinned;
 }
 
 /** The digest of the file as it is now, if that is not the one that the project's rules came from. */

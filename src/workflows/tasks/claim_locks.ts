@@ -1,10 +1,9 @@
 // A server keeps a lock on one file for each task that it has claimed. The system drops the lock however the process
 // ends, so a task whose host was killed is known at once, on this machine, to be interrupted.
-import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stateDirectoryOf } from "../../config/state_directory.ts";
 import { digestOfJson } from "../../platform/digest.ts";
-import { statIfPresent } from "../../platform/files.ts";
+import { removeIfPresent, statIfPresent } from "../../platform/files.ts";
 import { ensureDirectory, ensurePrivateFile } from "../../platform/private_files.ts";
 
 export interface Claim {
@@ -36,7 +35,7 @@ export function dropClaim(claim: Claim): void {
   const path = pathOf(claim);
   heldFiles.get(path)?.close();
   heldFiles.delete(path);
-  rmSync(path, { force: true });
+  removeIfPresent(path);
 }
 
 /** Undefined when this machine cannot tell: the task was claimed on another, or from the command line. */

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { readBounded } from "../../../platform/files.ts";
 import { storableText } from "../../../platform/json.ts";
 import { Refusal } from "../../../platform/refusal.ts";
-import { decodeText } from "../../../platform/text.ts";
+import { decodeText } from "../../../platform/decoding.ts";
 import { Leak, MIN_LEAK_CHARS } from "../../../workspace/redaction/leak.ts";
 import { redact, type Redaction } from "../../../workspace/redaction/redact.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
