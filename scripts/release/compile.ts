@@ -28,6 +28,14 @@ function deferRequire(code: string): string {
   );
 }
 
+/** The SDK imports these for a validator that src/mcp/server.ts replaces. To load them would slow every start. */
+export const UNUSED_PACKAGES = ["--external=ajv", "--external=ajv-formats"];
+
+/** The text keeps its length, so that the source map stays true. */
+function withoutUnusedImports(code: string): string {
+  return code.replace(/import (\w+) from"ajv(?:-formats)?";/g, (whole, name) => `var ${name};`.padEnd(whole.length));
+}
+
 /**
  * Writes the program, minified, and returns its entry file. The portable package is one script. An executable holds
  * the same code in chunks, because even code that is never run is parsed when its file is loaded.
@@ -38,8 +46,9 @@ export async function bundle(
   entry = "main.ts",
   moreFlags: string[] = [],
 ): Promise<string> {
+  const flags = entry === "main.ts" ? [...UNUSED_PACKAGES, ...moreFlags] : moreFlags;
   const write = (...args: string[]): Promise<string> =>
-    runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...moreFlags, "--outdir", folder, ...args]);
+    runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...flags, "--outdir", folder, ...args]);
   if (form === "script") await write(entry);
   // Split along with the rest, the little that the entry needs would be strewn over dozens of chunks.
   else {await Promise.all([
@@ -47,7 +56,10 @@ export async function bundle(
       write("--code-splitting", COMMANDS_ENTRY),
     ]);}
   for (const path of filesBelow(folder).filter((name) => name.endsWith(".js")).map((name) => join(folder, name))) {
-    const code = deferRequire(Deno.readTextFileSync(path)).replace(`"./${COMMANDS_ENTRY}"`, '"./run.js"');
+    const code = withoutUnusedImports(deferRequire(Deno.readTextFileSync(path))).replace(
+      `"./${COMMANDS_ENTRY}"`,
+      '"./run.js"',
+    );
     Deno.writeTextFileSync(path, await withPageScript(code));
     // The compiler embeds modification times; without this no two builds would be equal.
     Deno.utimeSync(path, 0, 0);

@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import { statIfPresent } from "../../src/platform/files.ts";
 import { PROJECT_ROOT, runTool } from "../project.ts";
+import { UNUSED_PACKAGES } from "./compile.ts";
 import { PAGE_BUNDLING } from "./page_script.ts";
 
 interface Manifest {
@@ -33,7 +34,9 @@ function noticeOf({ name, version, license, folder }: ReturnType<typeof packageO
 
 /** For the packages whose code is really in the bundle, which names each source file in a comment. */
 export async function thirdPartyNotices(): Promise<string> {
-  const bundles = [["bundle", "--frozen", "main.ts"], PAGE_BUNDLING].map((args) => runTool(Deno.execPath(), args));
+  const bundles = [["bundle", "--frozen", ...UNUSED_PACKAGES, "main.ts"], PAGE_BUNDLING].map((args) =>
+    runTool(Deno.execPath(), args)
+  );
   const code = (await Promise.all(bundles)).join("\n");
   const sources = [...code.matchAll(/^ *\/\/ (.+\.[cm]?js)$/gm)].map(([, path]) =>
     resolve(PROJECT_ROOT, path as string)

@@ -15,7 +15,7 @@ import { findLocation, LOCATION_OPTIONS } from "../location.ts";
 import { printJson, warn, warnOfRefusal } from "../output.ts";
 import { readStdin } from "../stdin.ts";
 
-async function readArguments(operand: string): Promise<JsonObject> {
+function readArguments(operand: string): JsonObject {
   const bytes = operand === "-" ? readStdin(MAX_LINE_BYTES) : Buffer.from(operand);
   return parseDocument("arguments", bytes, z.record(z.string(), z.unknown()), "INVALID_ARGUMENTS");
 }
@@ -54,7 +54,7 @@ export const command = defineCommand({
     if (values.describe) {
       return printJson({ name: tool.name, description: tool.description, inputSchema: tool.inputSchema });
     }
-    const args = await readArguments(operand);
+    const args = readArguments(operand);
     const { registration } = workspace.setup;
     const needsEnvelope = tool.group === "adapter" && registration !== undefined;
     const sent = needsEnvelope ? withEnvelope(args, values["operation-ref"], registration) : args;
