@@ -8,8 +8,7 @@ const MAX_TEXT_CHARS = 1000;
 
 const USE_SLASHES = "write / between folders, on Windows too";
 
-// A text that is too long is tested no further: some of the patterns below would take minutes over it.
-const text = z.string().trim().min(1, "must not be blank").max(MAX_TEXT_CHARS, { abort: true })
+const text = z.string().trim().min(1, "must not be blank").max(MAX_TEXT_CHARS)
   // JSON reads the \t of src\tests as a tab.
   .refine((value) => !/\p{Cc}/u.test(value), `must be one line, with no tab or control character; ${USE_SLASHES}`)
   .refine((value) => !/[\u00a0\u200b\u202f]/.test(value), "holds a no-break or zero-width space: type a plain one");
@@ -46,7 +45,8 @@ const pattern = text
   )
   .refine((value) => !/\\[\w*]/.test(value.replaceAll("\\\\", "")), USE_SLASHES)
   .refine(
-    (value) => !/\{.*,.*\}|\(.*\|.*\)|, /.test(value),
+    // An overlong text is refused already, and this test would take minutes over it.
+    (value) => value.length > MAX_TEXT_CHARS || !/\{.*,.*\}|\(.*\|.*\)|, /.test(value),
     'patterns are those of .gitignore, which has no {a,b}, (a|b) or "a, b": give one for each',
   )
   .refine((value) => !value.startsWith("#"), "must be a pattern, and not a comment");

@@ -99,7 +99,7 @@ Deno.test("a store of format 3, with every kind of stream, opens whole and goes 
   ]);
 
   await using session = await open(descriptor);
-  const { agents } = await session.call("agent", { action: "list" });
+  const { agents } = await cliJson("agent", "list", ...where);
   assert.equal(agents.find(({ name }) => name === "writer").verdict, "pause");
   const replayed = await session.send("vibepackr.sdk.analyze", site.envelope("recorded", { input_id: "empty" }));
   assert.deepEqual(outcome(replayed), ["OK", "INVALID_INPUT", CACHED]);
