@@ -139,7 +139,7 @@ Deno.test("an idle hook loads neither node:crypto nor node:fs, and no hook of an
     }
     return ["node:crypto", "node:fs"].filter((name) => loaded.has(name));
   };
-  assert.deepEqual(builtInsOf("main.ts"), []);
+  assert.deepEqual(builtInsOf("main.ts", "src/cli/idle_hook.ts"), []);
   const hook = ["src/cli/run.ts", "src/cli/commands/hook.ts", "src/hooks/after_tool.ts", "src/hooks/before_tool.ts"];
   assert.deepEqual(builtInsOf(...hook, "src/store/sqlite/store.ts", "src/workspace/stream_kinds.ts"), ["node:crypto"]);
 });

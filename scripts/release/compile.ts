@@ -6,8 +6,8 @@ import { runTool } from "../project.ts";
 import { withPageScript } from "./page_script.ts";
 import { executableName } from "./targets.ts";
 
-/** What main.ts loads when it has not answered by itself. */
-const COMMANDS_ENTRY = "src/cli/run.ts";
+/** What main.ts loads. Split along with the commands, the little that a hook needs would lie in dozens of chunks. */
+const [IDLE_HOOK, COMMANDS] = ["./src/cli/idle_hook.ts", "./src/cli/run.ts"];
 
 export interface Compiler {
   command: string;
@@ -50,16 +50,13 @@ export async function bundle(
   const write = (...args: string[]): Promise<string> =>
     runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...flags, "--outdir", folder, ...args]);
   if (form === "script") await write(entry);
-  // Split along with the rest, the little that the entry needs would be strewn over dozens of chunks.
-  else {await Promise.all([
-      write(`--external=./${COMMANDS_ENTRY}`, entry),
-      write("--code-splitting", COMMANDS_ENTRY),
-    ]);}
+  else {
+    const first = write(`--external=${IDLE_HOOK}`, `--external=${COMMANDS}`, entry);
+    await Promise.all([first, write(IDLE_HOOK), write("--code-splitting", COMMANDS)]);
+  }
   for (const path of filesBelow(folder).filter((name) => name.endsWith(".js")).map((name) => join(folder, name))) {
-    const code = withoutUnusedImports(deferRequire(Deno.readTextFileSync(path))).replace(
-      `"./${COMMANDS_ENTRY}"`,
-      '"./run.js"',
-    );
+    const code = withoutUnusedImports(deferRequire(Deno.readTextFileSync(path)))
+      .replace(/import\("\.\/src\/cli\/(\w+)\.ts"\)/g, 'import("./$1.js")');
     Deno.writeTextFileSync(path, await withPageScript(code));
     // The compiler embeds modification times; without this no two builds would be equal.
     Deno.utimeSync(path, 0, 0);

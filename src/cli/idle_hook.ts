@@ -1,16 +1,11 @@
-// The program's first step. An executable holds this file and its imports as one small module of their own, so nothing
-// here may import lazily, and only plain data may pass from here to the rest: see scripts/release/compile.ts.
+// Answers a hook that has nothing to do. This file is bundled whole with its imports, so none of them may load lazily.
 import { noteHostActivity } from "../config/host_activity.ts";
 import { workspaceOfInstallation } from "../config/installation.ts";
 import { workspaceOfRegistration } from "../config/registration_file.ts";
 import { readEvent } from "../hooks/events.ts";
 import { type HookHost, TRANSLATORS } from "../hooks/hosts.ts";
 import { isIdle } from "../hooks/idleness.ts";
-import { isObject, parseJson } from "../platform/json.ts";
-import { MAX_EVENT_BYTES, readAtMost } from "./stdin.ts";
-
-/** A larger event is rare, and would be parsed twice. */
-const MAX_IDLE_EVENT_BYTES = 262_144;
+import type { JsonObject } from "../platform/json.ts";
 
 /** The hook's command line as we write it for a host. Any other is left to the full parser. */
 interface HookLine {
@@ -25,8 +20,7 @@ const WORKSPACE_FROM: Record<string, (value: string, digest?: string) => string>
   "--registration": workspaceOfRegistration,
 };
 
-function hookLineIn([command, ...args]: string[]): HookLine | undefined {
-  if (command !== "hook") return undefined;
+function hookLineIn(args: string[]): HookLine | undefined {
   const words = args.filter((word) => word !== "--enforce");
   const options = new Map<string, string>();
   for (let place = 0; place < words.length; place += 2) options.set(words[place] as string, words[place + 1] ?? "");
@@ -44,31 +38,19 @@ function hookLineIn([command, ...args]: string[]): HookLine | undefined {
   };
 }
 
-function hasNothingToDo({ host, enforce, workspace }: HookLine, bytes: Uint8Array): boolean {
-  const input = bytes.length <= MAX_IDLE_EVENT_BYTES && parseJson(new TextDecoder().decode(bytes));
-  if (!isObject(input)) return false;
-  // Other events are hardly ever idle, and to read one of Codex's is to read its transcript.
-  const name = String(input.hook_event_name);
-  if (TRANSLATORS[host].moments[name] !== "before_tool" && name !== "PostToolBatch") return false;
-  const event = readEvent(input, TRANSLATORS[host]);
-  const root = workspace();
-  if (!event || !isIdle(event, { host, enforce, root })) return false;
-  noteHostActivity(root, host, "hook");
-  return true;
-}
-
-/** `input` is what was taken from standard input, if anything was. */
-export function answerIfIdle(args: string[]): { isAnswered: boolean; input?: Uint8Array } {
-  let input: Uint8Array | undefined;
+/** Returns whether it answered. `args` start with the command's name. */
+export function answerIfIdle(args: string[], input: JsonObject): boolean {
+  const line = hookLineIn(args.slice(1));
+  if (!line) return false;
+  const { host, enforce } = line;
   try {
-    const line = hookLineIn(args);
-    if (!line) return { isAnswered: false };
-    input = readAtMost(MAX_EVENT_BYTES + 1);
-    if (!hasNothingToDo(line, input)) return { isAnswered: false, input };
-    console.log("{}");
-    return { isAnswered: true };
+    const [event, root] = [readEvent(input, TRANSLATORS[host]), line.workspace()];
+    if (!event || !isIdle(event, { host, enforce, root })) return false;
+    noteHostActivity(root, host, "hook");
   } catch {
     // The hook command meets the same fault, and knows what to say of it and what to deny.
-    return { isAnswered: false, input };
+    return false;
   }
+  console.log("{}");
+  return true;
 }

@@ -82,6 +82,7 @@ export const command = defineCommand({
       ...attention.map(entryText),
       attention.length < total && `Shown: ${shown} of ${total} that need attention.${more}`,
       in_progress.length > 0 && inProgressText(in_progress),
+      in_progress.length === PAGE_ENTRIES && "For all that are in progress: mission list --state in_progress --all",
       checks && `CHECKS\n${checksTable(checks, [""])}`,
       countsText(counts, self_verified),
     ];

@@ -2,7 +2,7 @@ import { type Check, diagnose } from "../../../install/diagnosis.ts";
 import { checkProtocol } from "../../../mcp/self_connection.ts";
 import { createToolbox } from "../../../toolsets/toolbox.ts";
 import { defineCommand } from "../../command.ts";
-import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
+import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { columns, JSON_OPTION, print, printJson, warn, warnOfRefusal } from "../../output.ts";
 
 function statusOf({ ok, advice }: Check): string {
@@ -15,7 +15,7 @@ export const command = defineCommand({
   details: "It checks this program, so run the copy that the host runs.",
   example: "--installation /srv/packr",
   async run(values) {
-    const checks = await diagnose(locationOf(values), (workspace) => checkProtocol(createToolbox(workspace)));
+    const checks = await diagnose(findLocation(values), (workspace) => checkProtocol(createToolbox(workspace)));
     const ok = checks.every((check) => check.ok);
     const rows = checks.map((check) => [statusOf(check), check.name, check.error?.code ?? check.detail]);
     if (values.json) printJson({ ok, checks });
