@@ -23,3 +23,11 @@ reads("a .gitignore with a rule that is too long to compile is a warning, and a 
 reads("a key that a YAML manifest repeats is reported with its line", {
   "compose.yaml": "services:\n  web: { image: a }\n  web: { image: b }\n",
 }, { warnings: ["compose.yaml: It could not be parsed at line 3"] });
+
+reads("a pattern of members that is too large is a warning, and the others still count", {
+  "package.json": { workspaces: ["*".repeat(70_000), "{a,b}".repeat(40), "lib*"] },
+  "lib/package.json": { name: "lib" },
+}, {
+  edges: [". lib member"],
+  warnings: ["package.json: Not resolved: a pattern of members that is too large"],
+});

@@ -4,6 +4,7 @@ import { storableJson } from "../../platform/json.ts";
 import { messageOf, Refusal } from "../../platform/refusal.ts";
 import { decodeText } from "../../platform/decoding.ts";
 import { asTable, type PlacedManifest } from "./manifests/manifest.ts";
+import { isTooLargeGlob } from "./manifests/members.ts";
 import { FURTHER_REQUIREMENTS, type Reader, READERS } from "./manifests/readers.ts";
 import { readRequirementsTxt } from "./manifests/requirements_txt.ts";
 import { ManifestSource, TreeFiles } from "./manifests/source.ts";
@@ -28,6 +29,10 @@ function readManifest(context: ScanContext, source: ManifestSource, read: Reader
   const { path, folder } = source;
   try {
     const manifest = read(manifestBytes(context, path), source);
+    if (manifest.members?.some(isTooLargeGlob)) {
+      source.unresolved.add("a pattern of members that is too large");
+      manifest.members = manifest.members.filter((glob) => !isTooLargeGlob(glob));
+    }
     return storableJson({ ...manifest, path, folder, unresolved: [...source.unresolved] }) as PlacedManifest;
   } catch (error) {
     context.warnings.push({ path, code: "MANIFEST_UNPARSABLE", message: parseFailureMessage(error) });

@@ -10,6 +10,14 @@ export function hasWildcard(glob: string): boolean {
   return /[*?[{(]/.test(glob);
 }
 
+const MAX_GLOB_CHARS = 1000;
+const MAX_GLOB_BRACES = 8;
+
+/** The matcher throws on a very long glob, and its work multiplies with each `{a,b}`. */
+export function isTooLargeGlob(glob: string): boolean {
+  return glob.length > MAX_GLOB_CHARS || glob.split("{").length > MAX_GLOB_BRACES + 1;
+}
+
 function matches(path: string, written: string, ecosystem: string): boolean {
   const glob = joinPath(".", written.replace(/^!/, ""));
   if (path === glob) return true;
