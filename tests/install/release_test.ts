@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseTarGzip } from "nanotar";
-import { PROJECT_ROOT } from "../scripts/project.ts";
-import { sha256, sha256OfFile } from "../src/platform/digest.ts";
-import { isWindows, scratch } from "./support/program.ts";
+import { PROJECT_ROOT } from "../../scripts/project.ts";
+import { sha256, sha256OfFile } from "../../src/platform/digest.ts";
+import { isWindows, scratch } from "../support/program.ts";
 
 async function script(name, args, env = {}) {
   const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
