@@ -43,13 +43,18 @@ export interface Problem {
 
 const MAX_LISTED_PROBLEMS = 50;
 const MAX_PROBLEM_CHARS = 300;
+/** Each path is given twice, and the whole must stay well under what a host accepts as a result. */
+const MAX_LISTED_BYTES = 10_000;
 
 /** Reports every problem at once, bounded so that a huge bad input cannot make a huge error. */
 export function refuseProblems(code: ErrorCode, problems: Problem[]): Refusal {
-  const listed = problems.slice(0, MAX_LISTED_PROBLEMS).map((problem) => ({
-    ...problem,
-    path: problem.path.slice(0, MAX_PROBLEM_CHARS),
-  }));
+  const listed: Problem[] = [];
+  let bytes = 0;
+  for (const problem of problems.slice(0, MAX_LISTED_PROBLEMS)) {
+    if (bytes > MAX_LISTED_BYTES) break;
+    listed.push({ ...problem, path: problem.path.slice(0, MAX_PROBLEM_CHARS) });
+    bytes += new TextEncoder().encode(JSON.stringify(listed.at(-1))).length;
+  }
   const lines = listed.map(({ path, message, code }) => `${path}: ${code ? `${code}: ` : ""}${message}`);
   if (problems.length > listed.length) lines.push(`and ${problems.length - listed.length} more`);
   return new Refusal(code, lines.join("\n"), { fields: listed.map(({ path }) => path) });
