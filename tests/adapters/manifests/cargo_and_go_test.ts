@@ -41,3 +41,22 @@ reads("go.work has members, and its replacements outrank theirs", {
   edges: [". a member", "a fork runtime"],
   warnings: ["go.work: Not resolved: the member ./gone"],
 });
+
+reads("an excluded crate has its own patches, and not those of the workspace above it", {
+  "Cargo.toml": 'workspace.exclude = ["x"]\npatch.crates-io.a.git = "https://h/a"',
+  "x/y/Cargo.toml": 'dependencies = {a = "1", b = "1"}\npatch.crates-io.b.git = "https://h/b"',
+}, { dependencies: ["x/y a runtime 1", "x/y b runtime 1 => https://h/b"] });
+
+reads("a patch finds its repository under another spelling, and one that only Cargo can choose is a warning", {
+  "Cargo.toml": `dependencies = {a.git = "https://github.com/O/a.git", b = "2", c = "1"}
+    patch."https://github.com/o/a/".a.git = "https://h/a"
+    patch.crates-io = {b.git = "https://h/b1", b2 = {package = "b", git = "https://h/b2"}}
+    replace."c:1.0.0".git = "https://h/c"`,
+}, {
+  dependencies: [". a runtime https://github.com/O/a.git => https://h/a", ". b runtime 2", ". c runtime 1"],
+  warnings: ["Cargo.toml: Not resolved: the replacement of b; the replacement of c"],
+});
+
+reads("a Go comment that only begins with the word indirect is no mark", {
+  "go.mod": "module m\nrequire (\na v1 // indirect use\nb v1 // indirect; why\nc v1 //indirect\n)",
+}, { dependencies: [". a runtime v1", ". b indirect v1", ". c indirect v1"] });

@@ -22,6 +22,9 @@ const DOCKERFILES = {
     ],
   ],
   "an argument that a stage takes up": ["ARG V=1\nFROM a\nARG V\nRUN --mount=from=u:$V x", ["a", "u 1"]],
+  "a registry's port": ["FROM localhost:5000/a\nFROM h:5000/b:2", ["localhost:5000/a", "h:5000/b 2"]],
+  "an image that begins like a stage": ["FROM a AS py-base\nFROM py$V:3", ["a", "py$V 3"]],
+  "arithmetic beside a here-document": ["FROM a\nRUN x $((1 << 2)) << E && y $((3))\nfrom os import path\nE", ["a"]],
   "a stage for each platform": ["FROM a AS on-amd64\nFROM on-$TARGETARCH", ["a"]],
 };
 
@@ -64,3 +67,19 @@ services:
   edges: ["#web #db depends_on", "#web app build_context", "#web mail/#mail depends_on"],
   warnings: ["compose.yml: Not resolved: the service gone; the service loop"],
 });
+
+reads("an included project has one folder for its paths: the one it is given, or that of its first file", {
+  "compose.yml": "include: [{path: x/a.yml, project_directory: .}, {path: [x/b.yml, y/c.yml]}]",
+  "x/a.yml": "services: {a: {build: app}}",
+  "x/b.yml": "services: {}",
+  "y/c.yml": "services: {c: {build: app}}",
+  "app/Dockerfile": "FROM scratch",
+  "x/app/Dockerfile": "FROM scratch",
+}, { edges: ["#a app build_context", "#c x/app build_context"] });
+
+reads("the name of an awaited service may be a variable, and what follows !reset is no value", {
+  "compose.yml": `services:
+  a: {image: i, build: !reset null, depends_on: ["\${D:-b}"], links: ["\${L:-c}:alias"]}
+  b: {image: !reset null}
+  c: {}`,
+}, { dependencies: ["#a i image"], edges: ["#a #b depends_on", "#a #c depends_on"] });

@@ -59,3 +59,32 @@ reads("a property that no file sets is empty, so a shared item reaches only the 
   "a/A.csproj": project(properties("<UseX>True</UseX>")),
   "b/B.csproj": project(""),
 }, { dependencies: ["a X runtime 1"] });
+
+reads("a project may turn off central versions, or only the global references", {
+  "Directory.Packages.props": project(
+    items('<PackageVersion Include="A" Version="1"/><GlobalPackageReference Include="G" Version="7"/>'),
+  ),
+  "a/A.csproj": project(
+    properties("<ManagePackageVersionsCentrally>False</ManagePackageVersionsCentrally>") +
+      items('<PackageReference Include="A"/>'),
+  ),
+  "b/B.csproj": project(
+    properties("<RestoreEnableGlobalPackageReference>false</RestoreEnableGlobalPackageReference>") +
+      items('<PackageReference Include="A"/>'),
+  ),
+}, { dependencies: ["a A runtime", "b A runtime 1"], warnings: ["a/A.csproj: Not resolved: the version of A"] });
+
+reads("Exclude takes names out of an Include, and a list of other items is no name", {
+  "A.csproj": project(items('<PackageReference Include="X;Y;@(More)" Exclude="y" Version="1"/>')),
+}, { dependencies: [". X runtime 1"], warnings: ["A.csproj: Not resolved: the items @(More)"] });
+
+const reference = (name) => items(`<PackageReference Include="${name}" Version="1"/>`);
+const choice = (first, second) =>
+  project(`<Choose><When Condition="${first}">${reference("First")}</When>
+    <When Condition="${second}">${reference("Second")}</When><Otherwise>${reference("Last")}</Otherwise></Choose>`);
+
+reads("a Choose ends at the first branch that is sure to be taken", {
+  "a/A.csproj": choice("1 == 1", "1 == 1"),
+  "b/B.csproj": choice("'$(OS)' == 'Unix'", "1 == 1"),
+  "c/C.csproj": choice("1 == 2", "1 == 2"),
+}, { dependencies: ["a First runtime 1", "b First runtime 1", "b Second runtime 1", "c Last runtime 1"] });

@@ -52,3 +52,12 @@ Deno.test("parents and properties that refer to each other, or multiply, end in 
   }));
   assert.equal(warnings[1], "b/pom.xml: Not resolved: a variable in g:x; a variable in g:y");
 });
+
+reads("of a dependency that one POM declares twice, the last counts", {
+  "pom.xml": pom("root 1", dependencies("x 1", "x 2 test")),
+}, { dependencies: [". g:x test 2"] });
+
+reads("a parent with no coordinates is a warning, and no dependency", {
+  "a/pom.xml": pom("a", "<parent/>"),
+  "b/pom.xml": pom("b", tag("parent", tag("relativePath", ".."))),
+}, { warnings: ["a/pom.xml: Not resolved: the parent", "b/pom.xml: Not resolved: the parent"] });

@@ -76,3 +76,22 @@ reads("constraints apply together, once for each marker, and only up to the limi
   dependencies: [". a runtime >=1,<3", ". a runtime >=1,<3,<2; os_name == 'nt'", ". b runtime"],
   warnings: ["requirements.txt: Not resolved: the constraints on b"],
 });
+
+reads("a constraint under a marker leaves the package required elsewhere, and keeps the sense of an `or`", {
+  "requirements.txt": "-c pins.txt\na>=1\nb; x or y\nc; z",
+  "pins.txt": "a==2; z\nb==2; z\nc==2; z",
+}, {
+  dependencies: [
+    ". a runtime >=1",
+    ". a runtime >=1,==2; z",
+    ". b runtime ; x or y",
+    ". b runtime ==2; (x or y) and z",
+    ". c runtime ==2; z",
+  ],
+});
+
+reads("options may share a line with an include or a requirement, and the last line may be continued", {
+  "requirements.txt": "--pre -r a.txt\n-r 'b b.txt' --pre\nc==1 -C key=value\nd==1 \\",
+  "a.txt": "a",
+  "b b.txt": "b",
+}, { dependencies: [". a runtime", ". b runtime", ". c runtime ==1", ". d runtime ==1"] });

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../../platform/json.ts";
 import { asTable, type Manifest, nonEmptyText, type Requirement, stringsIn } from "./manifest.ts";
 import { hasWildcard } from "./members.ts";
-import { joinPath, rebasedPath } from "./paths.ts";
+import { folderAndAncestors, joinPath, rebasedPath } from "./paths.ts";
 import type { ManifestSource, ParsedFile } from "./source.ts";
 import { parseToml } from "./toml.ts";
 
@@ -32,20 +32,41 @@ function requirementOf(alias: string, entry: unknown, writtenIn: CargoFile, sour
   };
 }
 
+function excludes({ folder, content }: CargoFile, crateFolder: string): boolean {
+  const { members, exclude } = asTable(content.workspace);
+  const holdsCrate = (paths: unknown): boolean =>
+    stringsIn(paths).some((path) => [...folderAndAncestors(crateFolder)].includes(joinPath(folder, path)));
+  return holdsCrate(exclude) && !holdsCrate(members);
+}
+
 function workspaceRootOf(own: CargoFile, source: ManifestSource): CargoFile | undefined {
   if (own.content.workspace) return own;
   const named = nonEmptyText(asTable(own.content.package).workspace);
   if (named) return source.include(own.folder, `${named}/Cargo.toml`, parseToml);
-  return source.nearest("Cargo.toml", parseToml, ({ workspace }) => workspace);
+  return source.tree.above(own.folder, "Cargo.toml").flatMap((path) => source.tree.parse(path, parseToml) ?? [])
+    .find((file) => file.content.workspace && !excludes(file, own.folder));
+}
+
+/** Cargo takes these spellings for one repository. */
+function canonicalOrigin(origin: string): string {
+  const bare = origin.replace(/(?:\.git)?\/?$/, "");
+  return bare.includes("://github.com/") ? bare.toLowerCase() : bare;
 }
 
 /** `[patch]` puts another copy of a crate in place of the one that a registry or a repository has. */
 function withPatch(requirement: Requirement, origin: string, root: CargoFile, source: ManifestSource): Requirement {
   if (requirement.path !== undefined) return requirement;
-  const patch = Object.entries(asTable(asTable(root.content.patch)[origin]))
+  const [patch, ...others] = Object.entries(asTable(root.content.patch))
+    .filter(([patched]) => canonicalOrigin(patched) === canonicalOrigin(origin))
+    .flatMap(([, table]) => Object.entries(asTable(table)))
     .map(([alias, entry]) => requirementOf(alias, entry, root, source))
-    .find(({ name }) => name === requirement.name);
-  if (!patch) return requirement;
+    .filter(({ name }) => name === requirement.name);
+  // Which of several patches applies, or whether an entry of `[replace]` does, rests on the version that Cargo picks.
+  const mayBeReplaced = Object.keys(asTable(root.content.replace)).some((id) =>
+    id.split(/[:@]/)[0] === requirement.name
+  );
+  if (others.length > 0 || mayBeReplaced) source.unresolved.add(`the replacement of ${requirement.name}`);
+  if (!patch || others.length > 0) return requirement;
   if (patch.path !== undefined) return { ...requirement, path: patch.path };
   return { ...requirement, version: `${requirement.version} => ${patch.version}` };
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { isObject, type JsonObject } from "../../../platform/json.ts";
 import { imageDependency } from "./image.ts";
 import { asList, asTable, type Manifest, nonEmptyText, requireTable, type Service, stringsIn } from "./manifest.ts";
-import { rebasedPath } from "./paths.ts";
+import { pathInTree, rebasedPath } from "./paths.ts";
 import { type ManifestSource, MAX_INCLUDES, type ParsedFile } from "./source.ts";
 import { expandShellVariables } from "./variables.ts";
 import { parseYaml } from "./yaml.ts";
@@ -17,11 +17,12 @@ function parseCompose(bytes: Uint8Array): JsonObject {
 
 /** Compose also starts a service after those whose links, volumes or namespaces it uses. */
 function awaitedBy({ depends_on, links, volumes_from, network_mode, ipc, pid }: JsonObject): string[] {
-  const linked = stringsIn([...asList(links), ...asList(volumes_from)]).filter((one) => !one.startsWith("container:"));
+  const expanded = (values: unknown): string[] => stringsIn(values).map((one) => expandShellVariables(one));
+  const linked = expanded([...asList(links), ...asList(volumes_from)]).filter((one) => !one.startsWith("container:"));
   return [
-    ...isObject(depends_on) ? Object.keys(depends_on) : stringsIn(depends_on),
+    ...isObject(depends_on) ? Object.keys(depends_on) : expanded(depends_on),
     ...linked.map((one) => one.replace(/:.*/, "")),
-    ...stringsIn([network_mode, ipc, pid]).flatMap((mode) => /^service:(.+)/.exec(mode)?.[1] ?? []),
+    ...expanded([network_mode, ipc, pid]).flatMap((mode) => /^service:(.+)/.exec(mode)?.[1] ?? []),
   ];
 }
 
@@ -58,6 +59,17 @@ function serviceOf(name: string, file: ComposeFile, source: ManifestSource, chai
   };
 }
 
+/** The files of one entry of `include`. Their paths all start from its `project_directory`, or its first file's folder. */
+function includedBy(entry: unknown, parent: ComposeFile, source: ManifestSource): ComposeFile[] {
+  const { path = entry, project_directory: written } = asTable(entry);
+  const files = stringsIn(path).flatMap((one) =>
+    source.include(parent.folder, expandShellVariables(one), parseCompose) ?? []
+  );
+  const given = typeof written === "string" ? pathInTree(parent.folder, expandShellVariables(written)) : undefined;
+  if (typeof written === "string" && given === undefined) source.unresolved.add(`the folder ${written}`);
+  return files.map((file) => ({ ...file, folder: given ?? (files[0] ?? file).folder }));
+}
+
 export function readCompose(bytes: Uint8Array, source: ManifestSource): Manifest {
   const files = new Map([[source.path, { path: source.path, folder: source.folder, content: parseCompose(bytes) }]]);
   const homeFolders = new Map<string, string | undefined>();
@@ -68,13 +80,12 @@ export function readCompose(bytes: Uint8Array, source: ManifestSource): Manifest
     for (const name of Object.keys(asTable(file.content.services))) {
       services.push(homeFolder ? { name, dependsOn: [], homeFolder } : serviceOf(name, file, source));
     }
-    for (const written of asList(file.content.include).flatMap((one) => stringsIn(asTable(one).path ?? one))) {
-      const included = source.include(file.folder, expandShellVariables(written), parseCompose);
-      if (!included || files.has(included.path)) continue;
+    for (const included of asList(file.content.include).flatMap((entry) => includedBy(entry, file, source))) {
+      if (files.has(included.path)) continue;
       files.set(included.path, included);
       homeFolders.set(
         included.path,
-        COMPOSE_FILE_NAME.test(posix.basename(included.path)) ? included.folder : homeFolder,
+        COMPOSE_FILE_NAME.test(posix.basename(included.path)) ? posix.dirname(included.path) : homeFolder,
       );
     }
   }

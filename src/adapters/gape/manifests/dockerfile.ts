@@ -15,7 +15,8 @@ function fileSourcesOf({ keyword, words }: Instruction): string[] {
 function namesStage(reference: string, stages: Set<string>): boolean {
   const [fixedStart = "", ...afterVariables] = reference.toLowerCase().split("$");
   if (afterVariables.length === 0) return stages.has(fixedStart);
-  return fixedStart !== "" && stages.values().some((stage) => stage.startsWith(fixedStart));
+  const hasRegistryOrTag = /[:/@]/.test(reference.replace(/\$\{[^${}]*\}/g, ""));
+  return fixedStart !== "" && !hasRegistryOrTag && stages.values().some((stage) => stage.startsWith(fixedStart));
 }
 
 /** Inside a stage, an ARG with no value takes the one that it was given before the first FROM. */

@@ -49,8 +49,11 @@ function skipHeredoc(lines: Iterator<string>, opener: string): void {
 
 /** `<< EOF` opens a here-document too, unless it is a shift inside `$(( ))`. */
 function heredocOpeners(words: string[]): string[] {
-  const isArithmetic = words.some((word) => word.includes("(("));
-  return words.map((word, index) => /^\d*<<-?$/.test(word) && !isArithmetic ? word + (words[index + 1] ?? "") : word);
+  let isArithmetic = false;
+  return words.map((word, index) => {
+    if (/\(\(|\)\)/.test(word)) isArithmetic = word.lastIndexOf("((") > word.lastIndexOf("))");
+    return /^\d*<<-?$/.test(word) && !isArithmetic ? word + (words[index + 1] ?? "") : word;
+  });
 }
 
 export function* instructionsOf(text: string): Generator<Instruction> {

@@ -20,7 +20,7 @@ function* directivesOf(text: string): Generator<Directive> {
     const [verb = "", ...words] = [...block, ...tokens];
     if (words.includes(")")) block = [];
     else if (words[0] === "(") block = [verb];
-    else yield { verb, words, indirect: /\/\/\s*indirect\b/.test(line) };
+    else yield { verb, words, indirect: /\/\/\s*indirect(?:;\s|\s*$)/.test(line) };
   }
   if (block.length > 0) throw new SyntaxError("unclosed block");
 }

@@ -65,11 +65,22 @@ export class MsbuildEvaluation {
     else this.properties.set(name, value);
   }
 
+  /** Only the first branch that holds is taken. After one that only a build can decide, none is certain. */
+  #choose({ children: branches }: XmlElement, folder: string, outer: PlacedItem["conditions"]): void {
+    let conditions = outer;
+    for (const branch of branches) {
+      const verdict = this.properties.holds(branch.attributes.Condition, folder);
+      if (verdict === false) continue;
+      if (verdict === undefined) conditions = [...outer, "undecided"];
+      this.#visit(branch, folder, conditions);
+      if (verdict) return;
+    }
+  }
+
   #visit(parent: XmlElement, folder: string, outer: PlacedItem["conditions"]): void {
     for (const element of parent.children) {
       const { name, attributes, children } = element;
-      // Only a build knows whether an earlier `When` was taken.
-      const condition = name === "Otherwise" ? "undecided" : attributes.Condition;
+      const condition = attributes.Condition;
       // A group's condition is decided before its own properties can change the answer.
       const verdict = name === "ItemGroup" ? undefined : this.properties.holds(condition, folder);
       if (verdict === false) continue;
@@ -77,7 +88,8 @@ export class MsbuildEvaluation {
       if (name === "Import") this.#visitImport(element, folder, outer);
       else if (name === "PropertyGroup") children.forEach((child) => this.#define(child, folder, conditions));
       else if (name === "ItemGroup") this.items.push(...children.map((element) => ({ element, folder, conditions })));
-      else if (["ImportGroup", "Choose", "When", "Otherwise"].includes(name)) this.#visit(element, folder, conditions);
+      else if (name === "Choose") this.#choose(element, folder, conditions);
+      else if (name === "ImportGroup") this.#visit(element, folder, conditions);
     }
   }
 }

@@ -10,7 +10,7 @@ interface Item {
 }
 
 /** The items of one type that a build may have, after each `Update` and `Remove`. Names ignore case. */
-function itemsOf({ items, properties }: MsbuildEvaluation, type: string): Item[] {
+function itemsOf({ items, properties, source }: MsbuildEvaluation, type: string): Item[] {
   const found = new Map<string, Item[]>();
   for (const { element: { name: elementName, attributes, children }, folder, conditions } of items) {
     if (elementName.toLowerCase() !== type.toLowerCase()) continue;
@@ -23,7 +23,11 @@ function itemsOf({ items, properties }: MsbuildEvaluation, type: string): Item[]
       Object.entries(attributes).find(([name]) => name.toLowerCase() === key)?.[1] ??
         children.find(({ name }) => name.toLowerCase() === key)?.text;
     const version = properties.expand(metadata("versionoverride") || metadata("version") || "", folder);
+    const excluded = new Set(namesIn(attributes.Exclude).map((name) => name.toLowerCase()));
     for (const name of namesIn(attributes.Include)) {
+      const isItemList = name.startsWith("@(");
+      if (isItemList) source.unresolved.add(`the items ${name}`);
+      if (isItemList || excluded.has(name.toLowerCase())) continue;
       const same = found.get(name.toLowerCase()) ?? [];
       same.push({ name, version });
       found.set(name.toLowerCase(), same);
@@ -44,13 +48,17 @@ function itemsOf({ items, properties }: MsbuildEvaluation, type: string): Item[]
 export function readMsbuildProject(bytes: Uint8Array, source: ManifestSource): Manifest {
   const evaluation = new MsbuildEvaluation(bytes, source);
   const common = { ecosystem: "nuget", scope: "runtime", external: true };
-  const central = Map.groupBy(itemsOf(evaluation, "PackageVersion"), ({ name }) => name.toLowerCase());
+  const isOff = (property: string): boolean => evaluation.properties.get(property)?.toLowerCase() === "false";
+  const centralItems = (type: string): Item[] =>
+    isOff("ManagePackageVersionsCentrally") ? [] : itemsOf(evaluation, type);
+  const central = Map.groupBy(centralItems("PackageVersion"), ({ name }) => name.toLowerCase());
   const packages = itemsOf(evaluation, "PackageReference").flatMap((item): Requirement[] => {
     const versions = item.version ? [item] : central.get(item.name.toLowerCase());
     if (!versions) source.unresolved.add(`the version of ${item.name}`);
     return (versions ?? [item]).map(({ version }) => ({ ...common, name: item.name, version }));
   });
-  const globals = itemsOf(evaluation, "GlobalPackageReference").map((item) => ({ ...common, ...item, scope: "build" }));
+  const globalItems = isOff("RestoreEnableGlobalPackageReference") ? [] : centralItems("GlobalPackageReference");
+  const globals = globalItems.map((item) => ({ ...common, ...item, scope: "build" }));
   const projects = itemsOf(evaluation, "ProjectReference").map(({ name, version }): Requirement => {
     const path = evaluation.properties.fromProject(name.replaceAll("\\", "/"), source.folder);
     return { ...common, name: posix.parse(path).name, version, path: posix.dirname(path) };

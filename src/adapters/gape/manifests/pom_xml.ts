@@ -63,7 +63,8 @@ function dependenciesOf(
   source: ManifestSource,
 ): Requirement[] {
   const expand = expanderFor(project, applying);
-  const declared = firstOfEachKey(declaredIn(declaring, expand));
+  // Within one section, the last of two equal entries counts.
+  const declared = firstOfEachKey(declaring.flatMap((section) => declaredIn(section, expand).toReversed()));
   if (declared.size === 0) return [];
   const managed = firstOfEachKey(managedBy(applying, expand, source.tree));
   return [...declared.values()].map((one) => {
@@ -84,6 +85,8 @@ export function readPomXml(bytes: Uint8Array, source: ManifestSource): Manifest 
     ...requirementOf(artifact, scope),
     external: true,
   });
+  const hasNamedParent = Boolean(asTable(project.parent).artifactId);
+  if (project.parent !== undefined && !hasNamedParent) source.unresolved.add("the parent");
   const modules = [
     ...children(children([project, ...profiles], "modules"), "module"),
     ...children(children([project, ...profiles], "subprojects"), "subproject"),
@@ -97,7 +100,7 @@ export function readPomXml(bytes: Uint8Array, source: ManifestSource): Manifest 
       ...profiles.flatMap((profile) => dependenciesOf(project, [profile], [profile, ...active], source)),
       ...declaredIn(project.dependencyManagement, expand).map((one) => pinned(one, "managed")),
       // The parent counts as external. It has an edge to this module, so an edge back would look like a cycle.
-      ...(project.parent ? [pinned(artifactOf(project.parent, expand), "parent")] : []),
+      ...(hasNamedParent ? [pinned(artifactOf(project.parent, expand), "parent")] : []),
     ],
     // A module may be named by its POM instead of its folder.
     members: stringsIn(modules).map((path) => expand(path).replace(/\/[^/]*\.xml$/, "")),

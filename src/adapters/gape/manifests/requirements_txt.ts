@@ -4,7 +4,7 @@ import type { Manifest, Requirement } from "./manifest.ts";
 import { pythonRequirement } from "./python_requirement.ts";
 import type { ManifestSource, ParsedFile } from "./source.ts";
 
-const INCLUDE = /^(?:-(r|c)\s*|--(r)equirement[\s=]+|--(c)onstraint[\s=]+)["']?([^"']+)/;
+const INCLUDE = /(?:^|\s)(?:-(r|c)\s*|--(r)equirement[\s=]+|--(c)onstraint[\s=]+)("[^"]+"|'[^']+'|\S+)/;
 /** An option such as `--index-url`, which names no package. */
 const SETTING = /^-(?!e|-editable)/;
 const MAX_CONSTRAINTS_PER_PACKAGE = 16;
@@ -18,7 +18,7 @@ interface Listing {
 
 /** The lines with no comments, and with continued lines joined. */
 function parseLines(bytes: Uint8Array): string[] {
-  const text = decodeText(bytes).replace(/\r\n?/g, "\n").replace(/^[ \t]*#.*/gm, "").replaceAll("\\\n", "");
+  const text = decodeText(bytes).replace(/\r\n?/g, "\n").replace(/^[ \t]*#.*/gm, "").replace(/\\(?:\n|$)/g, "");
   return text.split("\n").map((line) => line.replace(/\s#.*/, "").trim()).filter(Boolean);
 }
 
@@ -27,13 +27,13 @@ function collect(file: ParsedFile<string[]>, isConstraint: boolean, listing: Lis
   if (listing.visited.has(key)) return;
   listing.visited.add(key);
   for (const line of file.content) {
-    const [, short, , constraint, written] = INCLUDE.exec(line) ?? [];
+    const [, short, , constraint, written] = INCLUDE.exec(SETTING.test(line) ? line : "") ?? [];
     if (written) {
-      const included = source.include(file.folder, written, parseLines);
+      const included = source.include(file.folder, written.replace(/^["']|["']$/g, ""), parseLines);
       if (included) collect(included, (short ?? constraint) === "c", listing, source);
     } else if (!SETTING.test(line)) {
       // Options such as `--hash` may follow the requirement.
-      const requirement = pythonRequirement(line.replace(/\s--.*/, ""), "runtime");
+      const requirement = pythonRequirement(line.replace(/\s-[-C].*/, ""), "runtime");
       if (requirement) (isConstraint ? listing.constraints : listing.required).push(requirement);
       else source.unresolved.add(`a line of ${file.path} that is no requirement`);
     }
@@ -49,9 +49,15 @@ function joinDistinct(parts: string[], separator: string): string {
   return [...new Set(parts.filter(Boolean))].join(separator);
 }
 
+/** `and` binds more tightly than `or`. */
+function bothMarkers(first: string, second: string): string {
+  if (!first || !second) return first || second;
+  return [first, second].map((marker) => /\bor\b/.test(marker) ? `(${marker})` : marker).join(" and ");
+}
+
 /**
  * A constraint narrows the version of a package that is required, and requires nothing itself.
- * All that have no marker apply together. The package is listed once for each marker of the others.
+ * All that have no marker, or the package's own, apply together. It is listed once more for each marker of the others.
  */
 function constrained(requirement: Requirement, constraints: Requirement[], source: ManifestSource): Requirement[] {
   if (constraints.length === 0 || requirement.external) return [requirement];
@@ -60,10 +66,13 @@ function constrained(requirement: Requirement, constraints: Requirement[], sourc
     return [requirement];
   }
   const [ownRange, ownMarker] = rangeAndMarkerOf(requirement);
-  const parts = constraints.map(rangeAndMarkerOf);
-  return [...new Set(parts.map(([, marker]) => marker))].map((marker) => {
-    const ranges = parts.filter(([, other]) => other === "" || other === marker).map(([range]) => range);
-    const condition = joinDistinct([ownMarker, marker], " and ");
+  const parts = constraints.map(rangeAndMarkerOf).map(([range, marker]) => ({
+    range,
+    marker: marker === ownMarker ? "" : marker,
+  }));
+  return [...new Set(["", ...parts.map(({ marker }) => marker)])].map((marker) => {
+    const ranges = parts.filter((part) => part.marker === "" || part.marker === marker).map(({ range }) => range);
+    const condition = bothMarkers(ownMarker, marker);
     return { ...requirement, version: joinDistinct([ownRange, ...ranges], ",") + (condition && `; ${condition}`) };
   });
 }

@@ -1,4 +1,4 @@
-import { isScalar, visit } from "yaml";
+import { isNode, isScalar, visit } from "yaml";
 import { decodeText } from "../../../platform/decoding.ts";
 import { parseYamlDocument, yamlError } from "../../../platform/yaml.ts";
 
@@ -13,6 +13,8 @@ function parseWithUniqueKeys(bytes: Uint8Array, schema?: "failsafe"): unknown {
         seen.add(key.value);
       }
     },
+    // Compose ignores the value after this tag, which would otherwise be read as text, such as "null".
+    Pair: (_, { value }) => isNode(value) && value.tag === "!reset" ? visit.REMOVE : undefined,
   });
   return document.toJS();
 }
