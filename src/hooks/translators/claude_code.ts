@@ -8,7 +8,23 @@ import { guardedTools, toolsNotStartingWith } from "./matchers.ts";
 const KINDS = {
   shell: ["Bash", "PowerShell", "Monitor"],
   edit: ["Edit", "MultiEdit", "Write", "NotebookEdit"],
-  read: ["Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch", "TodoWrite"],
+  read: [
+    "Read",
+    "Grep",
+    "Glob",
+    "WebFetch",
+    "WebSearch",
+    "ToolSearch",
+    "LSP",
+    "ListMcpResourcesTool",
+    "ReadMcpResourceTool",
+    "AskUserQuestion",
+    "TodoWrite",
+    "TaskCreate",
+    "TaskGet",
+    "TaskList",
+    "TaskUpdate",
+  ],
 };
 
 /** Any word that can leave the shell in another folder. A needless match only makes the folder unknown. */

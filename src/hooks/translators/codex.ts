@@ -12,7 +12,14 @@ import { guardedTools } from "./matchers.ts";
 const KINDS = {
   shell: ["Bash", "shell", "shell_command", "exec_command", "write_stdin"],
   edit: ["apply_patch"],
-  read: ["view_image", "update_plan"],
+  read: [
+    "view_image",
+    "update_plan",
+    "request_user_input",
+    "list_mcp_resources",
+    "list_mcp_resource_templates",
+    "read_mcp_resource",
+  ],
 };
 
 /** Each event reports these again, so their number bounds its work. */

@@ -19,7 +19,12 @@ const KINDS = {
     "grep_search",
     "web_fetch",
     "google_web_search",
+    "get_internal_docs",
+    "list_mcp_resources",
+    "read_mcp_resource",
+    "ask_user",
     "write_todos",
+    "update_topic",
   ],
 };
 
