@@ -40,3 +40,8 @@ export interface Rules {
   on_stop: "block" | "warn" | "off";
   once: OnceRule[];
 }
+
+/** Whether a stop looks at this project's checks. */
+export function hasStopGate({ checks, on_stop }: Rules): boolean {
+  return checks.length > 0 && on_stop !== "off";
+}

@@ -7,7 +7,7 @@ import { type Before, checksIn, projectBefore, sightingsOf } from "../workflows/
 import { recordSeenRun, rememberRun, type SeenRun, seenRun, tellAgent } from "../workflows/checks/recording.ts";
 import { CHANGING_CALL, WORKED_SUFFIX } from "../workflows/checks/turn_marks.ts";
 import { changedTestsNotice, somePaths } from "../workflows/checks/wording.ts";
-import { type LocalFiles, nameFor } from "../workflows/projects/local_files.ts";
+import { type LocalFiles, nameFor, projectFiles } from "../workflows/projects/local_files.ts";
 import { ofProject, type Project } from "../workflows/projects/project.ts";
 import type { HookContext } from "./context.ts";
 import type { EndedCall, HostCall, ShellLine } from "./events.ts";
@@ -69,15 +69,11 @@ async function observeCall(
   const ended = {
     line: { text: shell.line, dialect: shell.dialect, read },
     end: call.output === undefined ? undefined : { exitCode: call.exitCode },
-    wasOverlapped: call.late === true || (session.writtenAt(CHANGING_CALL) ?? 0) > startedAt,
   };
   for (const project of candidates) {
-    for (
-      const sighting of await sightingsOf(session.workspace, project, {
-        ...ended,
-        before: started?.before[project.root],
-      })
-    ) {
+    const changedAt = projectFiles(session.workspace, project.root).writtenAt(CHANGING_CALL) ?? 0;
+    const inProject = { before: started?.before[project.root], wasOverlapped: call.late || changedAt > startedAt };
+    for (const sighting of await sightingsOf(session.workspace, project, { ...ended, ...inProject })) {
       const { tree, check } = sighting;
       session.touch(ofProject(project.root, WORKED_SUFFIX));
       if (typeof tree === "string") found.notices.push(`packr: the check "${check.name}" is unknown: ${tree}`);

@@ -27,6 +27,8 @@ export interface HostCall {
   shell?: ShellLine;
   /** It has no `shell` because its line was too long to read whole, so it may run anything. */
   hasUnreadLine?: true;
+  /** The files that an `edit` call names, absolute or from the session's folder. */
+  paths?: string[];
   /** The server's own name, without the host's prefixes. */
   mcp?: { server: string; tool: string };
 }

@@ -1,7 +1,8 @@
+import { projectsAround } from "../workflows/projects/session_projects.ts";
 import type { HookContext } from "./context.ts";
 import type { Answer, HookEvent, HookMoment } from "./events.ts";
-import { filesOfSession, projectsOfLine } from "./project_lines.ts";
-import { isRelevant, mayBearOnRules, mayRunCheck } from "./relevance.ts";
+import { filesOfSession, foldersOfStartingCall } from "./project_lines.ts";
+import { isRelevant, mayBearOnRules, mayChangeFolder, mayRunCheck } from "./relevance.ts";
 
 type Handler = (event: HookEvent, context: HookContext) => Promise<Answer>;
 
@@ -27,7 +28,10 @@ export async function handle(event: HookEvent, context: HookContext): Promise<An
   if (!call || !mayBearOnRules(call) || answer.denial) return answer;
   const { shell } = call;
   const session = filesOfSession(event, context);
-  const around = await projectsOfLine(session, shell, cwd);
+  const around = await projectsAround(session, await foldersOfStartingCall(shell, cwd));
+  if (shell && mayChangeFolder(shell)) {
+    (await import("../workflows/checks/turns.ts")).noteEntering(session, around.projects);
+  }
   const withChecks = around.projects.filter(({ rules }) => shell && mayRunCheck(shell, rules));
   if (withChecks.length > 0) await (await import("./check_runs.ts")).noteCheckStart(session, call, withChecks);
   if (around.broken.length === 0 && around.projects.every(({ rules }) => rules.once.length === 0)) return answer;

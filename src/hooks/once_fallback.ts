@@ -8,12 +8,12 @@ import {
 } from "../workflows/projects/session_projects.ts";
 import type { Answer, HookEvent } from "./events.ts";
 import { denialFor, guardedCallsOf } from "./once_before.ts";
-import { foldersOfCall } from "./project_lines.ts";
+import { foldersOfStartingCall } from "./project_lines.ts";
 import { sessionKey } from "./session_key.ts";
 
 /** What the workspace remembers of the rules comes first, if that much of it can be read. */
 async function knownProjects(event: HookEvent, host: string, workspace: string | undefined): Promise<SessionProjects> {
-  const folders = await foldersOfCall(event.call?.shell, event.cwd);
+  const folders = await foldersOfStartingCall(event.call?.shell, event.cwd);
   const remembered = workspace &&
     await projectsAround(sessionFiles(workspace, sessionKey(event, { host })), folders).catch(() => undefined);
   return remembered || await projectsWithoutWorkspace(folders);

@@ -1,10 +1,11 @@
 // Finds the projects whose rules bear on a shell line. Most lines bear on none, and those load no parser.
+import { formsOf } from "../adapters/shell/launchers.ts";
 import type { ReadableLine } from "../adapters/shell/line.ts";
 import { type LocalFiles, sessionFiles } from "../workflows/projects/local_files.ts";
 import { projectsAround, type SessionProjects } from "../workflows/projects/session_projects.ts";
 import type { HookContext } from "./context.ts";
 import type { HookEvent, ShellLine } from "./events.ts";
-import { mayChangeFolder } from "./relevance.ts";
+import { folderNamedBy, mayChangeFolder } from "./relevance.ts";
 import { sessionKey } from "./session_key.ts";
 
 const MAX_FOLDERS = 20;
@@ -26,6 +27,20 @@ export async function foldersOfCall(
 ): Promise<(string | undefined)[]> {
   const entered = shell && mayChangeFolder(shell) ? (await readLine(shell))?.foldersEntered ?? [] : [];
   return [shell?.folder ?? cwd, ...entered.slice(0, MAX_FOLDERS)];
+}
+
+/** The same, and the folder of each program that the line starts by a path: a script's project has a say in it. */
+export async function foldersOfStartingCall(
+  shell: ShellLine | undefined,
+  cwd: string | undefined,
+): Promise<(string | undefined)[]> {
+  const folders = await foldersOfCall(shell, cwd);
+  if (!shell || !/[\\/]/.test(shell.line)) return folders;
+  const started = (await import("../adapters/shell/started.ts")).startedBy(shell.line, shell.dialect, shell.folder);
+  const ofPrograms = (typeof started === "string" ? [] : started).flatMap(({ words, folder }) =>
+    formsOf(words).flatMap(([program = ""]) => folderNamedBy(program, folder ?? shell.folder) ?? [])
+  );
+  return [...folders, ...ofPrograms.slice(0, MAX_FOLDERS)];
 }
 
 export async function projectsOfLine(

@@ -1,4 +1,5 @@
-import { CHANGING_CALL, SENT_BACK } from "../workflows/checks/turn_marks.ts";
+import { hasStopGate } from "../config/rules.ts";
+import { CARRIED_OVER, CHANGING_CALL, SENT_BACK } from "../workflows/checks/turn_marks.ts";
 import { projectsAround } from "../workflows/projects/session_projects.ts";
 import type { HookContext } from "./context.ts";
 import type { Answer, HookEvent } from "./events.ts";
@@ -8,11 +9,13 @@ import { filesOfSession } from "./project_lines.ts";
 export async function prompt(event: HookEvent, context: HookContext): Promise<Answer> {
   const session = filesOfSession(event, context);
   const { projects } = await projectsAround(session, [event.cwd]);
-  const gated = projects.filter(({ rules }) => rules.checks.length > 0 && rules.on_stop !== "off");
+  const gated = projects.filter(({ rules }) => hasStopGate(rules));
   if (gated.length === 0 || event.isOurPrompt || event.subagent) return {};
   session.remove(SENT_BACK);
-  // The turn before was interrupted, or is still going on. Its changes count if the agent goes on to make more.
-  if (session.writtenAt(CHANGING_CALL) !== undefined) {
+  // The turn before was interrupted, or is still going on. The person will be told of its changes, but they send the
+  // agent back only if it goes on to make more.
+  if ([CHANGING_CALL, CARRIED_OVER].some((mark) => session.writtenAt(mark) !== undefined)) {
+    session.touch(CARRIED_OVER);
     session.remove(CHANGING_CALL);
     return {};
   }

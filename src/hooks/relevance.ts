@@ -1,4 +1,5 @@
 // Most events need nothing from us. These rules load no store and no parser, so that such a hook ends as early as it can.
+import { dirname, isAbsolute, resolve } from "node:path";
 import { coreOf } from "../adapters/shell/launchers.ts";
 import type { Rules } from "../config/rules.ts";
 import { SERVER_NAME } from "../platform/program.ts";
@@ -30,8 +31,15 @@ export function mayBearOnRules({ shell, mcp, hasUnreadLine }: HostCall): boolean
   return Boolean(shell || mcp || hasUnreadLine);
 }
 
-export function mayChangeFolder({ line }: ShellLine): boolean {
-  return /\b(cd|pushd)\b/.test(line);
+/** Whether the line may name a folder to enter. */
+export function mayChangeFolder({ line, dialect }: ShellLine): boolean {
+  return (dialect === "bash" ? /\b(cd|pushd)\b/ : /\b(cd|chdir|sl|pushd|(set|push)-location)\b/i).test(line);
+}
+
+/** The folder of a word that is a path. */
+export function folderNamedBy(word: string, from: string | undefined): string | undefined {
+  const path = word.replaceAll("\\", "/");
+  return path.includes("/") && (from || isAbsolute(path)) ? dirname(resolve(from ?? "", path)) : undefined;
 }
 
 /** Whether the line holds all of these words, however it quotes them. It may still only mention them. */

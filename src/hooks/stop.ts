@@ -1,4 +1,5 @@
 import { policyOf } from "../config/policy.ts";
+import { hasStopGate } from "../config/rules.ts";
 import { sessionAgent } from "../workflows/agents/host_sessions.ts";
 import { rulesNotices } from "../workflows/projects/session_projects.ts";
 import { checkIn } from "../workflows/verdicts/check_in.ts";
@@ -27,7 +28,7 @@ export async function stop(event: HookEvent, context: HookContext): Promise<Answ
   const { session, around } = endings;
   const verdict = await endTurn(event, context, endings);
   endings.settle();
-  const gated = around.projects.filter(({ rules }) => rules.checks.length > 0 && rules.on_stop !== "off");
+  const gated = around.projects.filter(({ rules }) => hasStopGate(rules));
   const gate = gated.length > 0 ? await (await import("./stop_gate.ts")).passGate(event, context, session, gated) : {};
   return { ...gate, message: asLines(verdict, gate.message, ...rulesNotices(session, around, "stop")) };
 }

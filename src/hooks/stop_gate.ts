@@ -1,11 +1,11 @@
 // The gate at the end of a turn. It blocks once at most, so that no hook of ours can make a turn go on for ever.
 import { type CheckStanding, scanned, standingsOf } from "../workflows/checks/standing.ts";
-import { CHANGING_CALL, SENT_BACK } from "../workflows/checks/turn_marks.ts";
+import { CARRIED_OVER, CHANGING_CALL, SENT_BACK, WORKED_SUFFIX } from "../workflows/checks/turn_marks.ts";
 import { checksWithChangedFiles, noteTurnStart } from "../workflows/checks/turns.ts";
 import { changedTestsNotice, demandFor, HOW_TO_RUN, inBrief } from "../workflows/checks/wording.ts";
 import { findSessionAgent } from "../workflows/agents/host_sessions.ts";
 import type { LocalFiles } from "../workflows/projects/local_files.ts";
-import { type Project, realFolder } from "../workflows/projects/project.ts";
+import { ofProject, type Project, realFolder } from "../workflows/projects/project.ts";
 import { type HookContext, sessionOf } from "./context.ts";
 import { type Answer, type HookEvent, SENDING_BACK } from "./events.ts";
 import { asLines } from "./wording.ts";
@@ -27,7 +27,8 @@ export async function passGate(
   projects: Project[],
 ): Promise<Answer> {
   // What changed in a turn with no such call was changed by somebody else.
-  if (session.writtenAt(CHANGING_CALL) === undefined) return {};
+  const hasActed = session.writtenAt(CHANGING_CALL) !== undefined;
+  if (!hasActed && session.writtenAt(CARRIED_OVER) === undefined) return {};
   const subjects = projects.filter(({ root }) => realFolder(root)).map((project) =>
     scanned(session.workspace, project, session)
   );
@@ -38,6 +39,7 @@ export async function passGate(
       const { project, scan: { tree } } = subject;
       const standings = await standingsOf(tx, subject, checksWithChangedFiles(session, project, tree));
       all.push(...standings);
+      if (standings.length > 0) session.touch(ofProject(project.root, WORKED_SUFFIX));
       // Where the files cannot be known, no run could pass, so sending the agent back would gain nothing.
       const wanting = tree && project.rules.on_stop === "block"
         ? standings.filter(({ state }) => state !== "passed")
@@ -47,12 +49,12 @@ export async function passGate(
     return Boolean((await findSessionAgent(tx, sessionOf(event, context)))?.state.halt);
   });
   // A paused agent has been told to stop, and may be denied the shell.
-  const mayBlock = demands.length > 0 && !event.stoppedBefore && !isPaused;
+  const mayBlock = hasActed && demands.length > 0 && !event.stoppedBefore && !isPaused;
   if (mayBlock && session.writeOnce(SENT_BACK, null)) {
     return { sendBack: [SENDING_BACK, ...demands, ADVICE].join("\n") };
   }
 
   for (const { project, scan } of subjects) noteTurnStart(session, project, scan.tree);
-  for (const mark of [CHANGING_CALL, SENT_BACK]) session.remove(mark);
+  for (const mark of [CHANGING_CALL, CARRIED_OVER, SENT_BACK]) session.remove(mark);
   return { message: forPerson(all) };
 }

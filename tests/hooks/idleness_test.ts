@@ -19,6 +19,9 @@ const LINES = [
   `./dep""loy.sh b`,
   "cd inner && ./ship.sh",
   "./ship.sh",
+  "inner/ship.sh",
+  "bash '../inner/ship.sh'",
+  "cat src/test",
   "packr-agent-mcp mission accept x",
 ];
 

@@ -1,4 +1,5 @@
 // Reads the simple PowerShell lines: plain and quoted words, in commands joined by `|`, `;` or `&&`.
+import { isAbsolute, resolve } from "node:path";
 import { literalWord, type ReadableLine, SHELL_LIMITS, type ShellWord, Unreadable } from "./command.ts";
 
 /** PowerShell also takes typographic quotes and dashes for syntax, so they are left out with the rest of it. */
@@ -7,6 +8,8 @@ const TOKEN =
 
 const KEYWORDS = /^(\.|exit|return|throw|break|continue|if|for|foreach|while|do|switch|try|trap|function|filter)$/i;
 const CHANGES_FOLDER = /^(cd|cd\.\.|cd\\|chdir|sl|pushd|popd|(set|push|pop)-location|[a-z]:|.*\.ps1)$/i;
+
+const ENTERS_FOLDER = /^(cd|chdir|sl|pushd|(set|push)-location)$/i;
 
 const notSimple = (): Unreadable => new Unreadable("it is more than a simple PowerShell line");
 
@@ -35,6 +38,18 @@ function splitIntoCommands(line: string): ShellWord[][] {
   return commands;
 }
 
+/** Each is taken from the one before, as if every move succeeded. */
+function foldersEnteredBy(commands: ShellWord[][], start: string | undefined): string[] {
+  const entered: string[] = [];
+  for (const [name, ...args] of commands) {
+    const target = args.find(({ text }) => !text.startsWith("-"));
+    if (!ENTERS_FOLDER.test(name!.text) || !target?.literal) continue;
+    const [from, path] = [entered.at(-1) ?? start, target.text.replaceAll("\\", "/")];
+    if (from !== undefined || isAbsolute(path)) entered.push(resolve(from ?? "", path));
+  }
+  return entered;
+}
+
 export function readPowerShell(line: string, folder: string | undefined): ReadableLine {
   const commands = splitIntoCommands(line.replaceAll("\r\n", "\n").trim());
   const firstMove = commands.findIndex(([name]) => CHANGES_FOLDER.test(name!.text));
@@ -56,7 +71,7 @@ export function readPowerShell(line: string, folder: string | undefined): Readab
       failureIsItsOwn: alone && !line.includes("2>&1"),
       certainlyRuns: order === 0,
     })),
-    foldersEntered: [],
+    foldersEntered: foldersEnteredBy(commands, folder),
     writesFile: false,
   };
 }

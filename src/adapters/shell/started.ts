@@ -9,6 +9,8 @@ export interface Started
     Pick<ShellCommand, "folder" | "background" | "inLoop" | "wrappers" | "exitZeroProvesSuccess" | "failureIsItsOwn"> {
   /** A variable that the line sets to plain text is replaced by that. Other expansions stay as they were written. */
   words: string[];
+  /** By a redirection. Absent where that is not known. */
+  writesFile?: boolean;
 }
 
 const NOTHING_PROVED = { exitZeroProvesSuccess: false, failureIsItsOwn: false };

@@ -19,13 +19,23 @@ function without(input: unknown, names: string[]): unknown {
   return Object.fromEntries(Object.entries(input).filter(([name]) => !names.includes(name)));
 }
 
+/** Codex gives a patch, or in its transcript an object whose keys are the paths. */
+function editedPaths(input: JsonObject): string[] {
+  const named = textIn(input.file_path ?? input.notebook_path);
+  if (named) return [named];
+  const patch = textIn(input.command);
+  if (patch === undefined) return Object.keys(input).filter((key) => /[\\/]/.test(key));
+  return [...patch.matchAll(/^\*\*\* (?:\w+ File|Move to): (.+)$/gm)].map(([, path]) => path as string);
+}
+
 /** The fields of a call that the three hosts spell alike. */
 export function callIn(event: JsonObject, kinds: ToolKinds, mcp: HostCall["mcp"]): HostCall {
   const tool = nameIn(event.tool_name) ?? "unknown";
   const kind = mcp ? "mcp" : kindOf(tool, kinds);
   // To any other tool, a description may be the very thing that is written.
   const noise = kind === "shell" || kind === "edit" ? [...WORDING, ...SCHEDULING] : SCHEDULING;
-  return { id: nameIn(event.tool_use_id), tool, kind, input: without(event.tool_input, noise), mcp };
+  const call = { id: nameIn(event.tool_use_id), tool, kind, input: without(event.tool_input, noise), mcp };
+  return kind === "edit" ? { ...call, paths: editedPaths(objectIn(event.tool_input)) } : call;
 }
 
 export function withShellLine(call: HostCall, folder: string | undefined, dialect: ShellLine["dialect"]): HostCall {

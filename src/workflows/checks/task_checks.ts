@@ -18,6 +18,7 @@ import {
 } from "../projects/project.ts";
 import { scanned, type ScannedProject, standingsOf } from "./standing.ts";
 import { WORKED_SUFFIX } from "./turn_marks.ts";
+import { checksWithChangedFiles } from "./turns.ts";
 import { demandFor, HOW_TO_RUN } from "./wording.ts";
 
 export function sessionOfAgent({ root }: Setup, agent: Agent | undefined): LocalFiles | undefined {
@@ -54,6 +55,18 @@ export function declaresChecks(project: Project | BrokenProject | undefined): bo
 /** The files that the checks must have passed on, or why there are none. */
 export type ChecksToPass = ScannedProject[] | string;
 
+/** The session may have done the work in another worktree or package, and come back to finish. */
+function othersWorkedIn(session: LocalFiles, { root }: Project): ScannedProject[] {
+  return pinnedProjects(session)
+    .filter((other) => other.root !== root && realFolder(other.root))
+    .filter((other) => repositoryRootOf(other.root) === repositoryRootOf(root))
+    .map((other) => scanned(session.workspace, other, session))
+    .filter(({ project, scan }) =>
+      session.writtenAt(ofProject(project.root, WORKED_SUFFIX)) !== undefined ||
+      checksWithChangedFiles(session, project, scan.tree).length > 0
+    );
+}
+
 /** It reads the project's files, so call it outside a transaction. */
 export async function checksToPass(
   setup: Setup,
@@ -64,13 +77,8 @@ export async function checksToPass(
   if (project && isBroken(project)) return project.fault.message;
   if (!project || !declaresChecks(project)) return "No packr.jsonc with checks was found for this task's project.";
   const session = sessionOfAgent(setup, agent);
-  // The session may have done the work in another worktree or package, and come back to finish.
-  const others = (session ? pinnedProjects(session) : []).filter((other) =>
-    other.root !== project.root && session?.writtenAt(ofProject(other.root, WORKED_SUFFIX)) !== undefined &&
-    realFolder(other.root) &&
-    repositoryRootOf(other.root) === repositoryRootOf(project.root)
-  );
-  return [project, ...others].map((one) => scanned(setup.root, one, session));
+  const others = session ? othersWorkedIn(session, project) : [];
+  return [scanned(setup.root, project, session), ...others];
 }
 
 const OR_UNVERIFIED = "If they cannot pass, finish with an unverified_reason, and a person will review it.";

@@ -1,7 +1,10 @@
 // The names of the empty files by which a session's hooks tell one another what has happened in this turn.
 
-/** Its time is the end of the latest call that may have changed files. */
+/** Its time is the end of the latest call that may have changed files. A project has one too, for all sessions. */
 export const CHANGING_CALL = "changing-call";
+
+/** A prompt came before the changes of the turn had been looked at. */
+export const CARRIED_OVER = "carried-over";
 
 /** The stop was blocked once, so the next one goes through. */
 export const SENT_BACK = "sent-back";

@@ -53,6 +53,16 @@ function unguardable(why: string): Refusal {
   return new Refusal("OPERATION_UNGUARDABLE", `A command in this line may run only once, and ${why}`);
 }
 
+/** Commands that exist to change files. A build or a script may do so too, but mostly writes only what Git ignores. */
+const EDITS_FILES =
+  /^(cp|mv|rm|tee|patch|(sed|perl) (.* )?(-\w*i\S*|--in-place\S*)|git (am|apply|checkout|cherry-pick|merge|pull|rebase|reset|restore|revert|stash|switch))( |$)/s;
+
+/** The checks are asked about before the line starts, and say nothing of what it then edits. */
+function editsFilesBefore({ command }: GuardedCall, started: Started[]): boolean {
+  return started.slice(0, started.indexOf(command as Started))
+    .some(({ words, writesFile }) => writesFile || EDITS_FILES.test(words.join(" ")));
+}
+
 export interface LineToGuard {
   line: string;
   dialect: ShellDialect;
@@ -78,6 +88,11 @@ export function guardedCommands(projects: Project[], shell: LineToGuard): Guarde
   for (const call of calls) {
     const name = JSON.stringify(call.declared);
     if (call.command?.inLoop) throw unguardable(`${name} is in a loop or a function, or behind xargs`);
+    if (call.rule.requires.length > 0 && editsFilesBefore(call, started)) {
+      throw new Refusal("CHECKS_NOT_PASSED", `${name} needs checks, and this line edits files before it runs`, {
+        next_action: "Run the rest of the line first, then the checks, then this command in a call of its own.",
+      });
+    }
     const same = calls.filter(({ identity, project }) => identity === call.identity && project === call.project);
     if (same.length > 1) throw unguardable(`${name} is there twice with the same arguments`);
   }

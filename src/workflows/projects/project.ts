@@ -113,15 +113,15 @@ export function pinnedProjects(session: LocalFiles): Project[] {
   );
 }
 
-/** The same, unless the folder lies in a project that the session has yet to meet. It parses no rules. */
-export function pinnedProjectsIfAll(session: LocalFiles, folder: string | undefined): Project[] | undefined {
+/** The same, unless a folder lies in a project that the session has yet to meet. It parses no rules. */
+export function pinnedProjectsIfAll(session: LocalFiles, folders: (string | undefined)[]): Project[] | undefined {
   const pinned = pinnedProjects(session);
-  const start = realFolder(folder);
-  for (const root of start ? foldersUpFrom(start) : []) {
-    if (pinned.some((project) => project.root === root)) break;
-    if (hasRulesFile(root)) return undefined;
-  }
-  return pinned;
+  const isPinned = (folder: string): boolean => pinned.some(({ root }) => root === folder);
+  const isUnmet = (start: string | undefined): boolean => {
+    const nearest = start && foldersUpFrom(start).find((folder) => isPinned(folder) || hasRulesFile(folder));
+    return nearest ? !isPinned(nearest) : false;
+  };
+  return folders.map(realFolder).some(isUnmet) ? undefined : pinned;
 }
 
 /** The digest of the file as it is now, if that is not the one that the project's rules came from. */

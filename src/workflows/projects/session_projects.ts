@@ -13,7 +13,7 @@ export interface SessionProjects {
 }
 
 /** The first of each root is kept. */
-function sorted(found: (Project | BrokenProject | undefined)[]): SessionProjects {
+function distinctProjects(found: (Project | BrokenProject | undefined)[]): SessionProjects {
   const all = found.flatMap((one, index) =>
     one && found.findIndex((other) => other?.root === one.root) === index ? one : []
   );
@@ -23,12 +23,12 @@ function sorted(found: (Project | BrokenProject | undefined)[]): SessionProjects
 /** Those that the folders lie in, and all that the session has been in before. */
 export async function projectsAround(session: LocalFiles, folders: (string | undefined)[]): Promise<SessionProjects> {
   const here = await Array.fromAsync(new Set(folders), (folder) => findProject(session.workspace, folder, session));
-  return sorted([...here, ...pinnedProjects(session)]);
+  return distinctProjects([...here, ...pinnedProjects(session)]);
 }
 
 /** By their files alone, for when the workspace cannot be used. */
 export async function projectsWithoutWorkspace(folders: (string | undefined)[]): Promise<SessionProjects> {
-  return sorted(await Array.fromAsync(folders, (folder) => findProject(undefined, folder)));
+  return distinctProjects(await Array.fromAsync(folders, (folder) => findProject(undefined, folder)));
 }
 
 export function faultNotice({ fault }: BrokenProject): string {
