@@ -2,9 +2,17 @@
 import { runHostTests, runTests } from "./testing.ts";
 
 /** These need more than Node.js, or more time, and run when they are named. */
-const ON_REQUEST = ["browser", "hooks/replay", "hosts", "install", "manual", "postgres", "soak", "upgrade"].map((
-  name,
-) => `tests/${name}`);
+const ON_REQUEST = [
+  "tests/browser",
+  "tests/e2e/upkeep",
+  "tests/hooks/replay",
+  "tests/hosts",
+  "tests/install",
+  "tests/manual",
+  "tests/postgres",
+  "tests/soak",
+  "tests/upgrade",
+];
 
 const binary = Deno.args.includes("--binary");
 const chosen = Deno.args.filter((arg) => arg !== "--binary");

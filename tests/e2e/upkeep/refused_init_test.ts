@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { runToEnd } from "../../scripts/driver/command.ts";
-import { sha256 } from "../../src/platform/digest.ts";
-import { launchOf } from "../../src/platform/program.ts";
-import { settingsFile } from "../support/governance.ts";
-import { assertRefused, cli, cliJson, isWindows, launch, program, scratch } from "../support/program.ts";
-import { laterRelease } from "../support/releases.ts";
+import { runToEnd } from "../../../scripts/driver/command.ts";
+import { sha256 } from "../../../src/platform/digest.ts";
+import { launchOf } from "../../../src/platform/program.ts";
+import { settingsFile } from "../../support/governance.ts";
+import { assertRefused, cli, cliJson, isWindows, launch, program, scratch } from "../../support/program.ts";
+import { laterRelease } from "../../support/releases.ts";
 
 /** Every folder and file below a folder, with its mode and content. */
 function treeOf(folder) {

@@ -5,12 +5,12 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { text } from "node:stream/consumers";
-import { writePrivate } from "../../scripts/driver/site.ts";
-import { countedSite, startSession, WORK } from "../support/accidents.ts";
-import { CACHED, NO_REINVOKE, outcome } from "../support/envelope.ts";
-import { createMission, observe, record } from "../support/missions.ts";
-import { reply } from "../support/peer.ts";
-import { assertRefused, cli, cliJson, isWindows, launch, refusal, scratch } from "../support/program.ts";
+import { writePrivate } from "../../../scripts/driver/site.ts";
+import { countedSite, startSession, WORK } from "../../support/accidents.ts";
+import { CACHED, NO_REINVOKE, outcome } from "../../support/envelope.ts";
+import { createMission, observe, record } from "../../support/missions.ts";
+import { reply } from "../../support/peer.ts";
+import { assertRefused, cli, cliJson, isWindows, launch, refusal, scratch } from "../../support/program.ts";
 
 const storeOf = ({ folder }) => join(folder, ".packr/journal.db");
 const removeState = ({ folder }) => Deno.removeSync(join(folder, ".packr"), { recursive: true });

@@ -3,14 +3,14 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { runToEnd } from "../../scripts/driver/command.ts";
-import { PROJECT_ROOT } from "../../scripts/project.ts";
-import { buildSourceMaps, withSourcePlaces } from "../../scripts/release/source_maps.ts";
-import { VERSION } from "../../src/platform/program.ts";
-import { createMission } from "../support/missions.ts";
-import { socketPath } from "../support/peer.ts";
-import { cli, eventually, launch, openWorkspace, scratch } from "../support/program.ts";
-import { request, toolCall, wire } from "../support/wire.ts";
+import { runToEnd } from "../../../scripts/driver/command.ts";
+import { PROJECT_ROOT } from "../../../scripts/project.ts";
+import { buildSourceMaps, withSourcePlaces } from "../../../scripts/release/source_maps.ts";
+import { VERSION } from "../../../src/platform/program.ts";
+import { createMission } from "../../support/missions.ts";
+import { socketPath } from "../../support/peer.ts";
+import { cli, eventually, launch, openWorkspace, scratch } from "../../support/program.ts";
+import { request, toolCall, wire } from "../../support/wire.ts";
 
 /** Not JSON, so the parser's error quotes it, with a line that looks like a stack frame. */
 const BROKEN_STATE = "SECRET\n at x";

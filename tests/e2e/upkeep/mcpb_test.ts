@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { runToEnd } from "../../scripts/driver/command.ts";
-import { mcpbEntries } from "../../scripts/release/mcpb.ts";
-import { isWindows, open, program, scratch } from "../support/program.ts";
+import { runToEnd } from "../../../scripts/driver/command.ts";
+import { mcpbEntries } from "../../../scripts/release/mcpb.ts";
+import { isWindows, open, program, scratch } from "../../support/program.ts";
 
 /** Windows cannot start the portable script by its path, and no bundle holds that script. */
 const ignore = isWindows && program().endsWith(".js");

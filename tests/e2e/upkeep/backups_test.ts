@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { writePrivate } from "../../scripts/driver/site.ts";
-import { backupSuite } from "../suites/backups.ts";
-import { countedWorkspace, runSql, spoil } from "../support/backups.ts";
-import { assertRefused, cliJson, scratch } from "../support/program.ts";
+import { writePrivate } from "../../../scripts/driver/site.ts";
+import { backupSuite } from "../../suites/backups.ts";
+import { countedWorkspace, runSql, spoil } from "../../support/backups.ts";
+import { assertRefused, cliJson, scratch } from "../../support/program.ts";
 
 backupSuite(Deno.test, async () => {
   const workspace = await countedWorkspace();
@@ -47,7 +47,7 @@ Deno.test("restore refuses a bad backup and a store in use, and salvages a damag
 });
 
 Deno.test("a backup of format 2 is restored, and left as it was", async () => {
-  const bytes = Deno.readFileSync(new URL("../fixtures/format_2.db", import.meta.url));
+  const bytes = Deno.readFileSync(new URL("../../fixtures/format_2.db", import.meta.url));
   const [backup, workspace] = [writePrivate(join(scratch(), "old.db"), bytes), scratch()];
   const { events } = await cliJson("journal", "restore", backup, "--workspace", workspace);
   assert.equal((await cliJson("journal", "verify", "--workspace", workspace)).events, events);

@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { filesBelow } from "../../src/platform/files.ts";
-import { leakEverywhere, redactionSuite, SECRET, textFile } from "../suites/redaction.ts";
-import { CACHED, outcome } from "../support/envelope.ts";
-import { peer, reply } from "../support/peer.ts";
-import { assertRefused, cli, cliJson, newSite, open, scratch } from "../support/program.ts";
+import { filesBelow } from "../../../src/platform/files.ts";
+import { leakEverywhere, redactionSuite, SECRET, textFile } from "../../suites/redaction.ts";
+import { CACHED, outcome } from "../../support/envelope.ts";
+import { peer, reply } from "../../support/peer.ts";
+import { assertRefused, cli, cliJson, newSite, open, scratch } from "../../support/program.ts";
 
 redactionSuite(Deno.test, () => ["--workspace", scratch()]);
 

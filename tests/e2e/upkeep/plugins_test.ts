@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { basename, dirname, join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client";
-import { runToEnd } from "../../scripts/driver/command.ts";
-import { filesBelow } from "../../src/platform/files.ts";
-import { launchOf } from "../../src/platform/program.ts";
-import { settingsFile } from "../support/governance.ts";
-import { assertRefused, cli, cliJson, isWindows, open, paste, program, scratch } from "../support/program.ts";
-import { laterRelease } from "../support/releases.ts";
+import { runToEnd } from "../../../scripts/driver/command.ts";
+import { filesBelow } from "../../../src/platform/files.ts";
+import { launchOf } from "../../../src/platform/program.ts";
+import { settingsFile } from "../../support/governance.ts";
+import { assertRefused, cli, cliJson, isWindows, open, paste, program, scratch } from "../../support/program.ts";
+import { laterRelease } from "../../support/releases.ts";
 
 const readJson = (...path) => JSON.parse(Deno.readTextFileSync(join(...path)));
 const hooksOf = ({ path }) => readJson(path, "hooks/hooks.json").hooks;

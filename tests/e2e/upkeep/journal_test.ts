@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { writePrivate } from "../../scripts/driver/site.ts";
-import { canonicalJson } from "../../src/platform/digest.ts";
-import { chainLink, chainStart } from "../../src/store/chain.ts";
-import { agentOn } from "../support/governance.ts";
-import { authorised, createMission, delivery, record } from "../support/missions.ts";
-import { assertRefused, cli, cliJson, openWorkspace, scratch } from "../support/program.ts";
+import { writePrivate } from "../../../scripts/driver/site.ts";
+import { canonicalJson } from "../../../src/platform/digest.ts";
+import { chainLink, chainStart } from "../../../src/store/chain.ts";
+import { agentOn } from "../../support/governance.ts";
+import { authorised, createMission, delivery, record } from "../../support/missions.ts";
+import { assertRefused, cli, cliJson, openWorkspace, scratch } from "../../support/program.ts";
 
 const DAMAGE = {
   edited: ["update events set body = replace(body, 'draft', 'drift') where AT 2", 2],

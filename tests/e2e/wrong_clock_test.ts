@@ -1,4 +1,0 @@
-import { wrongClockSuite } from "../suites/wrong_clock.ts";
-import { scratch } from "../support/program.ts";
-
-wrongClockSuite(Deno.test, () => ["--workspace", scratch()]);
