@@ -3,6 +3,8 @@ import { workspaceOfInstallation } from "../config/installation.ts";
 import { installedLocation, type Location } from "../config/setup.ts";
 import { stateDirectoryOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
+import { IS_WINDOWS } from "../platform/program.ts";
+import { posixWord, powerShellString } from "../platform/shell.ts";
 import { UsageError } from "./command.ts";
 import { warn } from "./output.ts";
 
@@ -40,14 +42,37 @@ function impliedWorkspace(): { folder: string; source: string } | undefined {
   return folder === undefined ? undefined : { folder, source: "the nearest with a .packr folder" };
 }
 
+function realPathOf(folder: string): string {
+  return statIfPresent(folder) ? Deno.realPathSync(folder) : resolve(folder);
+}
+
+/** The plugins write to the installation's record, so another one would seem to say that nothing has happened. */
+function warnIfNotInstalled(folder: string): void {
+  const installation = installedLocation()?.installation;
+  if (installation === undefined) return;
+  try {
+    if (realPathOf(workspaceOfInstallation(installation)) === realPathOf(folder)) return;
+  } catch {
+    // A damaged installation must not stop a command on another workspace. `doctor` reports the damage.
+    return;
+  }
+  const flag = `--installation ${(IS_WINDOWS ? powerShellString : posixWord)(installation)}`;
+  warn(`${resolve(folder)} is not this installation's workspace. For the record that its plugins keep, give ${flag}`);
+}
+
 /** For a person's commands, which need no flag. A workspace that no flag named is said on standard error. */
 export function findLocation(values: LocationValues): Location {
   const { workspace, settings, registration, "registration-sha256": digest, installation } = values;
-  if (workspace || registration || digest || installation) return locationOf(values);
+  if (workspace || registration || digest || installation) {
+    const location = locationOf(values);
+    if (workspace) warnIfNotInstalled(workspace);
+    return location;
+  }
   const implied = impliedWorkspace();
   const installed = settings ? undefined : installedLocation();
   if (implied) {
     warn(`Using the workspace ${implied.folder} (${implied.source}).`);
+    warnIfNotInstalled(implied.folder);
     // The folder alone would lose the settings that the installation has for it.
     const isInstalled = installed && workspaceOfInstallation(installed.installation) === implied.folder;
     return isInstalled ? installed : { workspace: implied.folder, settings };

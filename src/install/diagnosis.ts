@@ -10,6 +10,7 @@ import { reportedRefusal } from "../platform/internal_errors.ts";
 import { type ErrorBody, Refusal } from "../platform/refusal.ts";
 import { proveWritable, readFormatVersion } from "../store/migrations.ts";
 import type { Store } from "../store/store.ts";
+import { findProject, isBroken } from "../workflows/projects/project.ts";
 import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { hookHealth } from "./hosts/hook_health.ts";
 import { type Release, verifySetup } from "./verification.ts";
@@ -86,6 +87,14 @@ async function checkFiles(list: Checklist, setup: Setup): Promise<void> {
   }
 }
 
+/** The rules are the project's and no part of the setup, so a fault in them is a warning. */
+async function checkRules(list: Checklist): Promise<void> {
+  const project = await findProject(undefined, Deno.cwd());
+  if (!project || !isBroken(project)) return;
+  const detail = project.fault.message.replace(/\s*\n\s*/g, " ");
+  list.checks.push({ name: "rules", ok: true, detail, advice: "Correct packr.jsonc, then start a new session." });
+}
+
 /** Returns the store's format. */
 function tryWriting(store: Store): Promise<number> {
   return store.write(async ({ db }) => {
@@ -140,6 +149,7 @@ export async function diagnose(location: Location, checkProtocol: ProtocolCheck)
   for (const { host, summary, advice } of hookHealth(setup)) {
     list.checks.push({ name: `hooks ${host}`, ok: true, detail: summary, advice });
   }
+  await checkRules(list);
 
   // A program that is not the reviewed one leaves the workspace alone.
   if (!program) return list.checks;

@@ -1,6 +1,7 @@
 // A piece of work for a pull request. Whatever an agent wrote is code there: as prose it could hold links, mention
 // people or close issues, and no escape stops the last two.
-import type { PassedCheck } from "../domain/missions/events.ts";
+import { CHECK_STATE_WORDS } from "../domain/missions/delivered_checks.ts";
+import type { DeliveredCheck, PassedCheck } from "../domain/missions/events.ts";
 import type { Work } from "../domain/missions/work_queries.ts";
 import { isoTime } from "../platform/clock.ts";
 import { overviewOf, standingInWords } from "../workflows/missions/overview.ts";
@@ -38,11 +39,28 @@ function told({ who, agent_id, did, at, text }: StoryEntry): string[] {
   return text ? [`${sentence}:`, block(text)] : [`${sentence}.`];
 }
 
+function testsCaveat(changed_tests: string[]): string {
+  const tests = changed_tests.map(span).join(", ");
+  return tests && ` **Tests that were changed or removed:** ${tests}`;
+}
+
 function checkLine({ name, at, files_digest, changed_tests }: PassedCheck): string {
   const files = `on the files with the digest ${span(files_digest.slice(0, SHOWN_DIGEST_CHARS))}`;
-  const tests = changed_tests.map(span).join(", ");
-  const caveat = tests && ` **Tests that were changed or removed:** ${tests}`;
-  return `- ${span(name)} passed${onDay(isoTime(at))}, ${files}.${caveat}`;
+  return `- ${span(name)} passed${onDay(isoTime(at))}, ${files}.${testsCaveat(changed_tests)}`;
+}
+
+function deliveredCheckLine({ name, state, changed_tests, project }: DeliveredCheck): string {
+  const words = state === "passed" ? CHECK_STATE_WORDS[state] : `**${CHECK_STATE_WORDS[state]}**`;
+  return `- ${span(name)}${project ? ` in ${span(project)}` : ""} ${words}.${testsCaveat(changed_tests)}`;
+}
+
+/** A receipt of the checks names their runs, so it says more than the delivery does. */
+function checksIn(story: StoryEntry[]): string[] {
+  const passed = story.findLast((entry) => entry.checks)?.checks ?? [];
+  if (passed.length > 0) return [passed.map(checkLine).join("\n")];
+  const states = story.findLast((entry) => entry.check_states)?.check_states;
+  if (states) return ["When it was finished:", states.map(deliveredCheckLine).join("\n")];
+  return ["No passing check is on record for this work."];
 }
 
 function deliveriesIn(story: StoryEntry[]): string[] {
@@ -60,7 +78,6 @@ export function workAsMarkdown(work: Work, story: StoryEntry[]): string {
   // What was said before the latest attempt began was said of other work.
   const latest = story.slice(story.findLastIndex((entry) => entry.kind === "began") + 1);
   const receipts = latest.filter((entry) => entry.kind === "accepted" || entry.kind === "objected");
-  const checks = latest.findLast((entry) => entry.checks)?.checks ?? [];
   return [
     `### ${span(title)}`,
     `The ${kind} ${span(work.id)} is **${standingInWords(work.standing)}**.`,
@@ -70,6 +87,6 @@ export function workAsMarkdown(work: Work, story: StoryEntry[]): string {
     "#### Who verified it",
     ...receipts.length > 0 ? receipts.flatMap(told) : ["Nobody has."],
     "#### Checks",
-    checks.length > 0 ? checks.map(checkLine).join("\n") : "No passing check is on record for this work.",
+    ...checksIn(latest),
   ].join("\n\n");
 }

@@ -1,12 +1,11 @@
 // The README, and the pages on what the hooks see. Each agent's events go to the built program, and its lines really run.
 import assert from "node:assert/strict";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { PROJECT_ROOT } from "../../scripts/project.ts";
-import { commandLine } from "../../src/platform/shell.ts";
-import { launchOf } from "../../src/platform/program.ts";
-import { isWindows, openWorkspace, program } from "../support/program.ts";
+import { isWindows, openWorkspace } from "../support/program.ts";
 import { SimulatedSession, throughProgram, writeFiles } from "../support/simulated_host.ts";
-import { assertShown, blocksOf, terminal } from "./examples.ts";
+import { assertShown, blocksOf } from "./examples.ts";
+import { installedTerminal } from "./installed.ts";
 
 const RIGHT_SUM = "exports.sum = (a, b) => a + b;\n";
 const WRONG_SUM = "exports.sum = (a, b) => a - b;\n";
@@ -32,27 +31,19 @@ async function sessionIn({ folder, home }, where) {
 
 /** A project with the rules of the page on checks, and an agent in it. */
 async function shop(sum = RIGHT_SUM) {
-  const reader = terminal();
+  const reader = await installedTerminal();
   writeFiles(reader.folder, { ...SHOP, "src/sum.js": sum, "packr.jsonc": blocksOf("docs/checks.md", "jsonc")[0] });
   return { ...reader, ...await sessionIn(reader, reader.where) };
 }
 
 example("the README's five minutes, from an installation that doctor finds sound", async () => {
-  const reader = terminal();
-  const installation = join(reader.home, "packr");
+  const reader = await installedTerminal();
   writeFiles(reader.folder, SHOP);
-  assert.match(
-    await reader.type("packr-agent-mcp init ~/packr --host claude-code"),
-    /plugin install packr --marketplace/,
-  );
-  // This stands for the README's alias.
-  const installed = commandLine(launchOf(join(installation, "bin", basename(program())), []), "posix");
-  writeFiles(join(reader.home, "../bin"), { "packr-agent-mcp": `#!/bin/sh\nexec ${installed} "$@"\n` });
   await reader.follow(firstExample("troubleshooting"));
 
   const [naming, asking] = blocksOf("README.md", "console");
   await reader.follow(naming);
-  const { session } = await sessionIn(reader, ["--installation", installation]);
+  const { session } = await sessionIn(reader, reader.where);
   await session.write("src/sum.js", WRONG_SUM);
   assert.equal((await session.shell("npm test 2>&1 | tail")).exitCode, 0);
   assertShown(reader.asShown((await session.stop()).sentBack), blocksOf("README.md", "text")[0]);
@@ -76,14 +67,14 @@ Deno.test("the README lists every page of the manual", () => {
 });
 
 example("tasks: a killed agent's task is taken over", async () => {
-  const reader = terminal();
+  const reader = await installedTerminal();
   const block = firstExample("tasks");
   const calls = [...block.matchAll(/ calls (\{.*\})$/gm)].map(([, json]) => JSON.parse(json));
   const agent = async () => {
     const { session, briefing } = await sessionIn(reader, reader.where);
     const event = { session_id: session.id, cwd: reader.folder, hook_event_name: "PreToolUse" };
     const answer = await session.deliver(session.host, { ...event, ...session.mcpCall("packr", "task", {}) });
-    return { briefing, server: await openWorkspace(reader.folder), proof: answer.hookSpecificOutput.updatedInput };
+    return { briefing, server: await openWorkspace(reader.workspace), proof: answer.hookSpecificOutput.updatedInput };
   };
   let current = await agent();
   const nextCall = silently(() => current.server.call("task", { ...current.proof, ...calls.shift() }));
@@ -125,7 +116,7 @@ example("hooks: an agent that repeats a failure is paused", async () => {
 
 example("outcomes: each of the three", async () => {
   const { follow, session, type } = await shop(WRONG_SUM);
-  const [id] = /^[0-9a-f]{8}/m.exec(await type("packr-agent-mcp agent list --workspace ."));
+  const [id] = /^[0-9a-f]{8}/m.exec(await type("packr-agent-mcp agent list"));
   await follow(firstExample("outcomes").replace("show 5be1c0de", `show ${id}`), {
     "An agent runs": async () => {
       await session.shell("ls");
@@ -146,4 +137,22 @@ example("files: only the content of files that count makes a pass stale", async 
   const { follow, session } = await shop();
   await session.shell("npm test");
   await follow(firstExample("files"));
+});
+
+example("an installed copy warns of a second record, and doctor of rules that cannot be used", async () => {
+  const { type, folder } = await installedTerminal();
+  const warning = /\/srv\/project is not this installation's workspace.* --installation \/home\/you\/packr$/m;
+  writeFiles(folder, { "packr.jsonc": `{ "checks": 3 }` });
+  assert.match(await type("packr-agent-mcp doctor"), /^WARNING +rules +\/srv\/project\/packr.jsonc cannot be used/m);
+  assert.match(await type("packr-agent-mcp mission add x --workspace ."), warning);
+  assert.match(await type("packr-agent-mcp status"), warning);
+  const own = await type("ln -s ~/packr/workspace link; packr-agent-mcp mission list --workspace link");
+  assert.doesNotMatch(own, /is not this/);
+});
+
+example("the report's example leaves a passed check passed", async () => {
+  const { type, session } = await shop();
+  await session.shell("npm test");
+  assert.match(await type(firstExample("report").slice("$ ".length)), /week\.html/);
+  assert.match(await type("packr-agent-mcp check status"), /^test +passed/m);
 });

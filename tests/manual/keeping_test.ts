@@ -3,14 +3,15 @@ import { join } from "node:path";
 import { Postgres } from "../../scripts/driver/postgres.ts";
 import { writePrivate } from "../../scripts/driver/site.ts";
 import { blocksOf, terminal } from "./examples.ts";
+import { installedTerminal } from "./installed.ts";
 
 const KEY = "an-example-key-4eC39HqL";
-const BACK_UP = "packr-agent-mcp journal backup --out monday.db --workspace .";
+const BACK_UP = "packr-agent-mcp journal backup --out monday.db";
 
 async function terminalWithTwoTasks() {
-  const reader = terminal();
+  const reader = await installedTerminal();
   for (const title of ["Fix login", "Rotate keys"]) {
-    await reader.type(`packr-agent-mcp mission add "${title}" --details "Use the key ${KEY}" --workspace .`);
+    await reader.type(`packr-agent-mcp mission add "${title}" --details "Use the key ${KEY}"`);
   }
   return reader;
 }

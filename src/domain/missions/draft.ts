@@ -54,7 +54,7 @@ export class Draft {
     return this.#add({ ...this.#stamp(fact, voice), kind: "observe", ...observed });
   }
 
-  #end(ending: Pick<End, "outcome" | "evidence" | "given_up" | "unverified_reason" | "duration_seconds">): this {
+  #end(ending: Omit<End, keyof Voice | "id" | "at" | "batch" | "kind" | "begin_id">): this {
     return this.#add({ ...this.#stamp("end"), kind: "end", begin_id: this.#state.open_begin?.id as string, ...ending });
   }
 
@@ -76,8 +76,8 @@ export class Draft {
     return this.#observe("stage", String(stage), "Nothing was delivered");
   }
 
-  deliver(summary: string, unverified_reason?: string): this {
-    return this.#end({ outcome: "ok", evidence: summary, unverified_reason }).reachFinalStage("Finished");
+  deliver(summary: string, unverified_reason?: string, check_states?: End["check_states"]): this {
+    return this.#end({ outcome: "ok", evidence: summary, unverified_reason, check_states }).reachFinalStage("Finished");
   }
 
   reachFinalStage(evidence: string): this {

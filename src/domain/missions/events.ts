@@ -54,6 +54,15 @@ export interface PassedCheck {
   changed_tests: string[];
 }
 
+/** Where one of the project's checks stood on the files that were delivered. It completes nothing. */
+export interface DeliveredCheck {
+  name: string;
+  state: "passed" | "failed" | "unknown" | "stale" | "never";
+  changed_tests: string[];
+  /** The folder of its packr.jsonc, when the work was done under more than one. */
+  project?: string;
+}
+
 export interface Observe extends Recorded {
   kind: "observe";
   fact: Fact;
@@ -85,6 +94,7 @@ export interface End extends Recorded {
   given_up?: "released" | "taken";
   /** Why the worker could not have it verified. Only a person can then accept it. */
   unverified_reason?: string;
+  check_states?: DeliveredCheck[];
 }
 
 export type RecordedEvent = Observe | Begin | End;

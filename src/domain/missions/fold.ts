@@ -90,7 +90,7 @@ function afterEnd(before: MissionState, event: End): MissionState {
   const action = actionOf(before, attempt);
   const actionIndex = before.mission.actions.indexOf(action);
   const seconds = event.duration_seconds ?? event.at - attempt.begun.time;
-  const { outcome, given_up, unverified_reason } = event;
+  const { outcome, given_up, unverified_reason, check_states } = event;
   // An attempt that is given up delivers nothing, so what is there is still the earlier worker's, with its objections.
   const earlier = given_up ? before.last_attempt : undefined;
   const ties = [...new Set([...given_up ? earlier?.ties ?? [] : tiesOf(event), ...attempt.ties])].slice(0, KEPT_TIES);
@@ -105,6 +105,7 @@ function afterEnd(before: MissionState, event: End): MissionState {
       outcome,
       given_up,
       unverified_reason: unverified_reason ?? earlier?.unverified_reason,
+      check_states,
     },
     objections: given_up ? before.objections : undefined,
     spent: before.spent + action.weight * seconds,

@@ -34,7 +34,8 @@ export interface Attempt {
   ties: string[];
 }
 
-export interface EndedAttempt extends Attempt, Pick<End, "outcome" | "given_up" | "unverified_reason"> {
+export interface EndedAttempt
+  extends Attempt, Pick<End, "outcome" | "given_up" | "unverified_reason" | "check_states"> {
   ended: HistoryPoint;
 }
 

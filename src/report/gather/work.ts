@@ -1,3 +1,4 @@
+import { DELIVERED_CHECKS_LABEL, deliveredCheckInWords } from "../../domain/missions/delivered_checks.ts";
 import { isOwnTime } from "../../domain/missions/clocks.ts";
 import type { Verifier } from "../../domain/missions/events.ts";
 import { explain } from "../../domain/missions/explanation.ts";
@@ -33,16 +34,17 @@ function lastChangeOf({ last_at, task }: MissionState): number | undefined {
 }
 
 function entryOf(gathering: Gathering, checkLinks: CheckLinks, told: StoryEntry): Entry {
-  const { kind, at, who, agent_id, did, text, checks } = told;
+  const { kind, at, who, agent_id, did, text, checks = [], check_states = [] } = told;
   return {
     ...typeof at === "string" ? { at: Date.parse(at) / 1000 } : { tick: at },
     who: agent_id ? agentLink(gathering, agent_id) : who,
     did,
     text,
     tone: ENTRY_TONES[kind],
-    facts: checks && factsOf({
+    facts: checks.length + check_states.length === 0 ? undefined : factsOf({
+      [DELIVERED_CHECKS_LABEL]: check_states.map(deliveredCheckInWords),
       "Checks that passed": checks.map(({ name, run }) => checkLinks(name, run) ?? name),
-      "Tests that were changed or removed": checks.flatMap(({ changed_tests }) => changed_tests),
+      "Tests that were changed or removed": [...checks, ...check_states].flatMap(({ changed_tests }) => changed_tests),
     }),
   };
 }

@@ -1,6 +1,7 @@
 // The missions and tasks that need a person.
 import { launchFor, launchOn, type Setup } from "../../config/setup.ts";
 import { snapshotTime } from "../../domain/missions/clocks.ts";
+import { deliveredChecksSentence } from "../../domain/missions/delivered_checks.ts";
 import { explain } from "../../domain/missions/explanation.ts";
 import { snapshotOf } from "../../domain/missions/snapshot.ts";
 import { countingReceipt, titleOf } from "../../domain/missions/state.ts";
@@ -101,9 +102,10 @@ async function heldTasks(tx: Transaction, setup: Setup): Promise<{ interrupted: 
 }
 
 function awaitingPerson(work: Work, setup: Setup): Attention {
-  const reason = work.state.last_attempt?.unverified_reason;
+  const { unverified_reason: reason, check_states } = work.state.last_attempt ?? {};
+  const checks = check_states ? ` ${deliveredChecksSentence(check_states)}` : "";
   const doubt = reason ? ` Its worker could not verify it: ${clip(reason, QUOTED_CHARS)}` : "";
-  const summary = `${named(work)} is finished, and waits for you to accept or reject it.${doubt}`;
+  const summary = `${named(work)} is finished, and waits for you to accept or reject it.${checks}${doubt}`;
   return attentionFor("awaiting_person", work, summary, act(setup, "accept", work), act(setup, "reject", work));
 }
 

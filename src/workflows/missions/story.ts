@@ -1,6 +1,14 @@
 // A mission's events in plain words, for a person.
 import { isOwnTime } from "../../domain/missions/clocks.ts";
-import type { End, MissionEvent, Observe, Overruling, PassedCheck, Voice } from "../../domain/missions/events.ts";
+import type {
+  DeliveredCheck,
+  End,
+  MissionEvent,
+  Observe,
+  Overruling,
+  PassedCheck,
+  Voice,
+} from "../../domain/missions/events.ts";
 import { VERIFIER_NAMES } from "../../domain/missions/explanation.ts";
 import { evolve } from "../../domain/missions/fold.ts";
 import { missionStreams } from "../../domain/missions/journal.ts";
@@ -22,9 +30,11 @@ export interface StoryEntry {
   /** Their words. */
   text?: string;
   checks?: PassedCheck[];
+  /** Of a delivery: where each of the project's checks stood then. */
+  check_states?: DeliveredCheck[];
 }
 
-type Deed = Pick<StoryEntry, "did" | "text" | "checks"> & { kind?: StoryEntry["kind"] };
+type Deed = Pick<StoryEntry, "did" | "text" | "checks" | "check_states"> & { kind?: StoryEntry["kind"] };
 
 const WITHOUT_EFFECT: Record<Overruling, string> = {
   reviewer_required: "it needs a reviewer of more weight",
@@ -54,12 +64,12 @@ function observeDeed(event: Observe, after: MissionState): Deed | undefined {
   return { did: `${verbs[fact]} ${JSON.stringify(value)}`, text };
 }
 
-function endDeed({ outcome, given_up, evidence, unverified_reason }: End, after: MissionState): Deed {
+function endDeed({ outcome, given_up, evidence, unverified_reason, check_states }: End, after: MissionState): Deed {
   if (given_up) return { did: given_up === "released" ? "gave it back" : "took it from its holder" };
   const text = unverified_reason ? `${evidence}\nNot verified, because: ${unverified_reason}` : evidence;
   if (outcome === "unknown") return { did: "ended the attempt, not knowing what it did", text };
   if (outcome === "failed") return { kind: "failed", did: "ended the attempt, which failed", text };
-  return { kind: "delivered", did: after.task ? "finished it" : "ended the attempt", text };
+  return { kind: "delivered", did: after.task ? "finished it" : "ended the attempt", text, check_states };
 }
 
 /** `after` is the state that the event led to. */

@@ -12,6 +12,7 @@ import { commitDraft } from "../missions/commit_events.ts";
 import { attemptKey } from "../missions/grade_receipt.ts";
 import { checkIn } from "../verdicts/check_in.ts";
 import { claimedRefusal, IF_STARTED_ELSEWHERE, isRetry, type TaskCall } from "./task_call.ts";
+import { checkStatesOf } from "./task_project.ts";
 import { nextActionFor } from "./task_view.ts";
 
 export interface Delivery {
@@ -65,12 +66,13 @@ export function finishTask(
     const attempt = attemptKey(stream.id, await requireHeld(call, stream));
     const reviewer = unverified_reason ? "person" : stream.state.task?.reviewer;
     const passed = reviewer === "checks" ? await requirePassed(tx, toPass) : undefined;
+    const checkStates = await checkStatesOf(tx, toPass);
     if (confidence !== undefined) {
       const claim = { response_text: summary, confidence, attempt };
       await checkIn(tx, await loadAgent(tx, agent.id), claim, policyOf(setup.settings.policy));
     }
     return (draft) => {
-      draft.deliver(summary, unverified_reason);
+      draft.deliver(summary, unverified_reason, checkStates);
       if (passed) draft.receiptOfChecks(passed);
       if (reviewer === "self") draft.receipt(true, "The worker's own word");
     };

@@ -1,9 +1,10 @@
 // What a task call needs to know of its project. That takes reading files, so it is found before the call's transaction.
-import type { Verifier } from "../../domain/missions/events.ts";
+import type { DeliveredCheck, Verifier } from "../../domain/missions/events.ts";
 import type { Proof } from "../../platform/schemas.ts";
-import type { Store } from "../../store/store.ts";
+import type { Store, Transaction } from "../../store/store.ts";
 import { type Connection, speakerOf } from "../agents/connection.ts";
 import { type ChecksToBrief, checksToBrief } from "../checks/briefing_line.ts";
+import { standingsOf } from "../checks/standing.ts";
 import {
   type ChecksToPass,
   checksToPass,
@@ -27,7 +28,7 @@ export async function checksForListing(request: Request, context: Context): Prom
   return checksToBrief(setup.root, await projectOfTask(setup, agent, request.project), sessionOfAgent(setup, agent));
 }
 
-/** The task that is meant, and what must have passed if its reviewer is the checks. */
+/** The task that is meant, and the files that it is delivered with. */
 export async function checksForFinishing(
   request: Request,
   context: Context,
@@ -36,9 +37,25 @@ export async function checksForFinishing(
     const call = await taskCallOf(tx, request, context);
     return { agent: call.agent, ...await taskMeant(call, request.mission_id) };
   });
-  const isWanted = state.task?.reviewer === "checks" && state.open_begin;
-  return {
-    mission_id: id,
-    toPass: isWanted ? await checksToPass(context.setup, agent, state.task?.project) : "It was not started.",
-  };
+  if (!state.open_begin) return { mission_id: id, toPass: "It was not started." };
+  try {
+    return { mission_id: id, toPass: await checksToPass(context.setup, agent, state.task?.project) };
+  } catch (error) {
+    // For any other reviewer the checks only inform, so files that cannot be read must not stop the delivery.
+    if (state.task?.reviewer === "checks") throw error;
+    return { mission_id: id, toPass: "The project's files could not be read." };
+  }
+}
+
+/** Undefined if the project declares no checks, or its rules cannot be read. */
+export async function checkStatesOf(tx: Transaction, toPass: ChecksToPass): Promise<DeliveredCheck[] | undefined> {
+  if (typeof toPass === "string") return undefined;
+  const states: DeliveredCheck[] = [];
+  for (const subject of toPass) {
+    const project = toPass.length > 1 ? subject.project.root : undefined;
+    for (const { name, state, changed_tests } of await standingsOf(tx, subject)) {
+      states.push({ name, state, changed_tests, project });
+    }
+  }
+  return states;
 }

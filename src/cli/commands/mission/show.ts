@@ -1,3 +1,4 @@
+import { deliveredChecksSentence } from "../../../domain/missions/delivered_checks.ts";
 import { loadMission } from "../../../domain/missions/journal.ts";
 import { withStanding } from "../../../domain/missions/work_queries.ts";
 import { VERIFIER_NAMES } from "../../../domain/missions/explanation.ts";
@@ -11,11 +12,12 @@ import { columns, JSON_OPTION, localTime, print, printJson, styled } from "../..
 import { styledStanding } from "./wording.ts";
 
 /** An agent's name is in quotes and its text behind a bar, so that neither can pass for a person's entry. */
-function entryLines({ at, who, agent_id, did, text }: StoryEntry): string[] {
+function entryLines({ at, who, agent_id, did, text, check_states }: StoryEntry): string[] {
   const time = typeof at === "string" ? localTime(at) : String(at ?? "");
   const name = agent_id ? JSON.stringify(who) : who.replace(/^./, (first) => first.toUpperCase());
   const quotation = text ? text.split(/\r?\n/).map((line) => `    ${styled("faint", "|")} ${line}`) : [];
-  return [`${styled("faint", time)}  ${name} ${did}`.trim(), ...quotation];
+  const checks = check_states ? [`    ${deliveredChecksSentence(check_states)}`] : [];
+  return [`${styled("faint", time)}  ${name} ${did}`.trim(), ...quotation, ...checks];
 }
 
 export const command = defineCommand({
