@@ -24,7 +24,9 @@ Deno.test("backups.md: a backup is restored, and a checkpoint shows what went", 
 Deno.test("accidents.md: a deleted store is refused, and restored", async () => {
   const { follow, type } = await terminalWithTwoTasks();
   await type(BACK_UP);
-  await follow(blocksOf("docs/accidents.md", "console")[0]);
+  await follow(blocksOf("docs/accidents.md", "console")[0], {
+    "The script deletes": () => type("rm ~/packr/workspace/.packr/journal.db*"),
+  });
 });
 
 Deno.test("redaction.md: a key is removed, and the record still verifies", async () => {
