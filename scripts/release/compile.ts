@@ -23,7 +23,7 @@ export async function findCompiler(): Promise<Compiler> {
 /** The bundler's prelude loads node:module in every command, which only a few lazily loaded packages need. */
 function deferRequire(code: string): string {
   return code.replace(
-    /import\{createRequire as (\w+)\} ?from ?"node:module";/,
+    /import\{createRequire as ([\w$]+)\} ?from ?"node:module";/,
     "var $1=()=>(id)=>globalThis.process.getBuiltinModule(id);",
   );
 }
@@ -33,7 +33,12 @@ export const UNUSED_PACKAGES = ["--external=ajv", "--external=ajv-formats"];
 
 /** The text keeps its length, so that the source map stays true. */
 function withoutUnusedImports(code: string): string {
-  return code.replace(/import (\w+) from"ajv(?:-formats)?";/g, (whole, name) => `var ${name};`.padEnd(whole.length));
+  const imports = /import ([\w$]+) from"ajv(?:-formats)?";/g;
+  const without = code.replace(imports, (whole, name) => `var ${name};`.padEnd(whole.length));
+  if (/(from|import) ?"ajv(-formats)?"/.test(without)) {
+    throw new Error("The bundle still imports a package that it lacks");
+  }
+  return without;
 }
 
 /**
