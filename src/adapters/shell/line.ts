@@ -25,6 +25,8 @@ export function readShellLine(line: string, { folder, dialect }: ShellSetting): 
     return dialect === "bash" ? readBash(line, folder) : readPowerShell(line, folder);
   } catch (error) {
     if (error instanceof Unreadable) return { readable: false, reason: error.message };
+    // The parser recurses without a bound of its own, as for functions inside functions.
+    if (error instanceof RangeError) return { readable: false, reason: "it is nested too deeply" };
     throw error;
   }
 }

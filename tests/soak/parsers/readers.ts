@@ -97,7 +97,7 @@ const placeIgnoreRules = placeFor(".gitignore", { "dist/a.log": "", "src/a/b/c/d
 const requestOf = (bytes) => Buffer.from(wrapDescription(bytes, "pets", undefined, undefined).text);
 
 export const READERS: Record<string, Reader> = {
-  "a bash line": shellReader("bash", valid.BASH_LINES),
+  "a bash line": { ...shellReader("bash", valid.BASH_LINES), onceFailed: ["f() ".repeat(20_000)] },
   "a PowerShell line": shellReader("powershell", valid.POWERSHELL_LINES),
   "a JUnit report": {
     samples: () => readdirSync(JUNIT_FOLDER).sort().map((name) => readFileSync(join(JUNIT_FOLDER, name))),
