@@ -31,7 +31,10 @@ Deno.test("a person's command finds its workspace by flag, variable, folder or i
   }
   const found = (cwd, flags, env) => {
     const { stdout, stderr } = runIn(cwd, ["agent", "list", "--json", ...flags], { env, path });
-    return [JSON.parse(stdout).agents[0].name, stderr.replace(/ \([^(]*\)\.\n$/, "")];
+    const { name } = JSON.parse(stdout).agents[0];
+    const warning = /^.* is not this installation's workspace.*\n/m;
+    assert.equal(warning.test(stderr), name !== "installed");
+    return [name, stderr.replace(warning, "").replace(/ \([^(]*\)\.\n$/, "")];
   };
   const env = { PACKR_WORKSPACE: named };
   assert.deepEqual(found(deep, ["--workspace", flagged], env), ["flagged", ""]);

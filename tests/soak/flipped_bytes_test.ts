@@ -29,7 +29,8 @@ async function everyRead(tx) {
     const ranked = required.length > 0;
     reads.push(await tx.textIndex.find(tx.db, { required, ranked, limit: 100 }));
   }
-  return reads;
+  // A state that is derived again has keys with no value, which a stored one has lost.
+  return JSON.parse(JSON.stringify(reads));
 }
 
 async function readFrom(path, bytes, read) {
