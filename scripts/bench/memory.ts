@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { sleep } from "../../src/platform/clock.ts";
 import { connect, type Session } from "../driver/client.ts";
 import { row } from "./measure.ts";
 import type { Bench } from "./peers.ts";
@@ -7,9 +8,9 @@ import { registeredSite, workloadOn } from "./workload.ts";
 const CALLS = 100_000;
 const CHECKPOINTS = 4;
 
-/** Linux's high-water mark of resident memory, which counts the executable's own pages too. */
-function peakOf({ pid }: Session): string {
-  const kilobytes = Number(/VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync(`/proc/${pid}/status`))?.[1]);
+/** Linux's resident memory, now or at its peak. It counts the executable's own pages too. */
+function megabytesOf({ pid }: Session, field: "VmRSS" | "VmHWM"): string {
+  const kilobytes = Number(new RegExp(`${field}:\\s*(\\d+)`).exec(Deno.readTextFileSync(`/proc/${pid}/status`))?.[1]);
   return (kilobytes * 1024 / 1e6).toFixed(0);
 }
 
@@ -19,13 +20,17 @@ export async function benchMemory({ program, folder, memoryServer }: Bench): Pro
   await using session = await connect(launch);
   await using peer = await connect(memoryServer(join(folder, "empty.jsonl")));
   for (const { client } of [session, peer]) await client.ping();
-  row("Peak memory, idle", `${peakOf(session)} MB`, `server-memory: ${peakOf(peer)} MB`);
+  // The thread that hashed the executable takes a moment to end.
+  await sleep(1000);
+  for (const [measure, field] of [["Memory, idle", "VmRSS"], ["Peak memory until then", "VmHWM"]] as const) {
+    row(measure, `${megabytesOf(session, field)} MB`, `server-memory: ${megabytesOf(peer, field)} MB`);
+  }
   const { record, checkIn, operation } = await workloadOn(session, site, "bench");
   const calls = [record, checkIn, operation, () => session.call("snapshot", { mission_id: "bench" })];
   const peaks: string[] = [];
   for (let count = 1; count <= CALLS; count++) {
     await calls[count % calls.length]?.();
-    if (count % (CALLS / CHECKPOINTS) === 0) peaks.push(peakOf(session));
+    if (count % (CALLS / CHECKPOINTS) === 0) peaks.push(megabytesOf(session, "VmHWM"));
   }
   row("Peak memory at each quarter of 100,000 calls", `${peaks.join(", ")} MB`);
 }
