@@ -45,6 +45,8 @@ export function recordedCalls(path: string | undefined, thread: unknown): Record
     calls.set(id, call);
   };
   for (const line of path ? tailOf(path).split("\n") : []) {
+    // A failed parse is slow, and a file of blank lines would need a million.
+    if (!line.includes('"payload"')) continue;
     const payload = objectIn(objectIn(parseJson(line)).payload);
     switch (payload.type) {
       case "function_call":
