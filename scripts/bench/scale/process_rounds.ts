@@ -10,8 +10,6 @@ function shellCall(command: string) {
   return { tool_name: "Bash", tool_input: { command }, tool_use_id: randomUUID() };
 }
 
-const PRINTED = { tool_response: { stdout: "ok", stderr: "" } };
-
 export async function hookRound(on: Subject): Promise<void> {
   const fresh = { session_id: randomUUID() };
   await on.hook("SessionStart", { ...fresh, source: "startup" });
@@ -19,7 +17,9 @@ export async function hookRound(on: Subject): Promise<void> {
   await on.hook("UserPromptSubmit", { prompt: "Mend the checkout." });
   const check = shellCall("npm test");
   await on.hook("PreToolUse", check, "a check");
-  await on.hook("PostToolUse", { ...check, ...PRINTED }, "a check");
+  // The same output in every round would be a loop, and pause the agent.
+  const tool_response = { stdout: `ok ${randomUUID()}`, stderr: "" };
+  await on.hook("PostToolUse", { ...check, tool_response }, "a check");
   await on.hook("Stop", { last_assistant_message: "All tests pass." });
 
   // Its arguments make it a new operation, which stays uncertain until the person settles it.
