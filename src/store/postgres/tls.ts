@@ -1,7 +1,8 @@
 import { createPrivateKey } from "node:crypto";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { type ConnectionOptions, getCACertificates } from "node:tls";
+// Not a named import: the older Deno of test builds lacks getCACertificates, and would then load no PostgreSQL at all.
+import nodeTls, { type ConnectionOptions } from "node:tls";
 import { statIfPresent } from "../../platform/files.ts";
 import { IS_WINDOWS } from "../../platform/program.ts";
 import type { Target } from "./target.ts";
@@ -36,7 +37,7 @@ function clientCertificate(target: Target): ConnectionOptions {
 
 /** As in libpq, a root certificate is checked in every mode if there is one, and the host's name in verify-full alone. */
 export function tlsOptionsOf(target: Target): ConnectionOptions {
-  const ca = target.sslrootcert === "system" ? getCACertificates("system") : readPem(target, "sslrootcert");
+  const ca = target.sslrootcert === "system" ? nodeTls.getCACertificates("system") : readPem(target, "sslrootcert");
   if (ca === undefined && target.sslmode === "verify-ca") {
     throw invalidUrl("sslmode=verify-ca needs a file as sslrootcert");
   }
