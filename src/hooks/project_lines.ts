@@ -21,7 +21,7 @@ export async function readLine({ line, folder, dialect }: ShellLine): Promise<Re
 }
 
 /** The folder where a call starts, and any that its line enters. */
-export async function foldersOfCall(
+async function foldersOfCall(
   shell: ShellLine | undefined,
   cwd: string | undefined,
 ): Promise<(string | undefined)[]> {

@@ -2,13 +2,14 @@
 // people or close issues, and no escape stops the last two.
 import { CHECK_STATE_WORDS } from "../domain/missions/delivered_checks.ts";
 import type { DeliveredCheck, PassedCheck } from "../domain/missions/events.ts";
+import { SHOWN_DIGEST_CHARS } from "../domain/missions/draft.ts";
 import type { Work } from "../domain/missions/work_queries.ts";
 import { isoTime } from "../platform/clock.ts";
+import { capitalised } from "../platform/wording.ts";
 import { overviewOf, standingInWords } from "../workflows/missions/overview.ts";
 import type { StoryEntry } from "../workflows/missions/story.ts";
 
 const SHOWN_DELIVERIES = 10;
-const SHOWN_DIGEST_CHARS = 12;
 
 /** Longer than any run of backticks in the text, so that the text cannot end it. */
 function fenceFor(text: string, least: number): string {
@@ -23,10 +24,6 @@ function span(text: string): string {
 function block(text: string): string {
   const fence = fenceFor(text, 3);
   return `${fence}text\n${text.replace(/\r\n?/g, "\n")}\n${fence}`;
-}
-
-function capitalised(text: string): string {
-  return text.replace(/^./, (first) => first.toUpperCase());
 }
 
 /** In UTC, because its readers may be anywhere. */

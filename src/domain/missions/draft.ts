@@ -17,7 +17,7 @@ import { MAX_PROSE_CHARS } from "./limits.ts";
 import type { MissionState } from "./state.ts";
 
 const ID_CHARS = 8;
-const SHOWN_DIGEST_CHARS = 12;
+export const SHOWN_DIGEST_CHARS = 12;
 const NAMED_TESTS = 10;
 
 /** Builds a batch, each event against the state that the one before left. The caller has checked that it is allowed. */

@@ -1,10 +1,11 @@
 // An agent's events in plain words. Fields are picked one by one, so that the digest of a grant never gets out.
 import type { CheckIn, Outcome, Resumed, Verdict } from "../../domain/governance/events.ts";
 import { isGood, outcomeOf, type OutcomeType, type ToolCall } from "../../domain/governance/evidence.ts";
+import { percent } from "../../platform/wording.ts";
 import { unknownEvent } from "../../store/unknown_event.ts";
 import type { AgentEvent } from "../../workflows/agents/agent_stream.ts";
 import type { Entry, Fact, Link, Tone } from "../model.ts";
-import { agentLink, factsOf, type Gathering, percent, workLink } from "./source.ts";
+import { agentLink, factsOf, type Gathering, workLink } from "./source.ts";
 
 type Deed = Omit<Entry, "at" | "who"> & { who?: Entry["who"] };
 
@@ -31,6 +32,10 @@ const RESUMPTIONS: Record<Resumed["by"], Deed> = {
   operator: { who: "a person", did: "resumed it" },
 };
 
+function confidenceInWords(stated: number | undefined): string | undefined {
+  return stated === undefined ? undefined : percent(stated);
+}
+
 /** Such as "Bash: 3 succeeded, 1 failed". */
 function tallyOf(calls: ToolCall[]): string[] {
   return [...Map.groupBy(calls, ({ tool }) => tool)].map(([tool, ofTool]) => {
@@ -51,7 +56,7 @@ function checkInDeed({ by_hook, told, response_text, confidence, steps }: CheckI
     did: (by_hook ? "ended a turn" : "checked in") + TOLD[verdict],
     text: response_text,
     tone: verdict === "proceed" ? undefined : VERDICT_TONES[verdict],
-    facts: factsOf({ "Its confidence": percent(confidence), "Tool calls, by its own word": tallyOf(steps) }),
+    facts: factsOf({ "Its confidence": confidenceInWords(confidence), "Tool calls, by its own word": tallyOf(steps) }),
   };
 }
 
@@ -63,7 +68,7 @@ function outcomeDeed(gathering: Gathering, { grade, reporter, detail }: Outcome)
     did: `reported that ${OUTCOMES[grade.type]}`,
     text: detail,
     tone: isGood(grade) ? "good" : "bad",
-    facts: factsOf({ "The agent's confidence had been": percent(grade.confidence) }),
+    facts: factsOf({ "The agent's confidence had been": confidenceInWords(grade.confidence) }),
   };
 }
 
@@ -94,7 +99,7 @@ export function deedOf(gathering: Gathering, event: Exclude<AgentEvent, { kind: 
       return outcomeDeed(gathering, event);
     case "calibration": {
       const did = `said that a claim of its own was ${event.correct ? "right" : "wrong"}`;
-      return { did, facts: factsOf({ "Its confidence had been": percent(event.confidence) }) };
+      return { did, facts: factsOf({ "Its confidence had been": confidenceInWords(event.confidence) }) };
     }
     case "attempt_began":
     case "attempt_ended": {

@@ -1,11 +1,10 @@
 // A check has a stream for each content of its files. The report joins them into one story of its runs.
 import { checkStreams, DOUBTS, type Run, type RunResult } from "../../domain/checks/runs.ts";
+import { SHOWN_DIGEST_CHARS } from "../../domain/missions/draft.ts";
 import { eachStream, readEvents } from "../../store/streams.ts";
 import type { Entry, Item, Link, Tone } from "../model.ts";
 import { overlaps } from "./selection.ts";
 import { agentLink, factsOf, type Gathering, latestOf, type Source } from "./source.ts";
-
-const SHOWN_DIGEST_CHARS = 12;
 
 const RESULTS: Record<RunResult, { words: string; tone: Tone }> = {
   passed: { words: "passed", tone: "good" },

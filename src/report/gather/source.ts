@@ -55,7 +55,3 @@ export function latestOf(story: Entry[]): Pick<Item, "story" | "earlier_entries"
     earlier_entries: Math.max(0, story.length - MAX_STORY_ENTRIES) || undefined,
   };
 }
-
-export function percent(fraction: number | undefined): string | undefined {
-  return fraction === undefined ? undefined : `${Math.round(fraction * 100)}%`;
-}

@@ -1,8 +1,8 @@
 // An agent's charts, each with what it means. Where there is nothing to draw, a sentence says so.
 import type { VNode } from "preact";
+import { percent } from "../../platform/wording.ts";
 import type { CheckInBucket, Dimension, Measures } from "../model.ts";
 import { useContents } from "./contents.ts";
-import { percent } from "./wording.ts";
 
 const WIDTH = 300;
 const HEIGHT = 80;

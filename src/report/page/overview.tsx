@@ -1,12 +1,13 @@
 // The first page: what needs the reader, then what was done and on whose word.
 import type { VNode } from "preact";
+import { capitalised } from "../../platform/wording.ts";
 import { KINDS } from "../model.ts";
 import { hrefOf } from "./address.ts";
 import { type Listed, useContents } from "./contents.ts";
 import { NeedList, NeedsNotShown } from "./needs.tsx";
 import { Omissions } from "./omissions.tsx";
 import { Rows } from "./rows.tsx";
-import { capitalised, KIND_WORDS } from "./wording.ts";
+import { KIND_WORDS } from "./wording.ts";
 
 const SHOWN_NEEDS = 5;
 const SHOWN_ROWS = 6;

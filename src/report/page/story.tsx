@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
+import { capitalised } from "../../platform/wording.ts";
 import { type Entry, isLink } from "../model.ts";
 import { type Address, changeFilters } from "./address.ts";
 import type { Listed } from "./contents.ts";
@@ -7,7 +8,6 @@ import { EarlierEntries } from "./omissions.tsx";
 import { pageOf, Pager } from "./paging.tsx";
 import { Facts, LongWords, Mention, TermsContext, Time, Words } from "./parts.tsx";
 import { entryMatches } from "./search.ts";
-import { capitalised } from "./wording.ts";
 
 const PAGE_ENTRIES = 100;
 

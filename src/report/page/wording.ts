@@ -58,11 +58,3 @@ export const KIND_WORDS: Record<Kind, KindWords> = {
 export function counted(count: number, { one, many }: Pick<KindWords, "one" | "many">): string {
   return `${count.toLocaleString()} ${count === 1 ? one : many}`;
 }
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-export function percent(fraction: number): string {
-  return `${Math.round(fraction * 100)}%`;
-}

@@ -2,6 +2,7 @@ import { deliveredChecksSentence } from "../../../domain/missions/delivered_chec
 import { loadMission } from "../../../domain/missions/journal.ts";
 import { withStanding } from "../../../domain/missions/work_queries.ts";
 import { VERIFIER_NAMES } from "../../../domain/missions/explanation.ts";
+import { capitalised } from "../../../platform/wording.ts";
 import { workAsMarkdown } from "../../../report/markdown.ts";
 import { overviewOf } from "../../../workflows/missions/overview.ts";
 import { type StoryEntry, storyOf } from "../../../workflows/missions/story.ts";
@@ -14,7 +15,7 @@ import { styledStanding } from "./wording.ts";
 /** An agent's name is in quotes and its text behind a bar, so that neither can pass for a person's entry. */
 function entryLines({ at, who, agent_id, did, text, check_states }: StoryEntry): string[] {
   const time = typeof at === "string" ? localTime(at) : String(at ?? "");
-  const name = agent_id ? JSON.stringify(who) : who.replace(/^./, (first) => first.toUpperCase());
+  const name = agent_id ? JSON.stringify(who) : capitalised(who);
   const quotation = text ? text.split(/\r?\n/).map((line) => `    ${styled("faint", "|")} ${line}`) : [];
   const checks = check_states ? [`    ${deliveredChecksSentence(check_states)}`] : [];
   return [`${styled("faint", time)}  ${name} ${did}`.trim(), ...quotation, ...checks];
