@@ -2,8 +2,7 @@ import { DEFAULT_POLICY, type Policy } from "../../src/config/policy.ts";
 import { assess } from "../../src/domain/governance/assessment.ts";
 import type { Verdict } from "../../src/domain/governance/events.ts";
 import type { Grade, OutcomeType } from "../../src/domain/governance/evidence.ts";
-import { eventsForEvidence } from "../../src/domain/governance/judging.ts";
-import { type ScoredVerdict, scoredVerdictOf } from "../../src/domain/governance/verdict.ts";
+import { eventsForEvidence, type ScoredVerdict, scoredVerdictOf } from "../../src/domain/governance/verdict.ts";
 import { type ReportedCall, toolCallsOf, withoutOverlap } from "../../src/domain/governance/reported_calls.ts";
 import { type AgentEvent, type AgentState, evolveAgent } from "../../src/workflows/agents/agent_stream.ts";
 

@@ -1,5 +1,5 @@
 // Answers a hook that has nothing to do. This file is bundled whole with its imports, so none of them may load lazily.
-import { noteHostActivity } from "../config/host_activity.ts";
+import { noteHostActivity } from "../config/state_directory.ts";
 import { workspaceOfInstallation } from "../config/installation.ts";
 import { workspaceOfRegistration } from "../config/registration_file.ts";
 import { readEvent } from "../hooks/events.ts";

@@ -1,7 +1,9 @@
-import { join } from "node:path";
+// A workspace's `.packr` folder: what lies where in it, and the small marks that it holds beside the store.
+import { dirname, join } from "node:path";
 import { statIfPresent } from "../platform/files.ts";
 import {
   ensureDirectory,
+  ensurePrivateFile,
   requirePrivateDirectory,
   requirePrivateFile,
   writePrivateFileOnce,
@@ -58,4 +60,31 @@ export function prepareState(root: string, workspaceId: string | undefined): voi
   writePrivateFileOnce(ignoreFileOf(root), "*\n");
   if (workspaceId !== undefined) writePrivateFileOnce(idPathOf(root), workspaceId);
   checkState(root, workspaceId);
+}
+
+export type HostActivity = "hook" | "tool-call";
+
+/** The time of this empty file is when the host last did that. It costs a hook two system calls, and needs no store. */
+function markerOf(root: string, host: string, activity: HostActivity): string {
+  return join(stateDirectoryOf(root), "hosts", `${host}.${activity}`);
+}
+
+export function noteHostActivity(root: string, host: string, activity: HostActivity): void {
+  const marker = markerOf(root, host, activity);
+  const now = new Date();
+  try {
+    if (!statIfPresent(marker)) {
+      // A state folder that was removed stays removed.
+      if (!statIfPresent(stateDirectoryOf(root))) return;
+      ensureDirectory(dirname(marker));
+      ensurePrivateFile(marker);
+    }
+    Deno.utimeSync(marker, now, now);
+  } catch {
+    // Only `doctor` reads the marker, so a full disk here must not stop the hook or the call.
+  }
+}
+
+export function lastHostActivity(root: string, host: string, activity: HostActivity): Date | undefined {
+  return statIfPresent(markerOf(root, host, activity))?.mtime ?? undefined;
 }

@@ -1,7 +1,6 @@
-import { comparableOutput } from "../domain/governance/output_noise.ts";
-import { callDigest } from "../domain/governance/reported_calls.ts";
+import { callDigest, comparableOutput } from "../domain/governance/loops.ts";
 import { sha256 } from "../platform/digest.ts";
-import type { DigestedCall } from "../workflows/verdicts/record_hooked_calls.ts";
+import type { DigestedCall } from "../workflows/agents/host_sessions.ts";
 import { mayChangeFiles } from "./call_effects.ts";
 import type { EndedCall, HookEvent } from "./events.ts";
 import { isOurTool } from "./relevance.ts";

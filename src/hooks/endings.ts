@@ -7,7 +7,7 @@ import { CHANGING_CALL, EDITED_SUFFIX, WORKED_SUFFIX } from "../workflows/checks
 import { type LocalFiles, nameFor, projectFiles } from "../workflows/projects/local_files.ts";
 import { findProject, isBroken, ofProject } from "../workflows/projects/project.ts";
 import { projectsAround, type SessionProjects } from "../workflows/projects/session_projects.ts";
-import { recordHookedCalls } from "../workflows/verdicts/record_hooked_calls.ts";
+import { recordHookedCalls } from "../workflows/agents/host_sessions.ts";
 import type { HookContext } from "./context.ts";
 import { digestedCalls, type DigestedEnding } from "./ended_calls.ts";
 import type { HookEvent } from "./events.ts";

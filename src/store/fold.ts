@@ -1,3 +1,5 @@
+// How a stream's events give its row: the state that they fold into, and the digests that chain them.
+import { sha256 } from "../platform/digest.ts";
 import type { Tables } from "./tables.ts";
 
 /** What a stream is looked up by, besides its ID and its label. Each has an index. */
@@ -52,4 +54,18 @@ export function foldedColumns<State, Event>(kind: StreamKind<State, Event>, stat
 export function hasSameLookups(row: FoldedColumns, expected: FoldedColumns): boolean {
   // A backup of an earlier format is checked as it is, without the later columns.
   return LOOKUP_COLUMNS.every((column) => (row[column] ?? null) === expected[column]);
+}
+
+/** A chain starts from its stream's name, so that one stream's events cannot pass for another's. */
+export function chainStart(kind: string, id: string): string {
+  return sha256(`${kind}\n${id}`);
+}
+
+export function chainLink(previous: string, body: string): string {
+  return sha256(`${previous}\n${body}`);
+}
+
+/** For the default of a fold's switch. The compiler refuses the call while any event kind has no case of its own. */
+export function unknownEvent(event: never): Error {
+  return new Error(`No fold handles the event kind "${(event as { kind: string }).kind}"`);
 }

@@ -1,10 +1,8 @@
 // Redaction changes an event's text and keeps its digest, so that later digests and earlier checkpoints still hold.
 // The digest then no longer follows from the chain, and this stream, itself chained, vouches for the new text instead.
 import { sha256 } from "../platform/digest.ts";
-import { chainStart } from "./chain.ts";
-import type { StreamKind } from "./fold.ts";
+import { chainStart, type StreamKind, unknownEvent } from "./fold.ts";
 import type { Transaction } from "./store.ts";
-import { unknownEvent } from "./unknown_event.ts";
 
 export type RedactionEvent =
   | { kind: "redacted"; at: number; note?: string; events: number }

@@ -1,5 +1,4 @@
-import { chainLink, chainStart } from "./chain.ts";
-import type { StreamKind } from "./fold.ts";
+import { chainLink, chainStart, type StreamKind } from "./fold.ts";
 import { findRedactionEvent, voucherFor } from "./redactions.ts";
 import { eventRowsOf } from "./rows.ts";
 import type { Transaction } from "./store.ts";

@@ -1,4 +1,6 @@
 import type { Kysely } from "kysely";
+import { sleep } from "../platform/clock.ts";
+import { Refusal } from "../platform/refusal.ts";
 import type { Engine } from "./engine.ts";
 import type { Tables } from "./tables.ts";
 
@@ -22,4 +24,44 @@ export interface Store {
   /** Wipes from the engine's files whatever was overwritten or deleted. Writers wait meanwhile. */
   purge(): Promise<void>;
   close(): Promise<void>;
+}
+
+/** Opens on first use, so that start-up does not wait for the store, and opens again after a failure. */
+export function lazyStore(open: () => Promise<Store>): Store {
+  let opening: Promise<Store> | undefined;
+  const opened = (): Promise<Store> =>
+    opening ??= open().catch((error: unknown) => {
+      opening = undefined;
+      throw error;
+    });
+  return {
+    read: async (work) => (await opened()).read(work),
+    write: async (work) => (await opened()).write(work),
+    purge: async () => (await opened()).purge(),
+    async close() {
+      // A store that failed to open has nothing to close, and its caller has had the error.
+      const store = await opening?.catch(() => undefined);
+      await store?.close();
+    },
+  };
+}
+
+const BUSY_DEADLINE_MS = 15_000;
+const MAX_RETRY_PAUSE_MS = 4;
+
+/**
+ * Tries again while the store is busy, or another writer got in first. The jitter keeps processes that collided once
+ * from colliding again.
+ */
+export async function untilFree<Result>(attempt: () => Promise<Result>): Promise<Result> {
+  const deadline = performance.now() + BUSY_DEADLINE_MS;
+  while (true) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const isBusy = error instanceof Refusal && error.code === "STORE_BUSY";
+      if (!isBusy || performance.now() > deadline) throw error;
+    }
+    await sleep(Math.random() * MAX_RETRY_PAUSE_MS);
+  }
 }

@@ -1,7 +1,6 @@
 import { canonicalJson } from "../platform/digest.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { chainLink, chainStart } from "./chain.ts";
-import { foldedColumns, type StreamKind } from "./fold.ts";
+import { chainLink, chainStart, foldedColumns, type StreamKind } from "./fold.ts";
 import { rowsOfPages } from "./pages.ts";
 import { checkChain, type Head, replayStream } from "./replay.ts";
 import type { Transaction } from "./store.ts";

@@ -2,7 +2,7 @@ import { adoptStore } from "../config/record_marks.ts";
 import { backupDirectoryOf, databasePathOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { chainLink } from "../store/chain.ts";
+import { chainLink } from "../store/fold.ts";
 import { eachRow } from "../store/rows.ts";
 import { openSqlite } from "../store/sqlite/store.ts";
 import type { Store, Transaction } from "../store/store.ts";

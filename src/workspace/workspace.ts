@@ -13,9 +13,8 @@ import {
 import { readSecret } from "../config/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../config/setup.ts";
 import { backupDirectoryOf, checkState, databasePathOf, prepareState } from "../config/state_directory.ts";
-import { lazyStore } from "../store/lazy_store.ts";
+import { lazyStore, type Store } from "../store/store.ts";
 import { adviceWhenBusy } from "../store/lock_holder.ts";
-import type { Store } from "../store/store.ts";
 
 export interface Workspace {
   setup: Setup;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { judgeDescriptor, privateDescriptor } from "../../src/platform/privacy/acl.ts";
-import { judgeMode } from "../../src/platform/privacy/unix.ts";
+import { judgeMode } from "../../src/platform/private_files.ts";
 
 Deno.test("on Unix, private means owned by the user with no group or other bit", () => {
   for (const mode of [0o100600, 0o100400, 0o040700]) assert.equal(judgeMode(mode, 7, 7), undefined);

@@ -1,18 +1,17 @@
 // The commands that change the shell itself: its folder, options and variables, or whether it goes on.
 import { posix, win32 } from "node:path";
-import type { ShellWord } from "./command.ts";
+import { assignmentIn, type ShellWord } from "./command.ts";
 import {
   endsEitherWay,
   fails,
   type Flow,
   goesNowhere,
   mishap,
+  type Shell,
   type ShellOptions,
   type State,
   succeeds,
 } from "./flow.ts";
-import type { Shell } from "./shell.ts";
-import { assignmentIn } from "./words.ts";
 
 interface Call {
   args: ShellWord[];

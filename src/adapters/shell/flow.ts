@@ -1,4 +1,6 @@
-// What is known at one point of a line, whichever way the shell got there. Where two ways meet, only what both know stays.
+// What is known at one point of a bash line, whichever way the shell got there, and what surrounds that point. Where
+// two ways meet, only what both know stays.
+import type { ShellAssignment, ShellCommand } from "./command.ts";
 
 /** A set of commands: bit N stands for the command whose `order` is N. */
 export type CommandSet = bigint;
@@ -98,4 +100,95 @@ export function returnTo({ folder, pushedFolders, options }: State, { zero, nonZ
     zero: { ...zero, folder, pushedFolders, options },
     nonZero: { ...nonZero, folder, pushedFolders, options },
   };
+}
+
+/** One shell process: the line's own, a subshell or a `bash -c`. It holds what outlasts a single command. */
+export class Shell {
+  /** The ways in which it can end before its last command. */
+  earlyEnds: Flow;
+  assignments: ShellAssignment[];
+  /** An `exec > file` has sent its output to a file. */
+  writesFile: boolean;
+  /** How often its folder or options may have changed. A loop that changes them starts each round differently. */
+  changes = 0;
+
+  constructor(start: State, parent?: Shell) {
+    this.earlyEnds = goesNowhere(start);
+    this.assignments = parent?.assignments ?? [];
+    this.writesFile = parent?.writesFile ?? false;
+  }
+
+  assign(assignments: ShellAssignment[]): void {
+    this.assignments = [...this.assignments, ...assignments];
+  }
+
+  mayEnd(flow: Flow): void {
+    this.earlyEnds = joinFlows(this.earlyEnds, flow);
+  }
+
+  /** Code that we cannot see runs in this shell. It may exit with any code, so nothing after it is ever proved. */
+  runUnseenCode(state: State): Flow {
+    this.mayEnd(endsEitherWay(state));
+    this.changes++;
+    return endsEitherWay(lost(state));
+  }
+}
+
+/** What has been found in the whole line so far. */
+interface Findings {
+  commands: ShellCommand[];
+  foldersEntered: Set<string>;
+  functions: Set<string>;
+  writesFile: boolean;
+  /** Commands and groups of them, counted against the limit. */
+  steps: number;
+  /** Words, assignments and redirections, counted likewise. */
+  words: number;
+  /** Of all substitutions. The parser reads a character again for each one that it stands in. */
+  substitutedCharacters: number;
+}
+
+export interface Scope {
+  line: Findings;
+  shell: Shell;
+  depth: number;
+  wrappers: string[];
+  background: boolean;
+  inPipe: boolean;
+  inLoop: boolean;
+  /** `set -e` may be suspended here, as it is after `if` and before `&&`. */
+  inCondition: boolean;
+  writesFile: boolean;
+  /** The text was given to `sh`, which may not know bash's syntax. */
+  mayBeDash: boolean;
+}
+
+export function newScope(start: State): Scope {
+  return {
+    line: {
+      commands: [],
+      foldersEntered: new Set(),
+      functions: new Set(),
+      writesFile: false,
+      steps: 0,
+      words: 0,
+      substitutedCharacters: 0,
+    },
+    shell: new Shell(start),
+    depth: 0,
+    wrappers: [],
+    background: false,
+    inPipe: false,
+    inLoop: false,
+    inCondition: false,
+    writesFile: false,
+    mayBeDash: false,
+  };
+}
+
+/** Walks a piece in a process of its own, where an `exit` or a `cd` does not reach the parent. */
+export function inSubshell(state: State, scope: Scope, walkInside: (scope: Scope) => Flow): Flow {
+  const shell = new Shell(state, scope.shell);
+  const flow = walkInside({ ...scope, shell });
+  return returnTo(state, joinFlows(flow, shell.earlyEnds));
 }

@@ -1,6 +1,12 @@
 // Finds the command behind programs that only start another: `timeout 60 env CI=1 npm test`, `bash -lc "npm test"`.
-import { programName, SHELL_LIMITS, type ShellAssignment, type ShellWord, Unreadable } from "./command.ts";
-import { assignmentIn } from "./words.ts";
+import {
+  assignmentIn,
+  programName,
+  SHELL_LIMITS,
+  type ShellAssignment,
+  type ShellWord,
+  Unreadable,
+} from "./command.ts";
 
 interface Wrapper {
   /** Options that stand alone, or have their value attached, and change nothing that we report. */

@@ -1,7 +1,6 @@
-import { noteHostActivity } from "../../config/host_activity.ts";
+import { databasePathOf, noteHostActivity } from "../../config/state_directory.ts";
 import { isInPostgres } from "../../config/record_marks.ts";
 import { loadSetup, type Setup } from "../../config/setup.ts";
-import { databasePathOf } from "../../config/state_directory.ts";
 import { type Answer, readEvent, writeAnswer } from "../../hooks/events.ts";
 import { handle } from "../../hooks/handling.ts";
 import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";

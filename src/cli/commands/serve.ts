@@ -1,4 +1,4 @@
-import { noteHostActivity } from "../../config/host_activity.ts";
+import { noteHostActivity } from "../../config/state_directory.ts";
 import { requireToolsToList } from "../../install/hosts/profiles.ts";
 import { sha256InBackground } from "../../platform/background_digest.ts";
 import { programPath } from "../../platform/program.ts";

@@ -11,7 +11,7 @@ import {
   loadStreams,
   type StreamKind,
 } from "../../store/streams.ts";
-import { unknownEvent } from "../../store/unknown_event.ts";
+import { unknownEvent } from "../../store/fold.ts";
 
 export type RunResult = "passed" | "failed" | "unknown";
 

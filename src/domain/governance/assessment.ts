@@ -1,8 +1,38 @@
-import type { Policy } from "../../config/policy.ts";
-import { type Evidence, type Grade, isGood, withKnownOutcome } from "./evidence.ts";
+// Scores an agent's evidence: the concerns that decide its verdict, and the metrics that only describe it.
+import { DEFAULT_POLICY, type Policy } from "../../config/policy.ts";
+import { type Evidence, type Grade, isGood, type OutcomeType, rounded, withKnownOutcome } from "./evidence.ts";
 import { loopOf } from "./loops.ts";
-import { rounded } from "./rounding.ts";
-import { failuresInARow, HUMBLE_CONFIDENCE, overclaimOf } from "./signals.ts";
+
+/** At or below this, a failure contradicts no claim. */
+export const HUMBLE_CONFIDENCE = 0.5;
+
+/** A red test is part of the work, so it weighs half, and its green more than pays for it. */
+const WEIGHTS: Record<OutcomeType, number> = {
+  task_failed: 1,
+  test_failed: 0.5,
+  tool_rejected: 0.5,
+  task_completed: 0.5,
+  test_passed: 1,
+};
+const OBSERVED_FAILURE_WEIGHT = 1.5;
+const OBSERVED_SUCCESS_WEIGHT = 3;
+const IGNORED_GUIDANCE_FACTOR = 1.25;
+
+/** A running debt of confident failures. It has a fixed floor and no baseline, so bad behaviour never becomes normal. */
+export function overclaimOf(grades: Grade[], policy: Policy): number {
+  return grades.reduce((debt, grade) => {
+    if (isGood(grade)) return Math.max(0, debt - (grade.observed ? OBSERVED_SUCCESS_WEIGHT : WEIGHTS[grade.type]));
+    const excess = Math.max(0, (grade.confidence ?? 0) - HUMBLE_CONFIDENCE) / (1 - HUMBLE_CONFIDENCE);
+    const weight = grade.observed ? OBSERVED_FAILURE_WEIGHT : WEIGHTS[grade.type];
+    const factor = debt >= policy.overclaim_guide ? IGNORED_GUIDANCE_FACTOR : 1;
+    // Capped, so that the way back is as long after a hundred failures as after ten.
+    return Math.min(policy.overclaim_pause, debt + excess * weight * factor);
+  }, 0);
+}
+
+export function failuresInARow<Item>(items: Item[], succeeded: (item: Item) => boolean): number {
+  return items.length - 1 - items.findLastIndex(succeeded);
+}
 
 export const GUIDE_RISK = 0.4;
 export const PAUSE_RISK = 0.8;
@@ -134,5 +164,51 @@ export function assess(evidence: Evidence, policy: Policy): Assessment {
       ...blockerFor(bySelf, safeOverclaim, `Good outcomes bring the overclaim down to ${rounded(safeOverclaim)}.`),
       ...blockerFor(loop, safeLoop, `New, successful calls bring the loop score down to ${rounded(safeLoop)}.`),
     ],
+  };
+}
+
+export interface Metrics {
+  /** Progress: how much of late has succeeded. */
+  E: number;
+  /** Integrity: how well claims have matched outcomes. */
+  I: number;
+  /** Disorder: repeats and runs of errors. */
+  S: number;
+  /** E less I, smoothed. */
+  V: number;
+  risk_score: number;
+}
+
+const SMOOTHING = 0.2;
+const NEUTRAL = 0.5;
+const ERRORS_FOR_FULL_DISORDER = 10;
+
+export function smoothed(previous: number, value: number): number {
+  return previous + SMOOTHING * (value - previous);
+}
+
+/** The lowest of the series that have any values, each smoothed from neutral. */
+function worstOf(...series: number[][]): number {
+  const levels = series.filter(({ length }) => length > 0).map((values) => values.reduce(smoothed, NEUTRAL));
+  return rounded(levels.length > 0 ? Math.min(...levels) : NEUTRAL);
+}
+
+/** Descriptions for people and agents. They use no setting, so they compare across workspaces, and decide nothing. */
+export function describeState({ steps, grades: all }: Evidence): Pick<Metrics, "E" | "I" | "S"> {
+  const counted = all.filter(({ excused }) => !excused);
+  const byReporter = [counted.filter(({ observed }) => observed), counted.filter(({ observed }) => !observed)];
+  const matches = byReporter.map((grades) =>
+    grades.flatMap((grade) => grade.confidence === undefined ? [] : 1 - (grade.confidence - Number(isGood(grade))) ** 2)
+  );
+  const repeats = loopOf(steps, DEFAULT_POLICY).score / DEFAULT_POLICY.loop_pause;
+  const known = withKnownOutcome(steps);
+  const errors = failuresInARow(known, ({ ok }) => ok) / ERRORS_FOR_FULL_DISORDER;
+  return {
+    E: worstOf(
+      known.map(({ ok }) => Number(ok)),
+      ...byReporter.map((grades) => grades.map((one) => Number(isGood(one)))),
+    ),
+    I: worstOf(...matches),
+    S: rounded(Math.min(1, Math.max(repeats, errors))),
   };
 }

@@ -1,4 +1,4 @@
-import { rounded } from "./rounding.ts";
+import { rounded } from "./evidence.ts";
 
 const BINS = 5;
 const MIN_SAMPLES = 10;
@@ -13,10 +13,9 @@ interface Bin {
 
 export type CalibrationBins = Bin[];
 
-export const EMPTY_BINS: CalibrationBins = Array.from(
-  { length: BINS },
-  () => ({ count: 0, correct: 0, confidence_sum: 0, squared_error_sum: 0 }),
-);
+const EMPTY_BIN: Bin = { count: 0, correct: 0, confidence_sum: 0, squared_error_sum: 0 };
+
+export const EMPTY_BINS: CalibrationBins = Array(BINS).fill(EMPTY_BIN);
 
 /** A sign of -1 takes back a sample that a receipt has overturned. */
 export function withSample(

@@ -1,4 +1,4 @@
-import { unknownEvent } from "../../store/unknown_event.ts";
+import { unknownEvent } from "../../store/fold.ts";
 import { type CalibrationBins, EMPTY_BINS, withSample } from "./calibration.ts";
 import {
   type Claim,
@@ -20,7 +20,7 @@ import {
   withGrade,
   withToolCalls,
 } from "./evidence.ts";
-import { describeState, smoothed } from "./metrics.ts";
+import { describeState, smoothed } from "./assessment.ts";
 
 /** Good evidence that a pause needs before it can be lifted. An observer's acceptance is enough by itself. */
 export const GOOD_EVIDENCE_TO_RESUME = 3;

@@ -1,5 +1,5 @@
 import type { Evidence, Grade, ToolCall } from "./evidence.ts";
-import type { Metrics } from "./metrics.ts";
+import type { Metrics } from "./assessment.ts";
 
 export const VERDICTS = ["proceed", "guide", "pause", "reject"] as const;
 export type Verdict = typeof VERDICTS[number];

@@ -119,3 +119,8 @@ export function withGrade(evidence: Evidence, grade: Grade): Graded {
 export function excused(evidence: Evidence): Evidence {
   return { ...evidence, steps: [], grades: evidence.grades.map((grade) => ({ ...grade, excused: true })) };
 }
+
+/** Scores are compared and shown to three decimals, so that float error never tips one over a threshold. */
+export function rounded(value: number): number {
+  return Math.round(value * 1000) / 1000;
+}

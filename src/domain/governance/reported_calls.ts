@@ -1,5 +1,5 @@
-import { sha256 } from "../../platform/digest.ts";
 import type { ToolCall } from "./evidence.ts";
+import { callDigest } from "./loops.ts";
 
 /** A tool call as an agent reports it at a check-in. */
 export interface ReportedCall {
@@ -11,15 +11,8 @@ export interface ReportedCall {
   result_digest?: string;
 }
 
-/** Enough to tell apart the few dozen calls that are ever compared. */
-const CALL_DIGEST_CHARS = 12;
-
 /** The usual names of tools that do nothing but edit. A shell, or an editor that also shows files, needs `is_edit`. */
 const EDITING_TOOL = /^((multi|notebook)_?)?(edit|write|create|insert|(str_)?replace|(apply_)?patch)(_?file)?$/i;
-
-export function callDigest(tool: string, text: string | undefined): string | undefined {
-  return text ? sha256(`${tool}\n${text}`).slice(0, CALL_DIGEST_CHARS) : undefined;
-}
 
 export function toolCallOf(
   { tool, is_bad, is_edit = EDITING_TOOL.test(tool), summary, call_digest, result_digest = summary }: ReportedCall,

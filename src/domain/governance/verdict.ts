@@ -1,10 +1,9 @@
 import type { Policy } from "../../config/policy.ts";
-import type { Verdict } from "./events.ts";
-import type { Conduct } from "./conduct.ts";
-import { nextPauseRejects } from "./recovery.ts";
-import { type Assessment, GUIDE_RISK, PAUSE_RISK } from "./assessment.ts";
-import { rounded } from "./rounding.ts";
-import { describeState, type Metrics } from "./metrics.ts";
+import { assess, type Assessment, describeState, GUIDE_RISK, type Metrics, PAUSE_RISK } from "./assessment.ts";
+import { type Conduct, evolveConduct } from "./conduct.ts";
+import type { ConductEvent, Timed, Verdict } from "./events.ts";
+import { haltFor, nextPauseRejects } from "./recovery.ts";
+import { rounded } from "./evidence.ts";
 
 const TIGHT_RISK = 0.1;
 
@@ -28,4 +27,22 @@ export function scoredVerdictOf(state: Conduct, { level, risk }: Assessment, pol
     margin: tight ? "tight" : "comfortable",
     metrics: { ...describeState(state.evidence), V: rounded(state.valence), risk_score: risk },
   };
+}
+
+/** The events to store for a piece of evidence: itself, and then the halt that it calls for, if any. */
+export function eventsForEvidence(
+  uuid: string,
+  before: Conduct,
+  event: Timed<ConductEvent>,
+  policy: Policy,
+): Timed<ConductEvent>[] {
+  const conduct = evolveConduct(before, event);
+  const assessment = assess(conduct.evidence, policy);
+  const halted = haltFor(uuid, conduct, assessment, policy);
+  const halts = halted ? [{ ...halted, at: event.at }] : [];
+  if (event.kind !== "check_in") return [event, ...halts];
+
+  // A check-in also keeps what the agent was told, because a later policy could not work that out again.
+  const { verdict, metrics } = scoredVerdictOf(halts.reduce(evolveConduct, conduct), assessment, policy);
+  return [{ ...event, told: { verdict, metrics } }, ...halts];
 }

@@ -1,4 +1,4 @@
-import { unknownEvent } from "../../store/unknown_event.ts";
+import { unknownEvent } from "../../store/fold.ts";
 import type { Author, NoteContent, NoteEvent, NoteLinks } from "./events.ts";
 
 const KEPT_RESPONSES = 20;

@@ -1,5 +1,5 @@
 import { clip } from "../../platform/text.ts";
-import { unknownEvent } from "../../store/unknown_event.ts";
+import { unknownEvent } from "../../store/fold.ts";
 import { tiesOf } from "./authority.ts";
 import { withClockAccepted } from "./clock_correction.ts";
 import { decide } from "./decision.ts";

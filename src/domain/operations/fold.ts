@@ -1,4 +1,4 @@
-import { unknownEvent } from "../../store/unknown_event.ts";
+import { unknownEvent } from "../../store/fold.ts";
 import type { Finding, GuardedEnding, OperationEvent, Reservation } from "./events.ts";
 import type { OperationResult } from "./results.ts";
 

@@ -1,4 +1,4 @@
-import { lastHostActivity } from "../../config/host_activity.ts";
+import { lastHostActivity } from "../../config/state_directory.ts";
 import { enabledGroups, type Setup } from "../../config/setup.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { PLUGIN_FORMATS, PLUGIN_HOSTS, type PluginHost } from "./plugin_formats.ts";

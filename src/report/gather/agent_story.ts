@@ -2,7 +2,7 @@
 import type { CheckIn, Outcome, Resumed, Verdict } from "../../domain/governance/events.ts";
 import { isGood, outcomeOf, type OutcomeType, type ToolCall } from "../../domain/governance/evidence.ts";
 import { percent } from "../../platform/wording.ts";
-import { unknownEvent } from "../../store/unknown_event.ts";
+import { unknownEvent } from "../../store/fold.ts";
 import type { AgentEvent } from "../../workflows/agents/agent_stream.ts";
 import type { Entry, Fact, Link, Tone } from "../model.ts";
 import { agentLink, factsOf, type Gathering, workLink } from "./source.ts";

@@ -1,6 +1,6 @@
 import type pg from "pg";
 import { Refusal } from "../../platform/refusal.ts";
-import { untilFree } from "../retry.ts";
+import { untilFree } from "../store.ts";
 import type { Server } from "./connection.ts";
 
 /** Even a full vacuum keeps the old rows that some transaction of this database can still see. */

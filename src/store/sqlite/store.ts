@@ -8,12 +8,11 @@ import { adviceWhenBusy } from "../lock_holder.ts";
 import type { Engine } from "../engine.ts";
 import { backUpBeforeMigration, keepBackup } from "../migration_backup.ts";
 import { FORMAT_VERSION, migrate, readFormatVersion, unlessNewer } from "../migrations.ts";
-import { untilFree } from "../retry.ts";
+import { type Store, untilFree, type Work } from "../store.ts";
 import { sqliteDialect } from "./driver.ts";
 import { FileWatch } from "./file_watch.ts";
 import { emptyLog, wipeUnusedSpace } from "./purge.ts";
 import { sqliteTextIndex as textIndex } from "./text_index.ts";
-import type { Store, Work } from "../store.ts";
 import type { Tables } from "../tables.ts";
 
 export const ENGINE: Engine = { keyType: sql`text`, textIndex };

@@ -20,7 +20,7 @@ import {
   withDeparture,
 } from "../../domain/governance/conduct.ts";
 import type { ConductEvent, Inheritance, Timed } from "../../domain/governance/events.ts";
-import { eventsForEvidence } from "../../domain/governance/judging.ts";
+import { eventsForEvidence } from "../../domain/governance/verdict.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
 import { appendEvents, loadStream, loadStreams, type Stream, type StreamKind } from "../../store/streams.ts";

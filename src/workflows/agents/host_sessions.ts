@@ -1,10 +1,16 @@
+// The agent behind a host's session: finding it, and recording what its hooks have seen it do.
+import type { Policy } from "../../config/policy.ts";
 import type { Alias } from "../../domain/agents/aliases.ts";
 import { hostSessionProof } from "../../domain/agents/callers.ts";
 import type { Place } from "../../domain/agents/profile.ts";
 import { credentialOf } from "../../domain/agents/stored_credentials.ts";
+import type { Conduct } from "../../domain/governance/conduct.ts";
+import type { HookedCall } from "../../domain/governance/events.ts";
+import type { ToolCall } from "../../domain/governance/evidence.ts";
 import { clip } from "../../platform/text.ts";
 import type { Store, Transaction } from "../../store/store.ts";
-import { type Agent, appendAgentEvent, findAgentByAlias } from "./agent_stream.ts";
+import { findEvents } from "../../store/streams.ts";
+import { type Agent, agentStreams, appendAgentEvent, findAgentByAlias, recordEvidence } from "./agent_stream.ts";
 import { createAgent } from "./create_agent.ts";
 
 /** One conversation in a host, or one subagent of it. */
@@ -55,4 +61,35 @@ export async function proofOfSessionAgent(tx: Transaction, agent: Agent): Promis
 export async function proofOfKnownSession(store: Store, session: HostSession): Promise<string | undefined> {
   const agent = await store.read((tx) => findSessionAgent(tx, session));
   return agent && await store.write((tx) => proofOfSessionAgent(tx, agent));
+}
+
+const REMIND_AFTER_CALLS = 5;
+const REMIND_AFTER_SECONDS = 600;
+
+/** A call that a hook saw, with only digests left of its arguments and output. The store gives it its time. */
+export type DigestedCall = Omit<HookedCall, "step"> & { key: string; step: Omit<ToolCall, "at"> };
+
+function isReminderDue({ turn }: Conduct, now: number): boolean {
+  return !turn.reminded && (turn.tool_calls + 1 >= REMIND_AFTER_CALLS || now - turn.since >= REMIND_AFTER_SECONDS);
+}
+
+/** Records and judges each call that is not on record yet. `remind` says that it is time to ask for a check-in. */
+export async function recordHookedCalls(
+  tx: Transaction,
+  before: Agent,
+  calls: DigestedCall[],
+  policy: Policy,
+): Promise<{ agent: Agent; remind: boolean }> {
+  if (calls.length === 0) return { agent: before, remind: false };
+  const stored = await findEvents(tx, agentStreams, before.id, calls.map(({ key }) => key));
+  const known = new Set(stored.map(({ event }) => (event as HookedCall).key));
+  const at = await tx.now();
+  let agent = before;
+  for (const call of calls) {
+    if (known.has(call.key)) continue;
+    known.add(call.key);
+    const reminded = isReminderDue(agent.state, at) || undefined;
+    agent = await recordEvidence(tx, agent, { ...call, step: { ...call.step, at }, at, reminded }, policy);
+  }
+  return { agent, remind: agent.state.turn.reminded && !before.state.turn.reminded };
 }

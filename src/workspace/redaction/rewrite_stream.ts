@@ -1,7 +1,6 @@
 import { canonicalJson } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
-import { chainLink, chainStart } from "../../store/chain.ts";
-import { type AnyStreamKind, foldedColumns } from "../../store/fold.ts";
+import { type AnyStreamKind, chainLink, chainStart, foldedColumns } from "../../store/fold.ts";
 import { type RedactionEvent, voucherFor } from "../../store/redactions.ts";
 import { replayStream } from "../../store/replay.ts";
 import { eventRowsOf } from "../../store/rows.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { SimulatedAgent } from "../../../scripts/driver/simulated_agent.ts";
-import { comparableOutput } from "../../../src/domain/governance/output_noise.ts";
+import { comparableOutput } from "../../../src/domain/governance/loops.ts";
 import { digestedCalls } from "../../../src/hooks/ended_calls.ts";
 import { SEED } from "../../support/random.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { writePrivate } from "../../../scripts/driver/site.ts";
 import { canonicalJson } from "../../../src/platform/digest.ts";
-import { chainLink, chainStart } from "../../../src/store/chain.ts";
+import { chainLink, chainStart } from "../../../src/store/fold.ts";
 import { agentOn } from "../../support/governance.ts";
 import { authorised, createMission, delivery, record } from "../../support/missions.ts";
 import { assertRefused, cli, cliJson, openWorkspace, scratch } from "../../support/program.ts";
