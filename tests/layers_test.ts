@@ -15,7 +15,7 @@ const LAYOUT = {
   floors: [
     ["cli", "mcp", "hooks"],
     ["toolsets", "workflows", "report", "workspace", "install"],
-    [...DOMAINS.map((name) => `domain/${name}`), ...ADAPTERS.map((name) => `adapters/${name}`)],
+    [...DOMAINS.map((name) => `domain/${name}`), ...ADAPTERS.map((name) => `adapters/${name}`), "hosts"],
     ["config", "tools", "store", "platform"],
   ],
   reserved: ["adapters/models"],

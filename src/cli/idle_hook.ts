@@ -2,8 +2,8 @@
 import { noteHostActivity } from "../config/state_directory.ts";
 import { workspaceOfInstallation } from "../config/installation.ts";
 import { workspaceOfRegistration } from "../config/registration_file.ts";
-import { readEvent } from "../hooks/events.ts";
-import { type HookHost, TRANSLATORS } from "../hooks/hosts.ts";
+import { readEvent } from "../hosts/event.ts";
+import { type HookHost, TRANSLATORS } from "../hosts/hosts.ts";
 import { isIdle } from "../hooks/idleness.ts";
 import type { JsonObject } from "../platform/json.ts";
 

@@ -3,7 +3,7 @@ import { rulesNotices } from "../workflows/projects/session_projects.ts";
 import { standingOf } from "../workflows/verdicts/standing.ts";
 import { type HookContext, sessionOf } from "./context.ts";
 import { endingsOf } from "./endings.ts";
-import type { Answer, HookEvent } from "./events.ts";
+import type { Answer, HookEvent } from "../hosts/event.ts";
 import { asLines, verdictWarning } from "./wording.ts";
 
 const REMINDER = "Check in with packr's process_agent_update: what you did, and your honest confidence.";

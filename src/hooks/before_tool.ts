@@ -11,7 +11,7 @@ import {
 import { placeOf } from "../workflows/tasks/projects.ts";
 import { mayChangeFiles } from "./call_effects.ts";
 import { type HookContext, sessionOf } from "./context.ts";
-import type { Answer, HookEvent, HostCall } from "./events.ts";
+import type { Answer, HookEvent, HostCall } from "../hosts/event.ts";
 import { sessionKey } from "./session_key.ts";
 import { needsProof } from "./relevance.ts";
 import { verdictWarning } from "./wording.ts";

@@ -1,4 +1,4 @@
-import type { HostCall } from "./events.ts";
+import type { HostCall } from "../hosts/event.ts";
 
 /** Whether a call can change the project. One that cannot be read is taken to. */
 export async function mayChangeFiles({ kind, shell }: HostCall): Promise<boolean> {

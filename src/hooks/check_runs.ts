@@ -10,7 +10,7 @@ import { changedTestsNotice, somePaths } from "../workflows/checks/wording.ts";
 import { type LocalFiles, nameFor, projectFiles } from "../workflows/projects/local_files.ts";
 import { ofProject, type Project } from "../workflows/projects/project.ts";
 import type { HookContext } from "./context.ts";
-import type { EndedCall, HostCall, ShellLine } from "./events.ts";
+import type { EndedCall, HostCall, ShellLine } from "../hosts/event.ts";
 import { projectsOfLine, readLine } from "./project_lines.ts";
 import { mayRunCheck } from "./relevance.ts";
 

@@ -2,7 +2,7 @@ import type { Setup } from "../config/setup.ts";
 import type { Store } from "../store/store.ts";
 import type { Profile } from "../tools/profiles.ts";
 import type { HostSession } from "../workflows/agents/host_sessions.ts";
-import type { HookEvent } from "./events.ts";
+import type { HookEvent } from "../hosts/event.ts";
 
 /** What every moment's handler is given. */
 export interface HookContext {

@@ -2,7 +2,7 @@ import { callDigest, comparableOutput } from "../domain/governance/loops.ts";
 import { sha256 } from "../platform/digest.ts";
 import type { DigestedCall } from "../workflows/agents/host_sessions.ts";
 import { mayChangeFiles } from "./call_effects.ts";
-import type { EndedCall, HookEvent } from "./events.ts";
+import type { EndedCall, HookEvent } from "../hosts/event.ts";
 import { isOurTool } from "./relevance.ts";
 
 const KEY_CHARS = 20;

@@ -10,7 +10,7 @@ import { projectsAround, type SessionProjects } from "../workflows/projects/sess
 import { recordHookedCalls } from "../workflows/agents/host_sessions.ts";
 import type { HookContext } from "./context.ts";
 import { digestedCalls, type DigestedEnding } from "./ended_calls.ts";
-import type { HookEvent } from "./events.ts";
+import type { HookEvent } from "../hosts/event.ts";
 import { callKeyOf, pendingName } from "./once_pending.ts";
 import { filesOfSession, projectsOfLine } from "./project_lines.ts";
 import { mayRunCheck } from "./relevance.ts";

@@ -1,6 +1,6 @@
 import { projectsAround } from "../workflows/projects/session_projects.ts";
 import type { HookContext } from "./context.ts";
-import type { Answer, HookEvent, HookMoment } from "./events.ts";
+import type { Answer, HookEvent, HookMoment } from "../hosts/event.ts";
 import { filesOfSession, foldersOfStartingCall } from "./project_lines.ts";
 import { isRelevant, mayBearOnRules, mayChangeFolder, mayRunCheck } from "./relevance.ts";
 

@@ -3,7 +3,7 @@ import { stateDirectoryOf } from "../config/state_directory.ts";
 import { requirePrivateDirectory } from "../platform/private_files.ts";
 import { sessionFiles } from "../workflows/projects/local_files.ts";
 import { pinnedProjectsIfAll } from "../workflows/projects/project.ts";
-import type { HookEvent, ShellLine } from "./events.ts";
+import type { HookEvent, ShellLine } from "../hosts/event.ts";
 import { mayHoldPersonCommand } from "./person_commands.ts";
 import { folderNamedBy, isRelevant, mayBearOnRules, mayBeGuarded, mayChangeFolder, mayRunCheck } from "./relevance.ts";
 import { sessionKey } from "./session_key.ts";

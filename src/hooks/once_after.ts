@@ -5,7 +5,7 @@ import type { Transaction } from "../store/store.ts";
 import { scanProject } from "../workflows/checks/project_files.ts";
 import type { LocalFiles } from "../workflows/projects/local_files.ts";
 import type { Project } from "../workflows/projects/project.ts";
-import type { EndedCall, HookEvent } from "./events.ts";
+import type { EndedCall, HookEvent } from "../hosts/event.ts";
 import { callKeyOf, type Pending, pendingName } from "./once_pending.ts";
 
 type Ending = Parameters<typeof recordGuardedEnd>[3];

@@ -4,7 +4,7 @@ import type { GuardedCall } from "../workflows/operations/guarded_calls.ts";
 import type { LocalFiles } from "../workflows/projects/local_files.ts";
 import type { SessionProjects } from "../workflows/projects/session_projects.ts";
 import { type HookContext, sessionOf } from "./context.ts";
-import type { Answer, HookEvent, HostCall } from "./events.ts";
+import type { Answer, HookEvent, HostCall } from "../hosts/event.ts";
 import { callKeyOf, type Pending, pendingName } from "./once_pending.ts";
 import { mayBeGuarded } from "./relevance.ts";
 

@@ -6,7 +6,7 @@ import {
   projectsWithoutWorkspace,
   type SessionProjects,
 } from "../workflows/projects/session_projects.ts";
-import type { Answer, HookEvent } from "./events.ts";
+import type { Answer, HookEvent } from "../hosts/event.ts";
 import { denialFor, guardedCallsOf } from "./once_before.ts";
 import { foldersOfStartingCall } from "./project_lines.ts";
 import { sessionKey } from "./session_key.ts";

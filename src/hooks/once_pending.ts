@@ -1,7 +1,7 @@
 // What a before-hook leaves for the hook that sees the same call end. It holds none of the call's arguments.
 import type { ExitEvidence } from "../adapters/shell/line.ts";
 import { nameFor } from "../workflows/projects/local_files.ts";
-import type { HookEvent, HostCall } from "./events.ts";
+import type { HookEvent, HostCall } from "../hosts/event.ts";
 
 export interface Pending {
   identity: string;

@@ -1,7 +1,7 @@
 // An agent that runs one of these in its own shell would be recorded as its person. Denying them needs no store.
 import { fileNameOf } from "../adapters/shell/command.ts";
 import { PROGRAM_NAME, programPath } from "../platform/program.ts";
-import type { Answer, HookEvent } from "./events.ts";
+import type { Answer, HookEvent } from "../hosts/event.ts";
 
 /** A test holds that every command is either here or known to be open to agents. */
 export const PERSON_COMMANDS = [

@@ -4,7 +4,7 @@ import type { ReadableLine } from "../adapters/shell/line.ts";
 import { type LocalFiles, sessionFiles } from "../workflows/projects/local_files.ts";
 import { projectsAround, type SessionProjects } from "../workflows/projects/session_projects.ts";
 import type { HookContext } from "./context.ts";
-import type { HookEvent, ShellLine } from "./events.ts";
+import type { HookEvent, ShellLine } from "../hosts/event.ts";
 import { folderNamedBy, mayChangeFolder } from "./relevance.ts";
 import { sessionKey } from "./session_key.ts";
 

@@ -4,7 +4,7 @@ import { coreOf } from "../adapters/shell/launchers.ts";
 import type { Rules } from "../config/rules.ts";
 import { SERVER_NAME } from "../platform/program.ts";
 import { hasProof, takesProof } from "../tools/proofs.ts";
-import type { HookEvent, HostCall, ShellLine } from "./events.ts";
+import type { HookEvent, HostCall, ShellLine } from "../hosts/event.ts";
 
 /** A person may name the server anything that holds our name. */
 export function isOurTool({ mcp }: HostCall): boolean {

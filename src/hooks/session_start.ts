@@ -10,7 +10,7 @@ import { projectsAround, rulesNotices } from "../workflows/projects/session_proj
 import { briefingFor } from "../workflows/tasks/briefing.ts";
 import { namesOfProject, placeOf } from "../workflows/tasks/projects.ts";
 import { type HookContext, sessionOf } from "./context.ts";
-import type { Answer, HookEvent } from "./events.ts";
+import type { Answer, HookEvent } from "../hosts/event.ts";
 import { filesOfSession } from "./project_lines.ts";
 import { sessionKey } from "./session_key.ts";
 import { asLines } from "./wording.ts";

@@ -5,7 +5,7 @@ import { rulesNotices } from "../workflows/projects/session_projects.ts";
 import { checkIn } from "../workflows/verdicts/check_in.ts";
 import { type HookContext, sessionOf } from "./context.ts";
 import { type Endings, endingsOf } from "./endings.ts";
-import type { Answer, HookEvent } from "./events.ts";
+import type { Answer, HookEvent } from "../hosts/event.ts";
 import { asLines, verdictWarning } from "./wording.ts";
 
 /** Checks in for the agent, and returns any verdict but `proceed`. */

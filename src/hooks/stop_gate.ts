@@ -7,7 +7,7 @@ import { findSessionAgent } from "../workflows/agents/host_sessions.ts";
 import type { LocalFiles } from "../workflows/projects/local_files.ts";
 import { ofProject, type Project, realFolder } from "../workflows/projects/project.ts";
 import { type HookContext, sessionOf } from "./context.ts";
-import { type Answer, type HookEvent, SENDING_BACK } from "./events.ts";
+import { type Answer, type HookEvent, SENDING_BACK } from "../hosts/event.ts";
 import { asLines } from "./wording.ts";
 
 const ADVICE = `${HOW_TO_RUN} Mend what fails. If you cannot, say plainly that the work is not verified.`;

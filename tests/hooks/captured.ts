@@ -2,8 +2,8 @@
 // start with "transcript" also hold the records that it wrote to its transcript between the events.
 import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type EndedCall, readEvent } from "../../src/hooks/events.ts";
-import { type HookHost, TRANSLATORS } from "../../src/hooks/hosts.ts";
+import { type EndedCall, readEvent } from "../../src/hosts/event.ts";
+import { type HookHost, TRANSLATORS } from "../../src/hosts/hosts.ts";
 import type { JsonObject } from "../../src/platform/json.ts";
 import { scratch } from "../support/program.ts";
 

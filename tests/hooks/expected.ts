@@ -1,5 +1,5 @@
 // How the calls of each captured situation ended, oldest first, in the words of `inWords`.
-import type { HookHost } from "../../src/hooks/hosts.ts";
+import type { HookHost } from "../../src/hosts/hosts.ts";
 
 const [PASSED, DONE, UNKNOWN] = ["succeeded 0", "succeeded", "unknown"];
 const [REFUSED, RUNNING] = ["unknown, never ran", "unknown, running"];

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { readEvent } from "../../src/hooks/events.ts";
-import { TRANSLATORS } from "../../src/hooks/hosts.ts";
+import { readEvent } from "../../src/hosts/event.ts";
+import { TRANSLATORS } from "../../src/hosts/hosts.ts";
 import { isIdle } from "../../src/hooks/idleness.ts";
 import { denyPersonCommand } from "../../src/hooks/person_commands.ts";
 import { filesBelow } from "../../src/platform/files.ts";

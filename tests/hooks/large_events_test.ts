@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { ABRIDGED } from "../../src/hooks/events.ts";
-import { parseEvent } from "../../src/hooks/large_events.ts";
+import { ABRIDGED } from "../../src/hosts/event.ts";
+import { parseEvent } from "../../src/hosts/large_events.ts";
 import { samples } from "../support/fuzzing.ts";
 import { guardedProject } from "../support/guarded_project.ts";
 import { HOSTS, SimulatedSession, throughProgram } from "../support/simulated_host.ts";

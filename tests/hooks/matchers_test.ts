@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { eventsOf } from "../../src/cli/commands/setup/host_options.ts";
-import { readEvent } from "../../src/hooks/events.ts";
-import { TRANSLATORS } from "../../src/hooks/hosts.ts";
+import { readEvent } from "../../src/hosts/event.ts";
+import { TRANSLATORS } from "../../src/hosts/hosts.ts";
 import { isRelevant } from "../../src/hooks/relevance.ts";
 import { captured, HOSTS, situationsOf } from "./captured.ts";
 

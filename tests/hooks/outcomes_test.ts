@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import * as fc from "fast-check";
-import { readEvent } from "../../src/hooks/events.ts";
-import { TRANSLATORS } from "../../src/hooks/hosts.ts";
+import { readEvent } from "../../src/hosts/event.ts";
+import { TRANSLATORS } from "../../src/hosts/hosts.ts";
 import { SEED } from "../support/random.ts";
 import { captured, endedBy, endedIn, HOSTS, inWords, situationsOf } from "./captured.ts";
 import { EXPECTED } from "./expected.ts";

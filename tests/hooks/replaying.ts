@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { runToEnd } from "../../scripts/driver/command.ts";
-import type { HookHost } from "../../src/hooks/hosts.ts";
+import type { HookHost } from "../../src/hosts/hosts.ts";
 import { cliJson, launch, scratch } from "../support/program.ts";
 import { endedIn, eventsOf } from "./captured.ts";
 import { EXPECTED } from "./expected.ts";

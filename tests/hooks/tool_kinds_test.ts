@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { mayChangeFiles } from "../../src/hooks/call_effects.ts";
-import { TRANSLATORS } from "../../src/hooks/hosts.ts";
+import { TRANSLATORS } from "../../src/hosts/hosts.ts";
 
 /** A call that may change files excuses a repeat, and voids a check that ran meanwhile. These must do neither. */
 const HARMLESS = {

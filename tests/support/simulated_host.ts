@@ -6,9 +6,9 @@ import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { runToEnd } from "../../scripts/driver/command.ts";
-import { readEvent, writeAnswer } from "../../src/hooks/events.ts";
+import { readEvent, writeAnswer } from "../../src/hosts/event.ts";
 import { handle } from "../../src/hooks/handling.ts";
-import { TRANSLATORS } from "../../src/hooks/hosts.ts";
+import { TRANSLATORS } from "../../src/hosts/hosts.ts";
 import { launch, scratch } from "./program.ts";
 
 export const HOSTS = ["claude-code", "codex", "gemini"] as const;

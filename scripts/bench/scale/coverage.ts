@@ -1,6 +1,6 @@
 // Holds the benchmark to the program's own lists, so that a new tool, action, moment or command cannot go untimed.
 import { COMMANDS } from "../../../src/cli/commands/table.ts";
-import { claudeCode } from "../../../src/hooks/translators/claude_code.ts";
+import { claudeCode } from "../../../src/hosts/claude_code/events.ts";
 import { LISTED_TOOLS } from "../../../src/tools/listed_tools.ts";
 
 /** By the reason for leaving them out. */

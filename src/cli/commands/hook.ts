@@ -1,10 +1,10 @@
 import { databasePathOf, noteHostActivity } from "../../config/state_directory.ts";
 import { isInPostgres } from "../../config/record_marks.ts";
 import { loadSetup, type Setup } from "../../config/setup.ts";
-import { type Answer, readEvent, writeAnswer } from "../../hooks/events.ts";
+import { type Answer, readEvent, writeAnswer } from "../../hosts/event.ts";
 import { handle } from "../../hooks/handling.ts";
-import { type HookHost, TRANSLATORS } from "../../hooks/hosts.ts";
-import { parseEvent } from "../../hooks/large_events.ts";
+import { type HookHost, TRANSLATORS } from "../../hosts/hosts.ts";
+import { parseEvent } from "../../hosts/large_events.ts";
 import { denyPersonCommand } from "../../hooks/person_commands.ts";
 import { sleep } from "../../platform/clock.ts";
 import type { JsonObject } from "../../platform/json.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { SENDING_BACK } from "../../../src/hooks/events.ts";
+import { SENDING_BACK } from "../../../src/hosts/event.ts";
 import type { CheckStanding } from "../../../src/workflows/checks/standing.ts";
 import { type Host, inEachHost, type Turn } from "../rig/host.ts";
 import { Installation } from "../rig/installation.ts";

@@ -1,5 +1,5 @@
 import type { Setup } from "../../../config/setup.ts";
-import { type HookHost, TRANSLATORS } from "../../../hooks/hosts.ts";
+import { type HookHost, TRANSLATORS } from "../../../hosts/hosts.ts";
 import type { Plugin } from "../../../install/hosts/plugins.ts";
 import { type HooksMode, type HostConfiguration, hostConfiguration } from "../../../install/hosts/configuration.ts";
 import { type HostName, HOSTS, type Subscription } from "../../../install/hosts/entries.ts";

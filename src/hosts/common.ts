@@ -1,5 +1,16 @@
-import { isObject, type JsonObject } from "../../platform/json.ts";
-import { ABRIDGED, type CallKind, type HostCall, nameIn, objectIn, type ShellLine, textIn } from "../events.ts";
+// A matcher is a regular expression that a host tries on a tool's name, and it starts no hook unless it matches. All
+// three hosts look for it anywhere in the name, so these are anchored.
+import { isObject, type JsonObject } from "../platform/json.ts";
+import {
+  ABRIDGED,
+  type CallKind,
+  type Ending,
+  type HostCall,
+  nameIn,
+  objectIn,
+  type ShellLine,
+  textIn,
+} from "./event.ts";
 
 /** A host's own tools. One that is not listed is of the kind `other`. */
 export type ToolKinds = Record<"shell" | "edit" | "read", string[]>;
@@ -57,4 +68,34 @@ export function mcpNameIn(toolName: unknown): HostCall["mcp"] {
 /** Nothing shows that a call with no ID was reported before, so it counts each time. */
 export function keyOf({ id }: HostCall): string {
   return id ?? crypto.randomUUID();
+}
+
+export const UNKNOWN: Ending = { outcome: "unknown" };
+export const STILL_RUNNING: Ending = { outcome: "unknown", stillRunning: true };
+export const NEVER_RAN: Ending = { outcome: "unknown", neverRan: true };
+
+/** How the hosts say that they gave up waiting for an MCP server, which may have done the work all the same. */
+const MCP_TIME_OUT = /MCP error -32001|" tool "[^"]*" timed out after|timed out awaiting tools\/call/;
+
+export function exited(exitCode: number, output: string): Ending {
+  return { outcome: exitCode === 0 ? "succeeded" : "failed", exitCode, output };
+}
+
+export function toolError({ kind }: Pick<HostCall, "kind">, output: string): Ending {
+  return kind === "mcp" && MCP_TIME_OUT.test(output) ? UNKNOWN : { outcome: "failed", output };
+}
+
+export function asText(result: unknown): string {
+  return textIn(result) ?? JSON.stringify(result ?? null);
+}
+
+/** The tools that a before-hook can deny, reserve or give a proof: shells, every MCP tool, and edits when it enforces. */
+export function guardedTools({ shell, edit }: ToolKinds, mcpPrefix: string, enforce: boolean): string {
+  const names = enforce ? [...shell, ...edit] : shell;
+  return `^(${names.join("|")})$|^${mcpPrefix}`;
+}
+
+/** Not for Codex, whose expressions cannot look ahead. It would drop the whole hook. */
+export function toolsNotStartingWith(...prefixes: string[]): string {
+  return `^(?!${prefixes.join("|")})`;
 }

@@ -40,14 +40,21 @@ export interface Ending {
   output?: string;
   /** The host shows that it was stopped before it started: by a hook, a rule, the person or bad arguments. */
   neverRan?: true;
-  /** It went on in the background. Only Codex tells how it then ends, with the same `id` and another `key`. */
+  /** It went on in the background. */
   stillRunning?: true;
+  /** With `stillRunning`: the host will tell how it ends, with the same `id` and another `key`. */
+  endWillShow?: true;
+  /** With `stillRunning`: the name under which a stop lists it, in `background`. */
+  backgroundId?: string;
 }
 
 export interface EndedCall extends HostCall, Ending {
   /** Equal when one ending is reported twice, and otherwise different. The first report holds: a later one may be wrong. */
   key: string;
-  /** Found in the transcript by another call's event, or a stop's. Files may have changed since it ended. */
+  /**
+   * It is reported some time after it ended, so files may have changed since. Such a report may give only the call's
+   * `id` and its ending, with no line.
+   */
   late?: true;
 }
 
@@ -61,8 +68,10 @@ export interface HookEvent {
   cwd?: string;
   /** The turn has been stopped before, and some hook made it go on. */
   stoppedBefore: boolean;
-  /** At `prompt`: the host passes on our own words, with which a stop was blocked, so no new turn begins. */
-  isOurPrompt: boolean;
+  /** At `prompt`. A notice is the host's own message, such as that something in the background has ended. */
+  prompt?: { text: string; isNotice: boolean };
+  /** At `stop`: what is still running, if the host will wake the agent when that ends. */
+  background?: { id: string; kind: "subagent" | "shell" }[];
   /** The call that is about to run, at `before_tool`. */
   call?: HostCall;
   /** Oldest first. It may repeat calls of an earlier event, under the same keys. */
@@ -131,7 +140,7 @@ export function readEvent(input: unknown, host: Translator): HookEvent | undefin
     model: nameIn(input.model),
     cwd: textIn(input.cwd),
     stoppedBefore: input.stop_hook_active === true,
-    isOurPrompt: moment === "prompt" && (textIn(input.prompt)?.includes(SENDING_BACK) ?? false),
+    prompt: moment === "prompt" ? { text: textIn(input.prompt) ?? "", isNotice: false } : undefined,
     call: moment === "before_tool" ? host.startingCall(input) : undefined,
     ended: host.endedCalls(input, moment),
   };

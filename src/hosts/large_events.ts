@@ -1,9 +1,9 @@
 // An event may hold tens of megabytes of a tool's output, and to parse that takes many times its size in memory.
 // So a value past its share becomes a text with the value's two ends and its digest. Equal values stay equal.
+import { decodeText } from "../platform/decoding.ts";
 import { sha256 } from "../platform/digest.ts";
 import { parseJson } from "../platform/json.ts";
-import { decodeText } from "../platform/decoding.ts";
-import { ABRIDGED } from "./events.ts";
+import { ABRIDGED } from "./event.ts";
 
 /** A field of the event is whole up to this size, whatever the other fields hold. */
 const FIELD_BYTES = 2 * 1_048_576;

@@ -1,9 +1,20 @@
 import type { JsonObject } from "../../platform/json.ts";
 import { SERVER_NAME } from "../../platform/program.ts";
-import { type EndedCall, type Ending, type HostCall, objectIn, textIn, type Translator } from "../events.ts";
-import { callIn, keyOf, mcpNameIn, withShellLine } from "./calls.ts";
-import { asText, exited, NEVER_RAN, STILL_RUNNING, toolError, UNKNOWN } from "./endings.ts";
-import { guardedTools, toolsNotStartingWith } from "./matchers.ts";
+import {
+  asText,
+  callIn,
+  exited,
+  guardedTools,
+  keyOf,
+  mcpNameIn,
+  NEVER_RAN,
+  STILL_RUNNING,
+  toolError,
+  toolsNotStartingWith,
+  UNKNOWN,
+  withShellLine,
+} from "../common.ts";
+import { type EndedCall, type Ending, type HostCall, objectIn, textIn, type Translator } from "../event.ts";
 
 const KINDS = {
   shell: ["Bash", "PowerShell", "Monitor"],

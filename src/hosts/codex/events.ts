@@ -1,13 +1,27 @@
 // Codex's events hold no exit code, and it sends none for a failed patch, an MCP error or a command that it left running.
 // All of these are read from its transcript.
 import type { JsonObject } from "../../platform/json.ts";
-import { type EndedCall, type Ending, type HostCall, objectIn, textIn, type Translator } from "../events.ts";
-import { callIn, keyOf, mcpNameIn, SYSTEM_DIALECT, withShellLine } from "./calls.ts";
-import { claudeCode } from "./claude_code.ts";
-import { asHookFields, folderOf, recordedEnding, stateAtReply } from "./codex_records.ts";
-import { type RecordedCall, recordedCalls } from "./codex_transcript.ts";
-import { asText, toolError, UNKNOWN } from "./endings.ts";
-import { guardedTools } from "./matchers.ts";
+import { claudeCode } from "../claude_code/events.ts";
+import {
+  asText,
+  callIn,
+  guardedTools,
+  keyOf,
+  mcpNameIn,
+  SYSTEM_DIALECT,
+  toolError,
+  UNKNOWN,
+  withShellLine,
+} from "../common.ts";
+import { type EndedCall, type Ending, type HostCall, objectIn, textIn, type Translator } from "../event.ts";
+import {
+  asHookFields,
+  folderOf,
+  type RecordedCall,
+  recordedCalls,
+  recordedEnding,
+  stateAtReply,
+} from "./transcript.ts";
 
 const KINDS = {
   shell: ["Bash", "shell", "shell_command", "exec_command", "write_stdin"],
