@@ -1,5 +1,5 @@
 import { defineCommand, oneOf } from "../src/cli/command.ts";
-import { PLUGIN_HOSTS } from "../src/install/hosts/plugin_formats.ts";
+import { HOOK_HOST_NAMES } from "../src/hosts/hosts.ts";
 import { runTask } from "./task.ts";
 import { runWithHosts } from "./testing.ts";
 
@@ -9,13 +9,13 @@ await runTask(
   "bench:hosts",
   defineCommand({
     options: {
-      host: { value: "HOST", multiple: true, help: `Repeatable; default all of: ${PLUGIN_HOSTS.join(", ")}` },
+      host: { value: "HOST", multiple: true, help: `Repeatable; default all of: ${HOOK_HOST_NAMES.join(", ")}` },
       quick: { help: `Time each turn once, not ${ROUNDS} times. The counts and bytes are as good` },
       binary: { help: "Measure the executable, not the portable script. PACKR_PROGRAM names one that is built" },
     },
     example: "--binary --host codex",
     run(values) {
-      const hosts = values.host?.map((name) => oneOf("--host", name, PLUGIN_HOSTS)) ?? PLUGIN_HOSTS;
+      const hosts = values.host?.map((name) => oneOf("--host", name, HOOK_HOST_NAMES)) ?? HOOK_HOST_NAMES;
       const measure = ["tests/hosts/cost/measure.ts", String(values.quick ? 1 : ROUNDS), ...hosts];
       return runWithHosts(values.binary ?? false, ["run", "--allow-all", ...measure]);
     },

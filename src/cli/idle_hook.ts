@@ -2,8 +2,7 @@
 import { noteHostActivity } from "../config/state_directory.ts";
 import { workspaceOfInstallation } from "../config/installation.ts";
 import { workspaceOfRegistration } from "../config/registration_file.ts";
-import { readEvent } from "../hosts/event.ts";
-import { type HookHost, TRANSLATORS } from "../hosts/hosts.ts";
+import { HOOK_HOSTS, type HookHost } from "../hosts/hosts.ts";
 import { isIdle } from "../hooks/idleness.ts";
 import type { JsonObject } from "../platform/json.ts";
 
@@ -28,7 +27,7 @@ function hookLineIn(args: string[]): HookLine | undefined {
   const [location = "", ...others] = [...options.keys()].filter((name) =>
     !["--host", "--profile", "--settings", "--registration-sha256"].includes(name)
   );
-  if (!Object.hasOwn(TRANSLATORS, host) || !Object.hasOwn(WORKSPACE_FROM, location) || others.length > 0) {
+  if (!Object.hasOwn(HOOK_HOSTS, host) || !Object.hasOwn(WORKSPACE_FROM, location) || others.length > 0) {
     return undefined;
   }
   return {
@@ -44,7 +43,7 @@ export function answerIfIdle(args: string[], input: JsonObject): boolean {
   if (!line) return false;
   const { host, enforce } = line;
   try {
-    const [event, root] = [readEvent(input, TRANSLATORS[host]), line.workspace()];
+    const [event, root] = [HOOK_HOSTS[host].read(input), line.workspace()];
     if (!event || !isIdle(event, { host, enforce, root })) return false;
     noteHostActivity(root, host, "hook");
   } catch {

@@ -1,6 +1,5 @@
-import { isObject, type JsonObject, storableText } from "../platform/json.ts";
-import { Refusal } from "../platform/refusal.ts";
-import { clip } from "../platform/text.ts";
+// A host's event and our answer, in terms that are the same for every host.
+import type { JsonObject } from "../platform/json.ts";
 
 export type HookMoment = "start" | "prompt" | "before_tool" | "after_tool" | "stop" | "end";
 
@@ -56,6 +55,12 @@ export interface EndedCall extends HostCall, Ending {
    * `id` and its ending, with no line.
    */
   late?: true;
+  /**
+   * In place of an `id` that the host does not show. The ending is of the open call that has this `tool` and this
+   * `shell.line`, if any, and whose before-event came between these two times, in milliseconds since 1970. It says
+   * nothing of an equal call that started at another time, which may well have run.
+   */
+  startedBetween?: { fromMs: number; toMs: number };
 }
 
 /** A host's event in our terms. */
@@ -90,69 +95,11 @@ export interface Answer {
   addedArguments?: JsonObject;
 }
 
-export interface Translator {
-  /** The events to subscribe to, by the host's names. */
-  moments: Record<string, HookMoment>;
-  /** For those events that we need only for some tools. Each must match every call that `handle` would act on. */
-  matchers(enforce: boolean): Record<string, string>;
-  startingCall(input: JsonObject): HostCall;
-  endedCalls(input: JsonObject, moment: HookMoment): EndedCall[];
-  denial(reason: string): JsonObject;
-  /** The fields of `hookSpecificOutput` that give a call these arguments and decide nothing about its permission. */
-  withArguments?(allArguments: JsonObject): JsonObject;
-}
-
 /** How every blocked stop is explained. */
 export const SENDING_BACK = "packr: files changed in this turn, and the project's checks have not passed on them.";
 
-/** Stands for what was left out of a very large event. */
-export const ABRIDGED = "[packr left out the value with the digest]";
-
-const MAX_NAME_CHARS = 128;
-
-export function textIn(value: unknown): string | undefined {
-  return typeof value === "string" ? value : undefined;
-}
-
-export function objectIn(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
-}
-
-/** A name or ID that is safe to store and to show. */
-export function nameIn(value: unknown): string | undefined {
-  if (typeof value !== "string" || value === "") return undefined;
-  return clip(storableText(value).replace(/\p{Cc}/gu, " "), MAX_NAME_CHARS);
-}
-
-/** Undefined for an event that is none of our business. */
-export function readEvent(input: unknown, host: Translator): HookEvent | undefined {
-  const session = isObject(input) ? nameIn(input.session_id) : undefined;
-  if (!isObject(input) || !session || typeof input.hook_event_name !== "string") {
-    throw new Refusal("INVALID_ARGUMENTS", "A hook event is a JSON object with hook_event_name and session_id");
-  }
-  if (!Object.hasOwn(host.moments, input.hook_event_name)) return undefined;
-  const moment = host.moments[input.hook_event_name] as HookMoment;
-  return {
-    moment,
-    session,
-    subagent: nameIn(input.agent_id),
-    subagentType: nameIn(input.agent_type),
-    model: nameIn(input.model),
-    cwd: textIn(input.cwd),
-    stoppedBefore: input.stop_hook_active === true,
-    prompt: moment === "prompt" ? { text: textIn(input.prompt) ?? "", isNotice: false } : undefined,
-    call: moment === "before_tool" ? host.startingCall(input) : undefined,
-    ended: host.endedCalls(input, moment),
-  };
-}
-
-/** `input` is the event that is answered. */
-export function writeAnswer(answer: Answer, input: JsonObject, host: Translator): JsonObject {
-  const { context, message, denial, sendBack, addedArguments } = answer;
-  if (denial) return host.denial(denial);
-  if (sendBack) return { decision: "block", reason: sendBack, systemMessage: message };
-  const rewrite = addedArguments && host.withArguments?.({ ...objectIn(input.tool_input), ...addedArguments });
-  if (!context && !rewrite) return { systemMessage: message };
-  const hookSpecificOutput = { hookEventName: input.hook_event_name, additionalContext: context, ...rewrite };
-  return { systemMessage: message, hookSpecificOutput };
-}
+/**
+ * Under this key, an object of a very large event lists those of its members that were shortened. It is a symbol
+ * because JSON cannot hold one, so nothing that an agent writes can pass for it.
+ */
+export const ABRIDGED = Symbol.for("packr.abridged");

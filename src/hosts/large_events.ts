@@ -1,12 +1,11 @@
 // An event may hold tens of megabytes of a tool's output, and to parse that takes many times its size in memory.
 // So a value past its share becomes a text with the value's two ends and its digest. Equal values stay equal.
 import { decodeText } from "../platform/decoding.ts";
-import { sha256 } from "../platform/digest.ts";
 import { parseJson } from "../platform/json.ts";
 import { ABRIDGED } from "./event.ts";
 
 /** A field of the event is whole up to this size, whatever the other fields hold. */
-const FIELD_BYTES = 2 * 1_048_576;
+export const FIELD_BYTES = 2 * 1_048_576;
 /** An event has two fields that can be large: the call's input and its output. */
 const LARGE_FIELDS = 3;
 
@@ -56,31 +55,41 @@ function pieceOfString(cutAt: (shift: number) => Uint8Array): string {
   return "";
 }
 
-function standIn(value: Uint8Array, maxBytes: number): string {
-  const mark = `\n${ABRIDGED} ${sha256(value)}\n`;
-  if (value[0] !== QUOTE) return mark;
+type Digest = (bytes: Uint8Array) => string;
+
+function standIn(value: Uint8Array, maxBytes: number, digest: Digest): string {
+  const gap = `\n[packr left out the value with the digest] ${digest(value)}\n`;
+  if (value[0] !== QUOTE) return gap;
   const kept = Math.floor(Math.min(END_BYTES, maxBytes / 2));
-  return pieceOfString((shift) => value.subarray(1, 1 + kept - shift)) + mark +
+  return pieceOfString((shift) => value.subarray(1, 1 + kept - shift)) + gap +
     pieceOfString((shift) => value.subarray(value.length - 1 - kept + shift, -1));
 }
 
-function abridged(value: Uint8Array, maxBytes: number, depth: number): unknown {
-  if (value.length <= Math.max(maxBytes, SMALL_BYTES)) return JSON.parse(new TextDecoder().decode(value));
+function fits({ length }: Uint8Array, maxBytes: number): boolean {
+  return length <= Math.max(maxBytes, SMALL_BYTES);
+}
+
+function abridged(value: Uint8Array, maxBytes: number, depth: number, digest: Digest): unknown {
+  if (fits(value, maxBytes)) return JSON.parse(new TextDecoder().decode(value));
   const isContainer = value[0] === OPEN_OBJECT || value[0] === OPEN_LIST;
   const parts = isContainer && depth < MAX_DEPTH && maxBytes >= END_BYTES ? partsOf(value) : undefined;
-  if (!parts) return standIn(value, maxBytes);
+  if (!parts) return standIn(value, maxBytes, digest);
   const large = parts.filter(({ length }) => length > SMALL_BYTES).length;
   const share = depth === 0 && large <= LARGE_FIELDS ? maxBytes : maxBytes / large;
-  const members = parts.map((part) => abridged(part, share, depth + 1));
+  const members = parts.map((part) => abridged(part, share, depth + 1, digest));
   if (value[0] === OPEN_LIST) return members;
-  return Object.fromEntries(members.flatMap((key, place) => place % 2 === 0 ? [[key, members[place + 1]]] : []));
+  const entries = members.flatMap((key, place) => place % 2 === 0 ? [[key, members[place + 1]]] : []);
+  const shortened = parts.flatMap((part, place) => place % 2 === 1 && !fits(part, share) ? [members[place - 1]] : []);
+  return { ...Object.fromEntries(entries), [ABRIDGED]: shortened };
 }
 
 /** Undefined if it is not JSON. */
-export function parseEvent(bytes: Uint8Array): unknown {
+export async function parseEvent(bytes: Uint8Array): Promise<unknown> {
   if (bytes.length <= FIELD_BYTES) return parseJson(decodeText(bytes));
+  // This loads node:crypto, which costs a hook more than all the rest of reading an ordinary event.
+  const { sha256 } = await import("../platform/digest.ts");
   try {
-    return abridged(trimmed(bytes), FIELD_BYTES, 0);
+    return abridged(trimmed(bytes), FIELD_BYTES, 0, sha256);
   } catch {
     return undefined;
   }

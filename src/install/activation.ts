@@ -1,10 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import { type CurrentSetup, hasCurrentSetup, PROGRAM_FOLDER, readCurrentSetup } from "../config/installation.ts";
 import { loadSetup } from "../config/setup.ts";
+import { hasHooks, HOOK_HOST_NAMES } from "../hosts/hosts.ts";
 import { withArguments } from "../platform/program.ts";
 import { type Profile, profileArguments } from "../tools/profiles.ts";
-import { PLUGIN_HOSTS, type PluginHost, takesPlugin } from "./hosts/plugin_formats.ts";
-import type { Subscription } from "./hosts/entries.ts";
 import { type Plugin, writePlugin } from "./hosts/plugins.ts";
 import { chooseProfiles, profileOf, requireToolsToList } from "./hosts/profiles.ts";
 import type { SetupReceipt } from "./register.ts";
@@ -18,13 +17,11 @@ export interface PluginOptions {
   enforce?: boolean;
   /** Chosen like `enforce`, but kept for a host that takes no plugin too. */
   profile?: Profile;
-  /** The hook events to subscribe to. */
-  eventsOf(host: PluginHost, enforce: boolean): Subscription[];
 }
 
 function choosePlugins(earlier: CurrentSetup["plugins"], { host, enforce }: PluginOptions): CurrentSetup["plugins"] {
   const plugins = { ...earlier };
-  if (takesPlugin(host)) plugins[host] ??= { enforce: false };
+  if (hasHooks(host)) plugins[host] ??= { enforce: false };
   if (enforce === undefined) return plugins;
   for (const name of Object.keys(plugins)) {
     if (host === undefined || host === name) plugins[name] = { enforce };
@@ -50,15 +47,14 @@ export async function activate(
   for (const profile of Object.values(profiles ?? {})) requireToolsToList(setup, profile);
   const commandChanged = earlier !== undefined && earlier.launch.command !== launch.command;
   const plugins: Plugin[] = [];
-  for (const host of PLUGIN_HOSTS) {
+  for (const host of HOOK_HOST_NAMES) {
     const choice = chosen[host];
     if (!choice) continue;
     const profile = profileOf(profiles, host);
     const server = withArguments(launch, ["serve", "--installation", home, ...profileArguments(profile)]);
     const launchChanged = commandChanged || profile !== profileOf(earlier?.profiles, host);
     const source = { home, setup, releasedProgram: program_path, server, launchChanged };
-    const { enforce } = choice;
-    plugins.push(writePlugin(host, source, { events: options.eventsOf(host, enforce), enforce }, undo));
+    plugins.push(writePlugin(host, source, choice.enforce, undo));
   }
   undo.beforeMakingFolder(join(home, PROGRAM_FOLDER));
   switchTo(

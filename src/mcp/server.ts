@@ -2,13 +2,12 @@ import { reportedRefusal } from "../platform/internal_errors.ts";
 import type { Reader, Writer } from "../platform/lines.ts";
 import { SERVER_NAME, VERSION } from "../platform/program.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
+import { type HostName, hostOfClient, HOSTS, hostSessionIn } from "../hosts/hosts.ts";
 import type { HostAbilities } from "../tools/host_abilities.ts";
 import { type ListedTool, underscored } from "../tools/listing.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
-import { hostOfClient, takesOutputSchemas } from "./clients.ts";
 import { instructionsFor } from "./instructions.ts";
 import { abilitiesOf } from "./host_abilities.ts";
-import { hostSessionIn } from "./host_session.ts";
 import { RpcError, rpcRefusal } from "./rpc_errors.ts";
 import { type CallToolResult, ErrorCode, type JSONRPCRequest, type Result, Server } from "./sdk.ts";
 import { LineTransport } from "./transport.ts";
@@ -21,7 +20,7 @@ const CHECKED_BY_CALLER = {
   getValidator: () => (data: unknown) => ({ valid: true as const, data: data as never, errorMessage: undefined }),
 };
 
-function listTools({ shown }: Toolbox, names: ToolNames, host: string | undefined, params: Params): Result {
+function listTools({ shown }: Toolbox, names: ToolNames, host: HostName | undefined, params: Params): Result {
   const hasParameters = Object.entries(params ?? {}).some(([key, value]) => key !== "_meta" && value !== null);
   if (hasParameters) {
     const refusal = new Refusal("TOOLS_LIST_STATE_OR_PARAMS_DENY", "tools/list has one page and takes no parameters");
@@ -32,7 +31,7 @@ function listTools({ shown }: Toolbox, names: ToolNames, host: string | undefine
     description,
     annotations,
     inputSchema,
-    outputSchema: takesOutputSchemas(host) ? outputSchema : undefined,
+    outputSchema: host && HOSTS[host].rejectsOutputSchemas ? undefined : outputSchema,
   }));
   return { tools };
 }

@@ -1,15 +1,15 @@
-// The files in tests/fixtures/events hold what the real hosts sent, one situation to a file. Those of Codex whose names
-// start with "transcript" also hold the records that it wrote to its transcript between the events.
+// The files in tests/fixtures/events hold what the real hosts sent, one situation to a file. Those whose names start
+// with "transcript" also hold the records that the host wrote to its transcript between the events.
 import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type EndedCall, readEvent } from "../../src/hosts/event.ts";
-import { type HookHost, TRANSLATORS } from "../../src/hosts/hosts.ts";
+import type { EndedCall } from "../../src/hosts/event.ts";
+import { HOOK_HOSTS, type HookHost } from "../../src/hosts/hosts.ts";
 import type { JsonObject } from "../../src/platform/json.ts";
 import { scratch } from "../support/program.ts";
 
 const FOLDER = new URL("../fixtures/events/", import.meta.url);
 
-export const HOSTS = Object.keys(TRANSLATORS) as HookHost[];
+export const HOSTS = Object.keys(HOOK_HOSTS) as HookHost[];
 
 export function situationsOf(host: HookHost): string[] {
   return readdirSync(new URL(host, FOLDER)).map((name) => name.replace(/\.json$/, "")).sort();
@@ -29,7 +29,7 @@ export function* eventsOf(host: HookHost, situation: string): Generator<JsonObje
 }
 
 export function endedBy(host: HookHost, event: JsonObject): EndedCall[] {
-  return readEvent(event, TRANSLATORS[host])?.ended ?? [];
+  return HOOK_HOSTS[host].read(event)?.ended ?? [];
 }
 
 /** The first report under each key, as the store keeps them. */

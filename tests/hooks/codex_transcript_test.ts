@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { TRANSCRIPT_TAIL_BYTES } from "../../src/hosts/codex/transcript.ts";
+import { TRANSCRIPT_TAIL_BYTES } from "../../src/hosts/codex/events.ts";
 import { scratch } from "../support/program.ts";
 import { captured, endedBy, endedIn, inWords } from "./captured.ts";
 

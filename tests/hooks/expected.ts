@@ -35,11 +35,24 @@ export const EXPECTED: Record<HookHost, Record<string, string[]>> = {
     ...IN_EVERY_HOST,
     ...WITH_STATUS_IN_THE_EVENT,
     "approval-not-given": [REFUSED, REFUSED, REFUSED],
+    "background-ends-after-stop": [RUNNING, RUNNING, "failed 3", PASSED],
+    "background-ends-in-mid-turn": [
+      [RUNNING, RUNNING, RUNNING, RUNNING, PASSED, PASSED, "failed 2", "failed 1", "failed 1"],
+      // Two commands were moved to the background at a time-out.
+      [RUNNING, PASSED, RUNNING, PASSED, PASSED],
+    ].flat(),
+    "background-excused-killed-and-others": [
+      [RUNNING, UNKNOWN, RUNNING, "failed 3"],
+      // A command that was killed at its time limit, a subagent and a monitor.
+      [RUNNING, RUNNING, RUNNING, PASSED, UNKNOWN],
+    ].flat(),
+    "background-subagent-in-worktree": [RUNNING, RUNNING, PASSED, RUNNING, PASSED],
     clear: [],
     "command-denied": [REFUSED],
     "from-plugin": [DONE, DONE, PASSED],
     "interrupt-then-resume": [PASSED],
     "mcp-timeout": [UNKNOWN],
+    "shell-background": [RUNNING, PASSED, "failed 4"],
     "shell-cd": [PASSED, PASSED],
     "shell-grep-no-match": [UNKNOWN],
     "shell-killed-by-signal": ["failed 137"],
@@ -47,9 +60,11 @@ export const EXPECTED: Record<HookHost, Record<string, string[]>> = {
       [REFUSED, "failed 2", "failed 1", PASSED, PASSED],
       [UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, "failed, never ran", "failed"],
     ].flat(),
-    "shell-timeout": [RUNNING, PASSED],
+    "shell-timeout": [RUNNING, PASSED, "failed 1"],
     "shell-timeout-no-backgrounding": [UNKNOWN],
     subagent: ["failed 2", DONE, DONE, DONE, DONE],
+    "transcript-of-stopped-commands": [RUNNING, UNKNOWN, DONE, RUNNING, RUNNING, UNKNOWN, DONE, PASSED, "failed 4"],
+    "worktree-session": [PASSED],
   },
   // Without its transcript, no command of Codex has a known outcome.
   codex: {
@@ -87,6 +102,14 @@ export const EXPECTED: Record<HookHost, Record<string, string[]>> = {
       [REFUSED, "failed, never ran", UNKNOWN, RUNNING, UNKNOWN],
     ].flat(),
     "transcript-of-mcp-timeout-and-status-like-output": [UNKNOWN, "failed 2", PASSED],
+    "transcript-of-refusals-and-control-c-in-scripts": [
+      // By a hook and by a rule. One that the script caught, and one that it made up, show nothing.
+      [REFUSED, REFUSED],
+      // A Ctrl-C with a terminal and without, then a command that was only waited for.
+      [UNKNOWN, UNKNOWN, PASSED],
+      // Left running, run, no such folder, and killed with the session.
+      [PASSED, PASSED, "failed, never ran", UNKNOWN],
+    ].flat(),
   },
   gemini: {
     ...IN_EVERY_HOST,

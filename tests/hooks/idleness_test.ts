@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { readEvent } from "../../src/hosts/event.ts";
-import { TRANSLATORS } from "../../src/hosts/hosts.ts";
+import { HOOK_HOSTS } from "../../src/hosts/hosts.ts";
 import { isIdle } from "../../src/hooks/idleness.ts";
 import { denyPersonCommand } from "../../src/hooks/person_commands.ts";
 import { filesBelow } from "../../src/platform/files.ts";
@@ -40,7 +39,7 @@ Deno.test("a hook is idle only where the whole of it would answer nothing and wr
   const seen = { idle: 0, busy: 0 };
 
   async function deliver(host, input) {
-    const event = readEvent(input, TRANSLATORS[host]);
+    const event = HOOK_HOSTS[host].read(input);
     const [wasIdle, before] = [isIdle(event, { host, enforce: false, root: home }), remembered()];
     const answer = await denyPersonCommand(event) ?? await inProcess(workspace)(host, input);
     seen[wasIdle ? "idle" : "busy"]++;

@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { eventsOf } from "../../src/cli/commands/setup/host_options.ts";
-import { readEvent } from "../../src/hosts/event.ts";
-import { TRANSLATORS } from "../../src/hosts/hosts.ts";
+import { HOOK_HOSTS } from "../../src/hosts/hosts.ts";
 import { isRelevant } from "../../src/hooks/relevance.ts";
 import { captured, HOSTS, situationsOf } from "./captured.ts";
 
@@ -12,13 +10,13 @@ const OTHER_TOOLS = [
 ];
 
 function startsHook(host, { hook_event_name, tool_name }, enforce) {
-  const { matcher = "" } = eventsOf(host, enforce).find(({ event }) => event === hook_event_name);
+  const { matcher = "" } = HOOK_HOSTS[host].subscriptions(enforce).find(({ event }) => event === hook_event_name);
   return new RegExp(matcher).test(tool_name);
 }
 
 function toolEventsOf(host) {
   const events = situationsOf(host).flatMap((situation) => captured(host, situation))
-    .filter(({ tool_name, hook_event_name }) => tool_name && hook_event_name in TRANSLATORS[host].moments);
+    .filter((event) => event.tool_name && HOOK_HOSTS[host].read(event));
   const others = [...new Set(events.map(({ hook_event_name }) => hook_event_name))].flatMap((hook_event_name) =>
     OTHER_TOOLS.map((tool_name) => ({ session_id: "one", hook_event_name, tool_name, tool_input: { command: "ls" } }))
   );
@@ -31,7 +29,7 @@ for (const host of HOSTS) {
       const kept = toolEventsOf(host).filter((input) => !startsHook(host, input, enforce));
       assert(kept.length > 0);
       for (const input of kept) {
-        const event = readEvent(input, TRANSLATORS[host]);
+        const event = HOOK_HOSTS[host].read(input);
         const mayBeGuarded = event.call?.shell || event.call?.mcp;
         assert(!mayBeGuarded && !isRelevant(event, enforce), `${input.hook_event_name} of ${input.tool_name}`);
       }
@@ -41,7 +39,9 @@ for (const host of HOSTS) {
 
 Deno.test("Codex's matchers stay as they are, because a change voids the trust that people gave its hooks", () => {
   const shells = "Bash|shell|shell_command|exec_command|write_stdin";
-  const matchers = [false, true].map((enforce) => eventsOf("codex", enforce).filter(({ matcher }) => matcher));
+  const matchers = [false, true].map((enforce) =>
+    HOOK_HOSTS.codex.subscriptions(enforce).filter(({ matcher }) => matcher)
+  );
   assert.deepEqual(matchers, [
     [{ event: "PreToolUse", matcher: `^(${shells})$|^mcp__` }],
     [{ event: "PreToolUse", matcher: `^(${shells}|apply_patch)$|^mcp__` }],

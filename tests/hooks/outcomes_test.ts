@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import * as fc from "fast-check";
-import { readEvent } from "../../src/hosts/event.ts";
-import { TRANSLATORS } from "../../src/hosts/hosts.ts";
+import { HOOK_HOSTS } from "../../src/hosts/hosts.ts";
 import { SEED } from "../support/random.ts";
 import { captured, endedBy, endedIn, HOSTS, inWords, situationsOf } from "./captured.ts";
 import { EXPECTED } from "./expected.ts";
@@ -65,9 +64,7 @@ Deno.test("gemini: two calls that differ only in their time are two", () => {
 
 Deno.test("a line's folder is the one that it started in, or none", () => {
   const folders = (host, situation) => endedIn(host, situation).map(({ shell }) => shell?.folder);
-  const starting = captured("claude-code", "shell-cd").map((event) =>
-    readEvent(event, TRANSLATORS["claude-code"]).call
-  );
+  const starting = captured("claude-code", "shell-cd").map((event) => HOOK_HOSTS["claude-code"].read(event).call);
   assert.deepEqual(starting.filter(Boolean).map(({ shell }) => shell.folder), [PROJECT, `${PROJECT}/sub`]);
   assert.deepEqual(folders("claude-code", "shell-cd"), [undefined, undefined]);
   assert.deepEqual(folders("claude-code", "shell-exit-1"), [PROJECT]);

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { Postgres } from "../../scripts/driver/postgres.ts";
-import { HOOK_TIMEOUT_SECONDS } from "../../src/install/hosts/entries.ts";
+import { HOOK_TIMEOUT_SECONDS } from "../../src/hosts/host.ts";
 import { sleep } from "../../src/platform/clock.ts";
 import { agentOn } from "../support/governance.ts";
 import { ONCE } from "../support/guarded_project.ts";

@@ -3,8 +3,7 @@ import { watch } from "node:fs";
 import { seededRandom } from "../../scripts/driver/random.ts";
 import { databasePathOf } from "../../src/config/state_directory.ts";
 import { operationStreams } from "../../src/domain/operations/journal.ts";
-import { readEvent } from "../../src/hosts/event.ts";
-import { TRANSLATORS } from "../../src/hosts/hosts.ts";
+import { HOOK_HOSTS } from "../../src/hosts/hosts.ts";
 import { callKeyOf } from "../../src/hooks/once_pending.ts";
 import { eachStream } from "../../src/store/streams.ts";
 import { scanned, standingsOf } from "../../src/workflows/checks/standing.ts";
@@ -89,7 +88,7 @@ async function guardedCall(world, { random }) {
     ? session.shellCall(`./${script}.sh ${target}`)
     : session.mcpCall("billing-eu", "send_invoice", { target });
   const { denial } = await session.before(call);
-  const event = readEvent(session.latest.event, TRANSLATORS[session.host]);
+  const event = HOOK_HOSTS[session.host].read(session.latest.event);
   const key = callKeyOf(event, event.call);
   namesOfCalls.set(key, name);
   if (denial) {

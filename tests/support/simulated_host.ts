@@ -6,9 +6,8 @@ import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { runToEnd } from "../../scripts/driver/command.ts";
-import { readEvent, writeAnswer } from "../../src/hosts/event.ts";
 import { handle } from "../../src/hooks/handling.ts";
-import { TRANSLATORS } from "../../src/hosts/hosts.ts";
+import { HOOK_HOSTS } from "../../src/hosts/hosts.ts";
 import { launch, scratch } from "./program.ts";
 
 export const HOSTS = ["claude-code", "codex", "gemini"] as const;
@@ -23,8 +22,8 @@ export const throughProgram = (where) => async (host, event) => {
 /** Gives an event to the same code without starting a program, for tests that send hundreds. */
 export const inProcess = (workspace) => async (host, event) => {
   const context = { ...workspace, host, enforce: false, profile: "full" };
-  const answer = await handle(readEvent(event, TRANSLATORS[host]), context);
-  return JSON.parse(JSON.stringify(writeAnswer(answer, event, TRANSLATORS[host])));
+  const answer = await handle(HOOK_HOSTS[host].read(event), context);
+  return JSON.parse(JSON.stringify(HOOK_HOSTS[host].write(answer, event)));
 };
 
 export function writeFiles(root, files) {

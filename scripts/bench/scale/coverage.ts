@@ -1,6 +1,6 @@
 // Holds the benchmark to the program's own lists, so that a new tool, action, moment or command cannot go untimed.
 import { COMMANDS } from "../../../src/cli/commands/table.ts";
-import { claudeCode } from "../../../src/hosts/claude_code/events.ts";
+import { MOMENTS } from "../../../src/hosts/claude_code/events.ts";
 import { LISTED_TOOLS } from "../../../src/tools/listed_tools.ts";
 
 /** By the reason for leaving them out. */
@@ -29,7 +29,7 @@ export function missingMeasures(timed: string[]): string[] {
   const names = new Set(timed.map((name) => name.replace(/,.*/, "")));
   const untimed = Object.values(UNTIMED_COMMANDS).flat();
   const commands = Object.keys(COMMANDS).filter((name) => !untimed.includes(name)).map((name) => `Command ${name}`);
-  const events = Object.entries(claudeCode.moments);
+  const events = Object.entries(MOMENTS);
   const timedMoments = events.filter(([event]) => names.has(`Hook ${event}`)).map(([, moment]) => moment);
   return [
     ...[...toolMeasures(), ...commands].filter((name) => !names.has(name)),

@@ -1,9 +1,9 @@
 import { databasePathOf, noteHostActivity } from "../../config/state_directory.ts";
 import { isInPostgres } from "../../config/record_marks.ts";
 import { loadSetup, type Setup } from "../../config/setup.ts";
-import { type Answer, readEvent, writeAnswer } from "../../hosts/event.ts";
+import type { Answer } from "../../hosts/event.ts";
 import { handle } from "../../hooks/handling.ts";
-import { type HookHost, TRANSLATORS } from "../../hosts/hosts.ts";
+import { HOOK_HOSTS, type HookHost } from "../../hosts/hosts.ts";
 import { parseEvent } from "../../hosts/large_events.ts";
 import { denyPersonCommand } from "../../hooks/person_commands.ts";
 import { sleep } from "../../platform/clock.ts";
@@ -45,7 +45,7 @@ async function forCompactProfile(answer: Answer, setup: Setup): Promise<Answer> 
 
 export const command = defineCommand({
   options: {
-    host: { value: "HOST", choices: Object.keys(TRANSLATORS), help: Object.keys(TRANSLATORS).join(", ") },
+    host: { value: "HOST", choices: Object.keys(HOOK_HOSTS), help: Object.keys(HOOK_HOSTS).join(", ") },
     enforce: { help: "Deny a paused agent's file edits and commands" },
     profile: { ...PROFILE_OPTION.profile, help: "The profile that the host's server has; default full" },
     ...LOCATION_OPTIONS,
@@ -55,14 +55,13 @@ export const command = defineCommand({
   // Hosts take exit code 2 as an order to block, which a mistyped hook must not give.
   usageExitCode: 1,
   async run(values) {
-    const host = oneOf("--host", values.host, Object.keys(TRANSLATORS) as HookHost[]);
+    const host = oneOf("--host", values.host, Object.keys(HOOK_HOSTS) as HookHost[]);
     const location = locationOf(values);
-    const input = parseEvent(readStdin(MAX_EVENT_BYTES));
+    const input = await parseEvent(readStdin(MAX_EVENT_BYTES));
     if (input === undefined) throw new Refusal("INVALID_ARGUMENTS", "The hook event on standard input is not JSON");
-    const event = readEvent(input, TRANSLATORS[host]);
+    const event = HOOK_HOSTS[host].read(input);
     if (!event) return print("{}");
-    const reply = (answer: Answer): void =>
-      print(JSON.stringify(writeAnswer(answer, input as JsonObject, TRANSLATORS[host])));
+    const reply = (answer: Answer): void => print(JSON.stringify(HOOK_HOSTS[host].write(answer, input as JsonObject)));
     // It comes before the setup is read, so that it holds where that is broken.
     const denial = await denyPersonCommand(event);
     if (denial) return reply(denial);

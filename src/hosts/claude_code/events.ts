@@ -1,22 +1,38 @@
+// Reads Claude Code's hook events.
 import type { JsonObject } from "../../platform/json.ts";
-import { SERVER_NAME } from "../../platform/program.ts";
 import {
   asText,
   callIn,
   exited,
-  guardedTools,
   keyOf,
   mcpNameIn,
+  type Moments,
+  nameIn,
   NEVER_RAN,
+  objectIn,
+  readEvent,
   STILL_RUNNING,
+  textIn,
   toolError,
-  toolsNotStartingWith,
   UNKNOWN,
-  withShellLine,
-} from "../common.ts";
-import { type EndedCall, type Ending, type HostCall, objectIn, textIn, type Translator } from "../event.ts";
+} from "../claude_format.ts";
+import type { EndedCall, Ending, HookEvent, HookMoment, HostCall } from "../event.ts";
+import { commandsEndedIn, commandStoppedBy, isNotice } from "./notices.ts";
 
-const KINDS = {
+export const MOMENTS: Moments = {
+  SessionStart: "start",
+  SubagentStart: "start",
+  UserPromptSubmit: "prompt",
+  PreToolUse: "before_tool",
+  PostToolUse: "after_tool",
+  PostToolUseFailure: "after_tool",
+  PostToolBatch: "after_tool",
+  Stop: "stop",
+  SubagentStop: "end",
+  SessionEnd: "end",
+};
+
+export const KINDS = {
   shell: ["Bash", "PowerShell", "Monitor"],
   edit: ["Edit", "MultiEdit", "Write", "NotebookEdit"],
   read: [
@@ -41,6 +57,9 @@ const KINDS = {
 /** Any word that can leave the shell in another folder. A needless match only makes the folder unknown. */
 const MAY_CHANGE_FOLDER = /\b(cd|chdir|pushd|popd|source|eval|sl|\w+-Location)\b|(^|[;&|({\n])\s*\.\s/i;
 
+/** How the host says that it gave up waiting for an MCP server. */
+const MCP_TIME_OUT = /MCP error -32001|" tool "[^"]*" timed out after/;
+
 /** The host puts its note ahead of the output of a command that it killed. */
 const CUT_SHORT = /^Exit code 1[34]\d\n(Command timed out after |\[Request interrupted by user)/;
 
@@ -62,8 +81,8 @@ function mcpOf(event: JsonObject): HostCall["mcp"] {
 }
 
 function callOf(event: JsonObject, folder: string | undefined): HostCall {
-  const call = callIn(event, KINDS, mcpOf(event));
-  return withShellLine(call, folder, call.tool === "PowerShell" ? "powershell" : "bash");
+  const dialect = event.tool_name === "PowerShell" ? "powershell" : "bash";
+  return callIn(event, KINDS, mcpOf(event), { folder, dialect });
 }
 
 /** After a line, `cwd` is where it ended. That is where it started only if it did not move. */
@@ -71,27 +90,36 @@ function startFolderAfter(event: JsonObject): string | undefined {
   return MAY_CHANGE_FOLDER.test(textIn(objectIn(event.tool_input).command) ?? "") ? undefined : textIn(event.cwd);
 }
 
-function shellEnding(response: JsonObject): Ending {
-  if (response.backgroundTaskId || response.taskId) return STILL_RUNNING;
+function shellEnding(response: JsonObject, isOfSubagent: boolean): Ending {
+  // A monitor's notices hold no exit code.
+  if (response.taskId) return { ...STILL_RUNNING, backgroundId: nameIn(response.taskId) };
+  if (response.backgroundTaskId) {
+    const running = { ...STILL_RUNNING, backgroundId: nameIn(response.backgroundTaskId) };
+    // The notice for a subagent's command goes to that subagent, and no hook sees it.
+    return isOfSubagent ? running : { ...running, endWillShow: true };
+  }
   if (response.interrupted || response.timedOutAfterMs || typeof response.stdout !== "string") return UNKNOWN;
   const output = [response.stdout, textIn(response.stderr)].filter(Boolean).join("\n");
   // The host excuses a code other than 0 when a line ends in grep, diff or the like, even if an earlier command gave it.
   return response.returnCodeInterpretation ? { outcome: "unknown", output } : exited(0, output);
 }
 
-function endingOfUse({ kind }: HostCall, { tool_response }: JsonObject): Ending {
-  if (kind === "shell") return shellEnding(objectIn(tool_response));
-  if (kind === "other" && objectIn(tool_response).status === "async_launched") return STILL_RUNNING;
+function endingOfUse({ kind }: HostCall, { tool_response, agent_id }: JsonObject): Ending {
+  const response = objectIn(tool_response);
+  if (kind === "shell") return shellEnding(response, agent_id !== undefined);
+  if (kind === "other" && response.status === "async_launched") {
+    return { ...STILL_RUNNING, backgroundId: nameIn(response.agentId) };
+  }
   return { outcome: "succeeded", output: asText(tool_response) };
 }
 
 function endingOfFailure(call: HostCall, event: JsonObject): Ending {
   const error = asText(event.error);
   if (event.is_interrupt === true) return UNKNOWN;
-  if (call.kind !== "shell") return toolError(call, error);
+  if (call.kind !== "shell") return toolError(call, error, MCP_TIME_OUT);
   if (CUT_SHORT.test(error)) return UNKNOWN;
   const [heading, code] = /^Exit code (-?[1-9]\d*)(?:\n|$)/.exec(error) ?? [];
-  return heading ? exited(Number(code), error.slice(heading.length)) : toolError(call, error);
+  return heading ? exited(Number(code), error.slice(heading.length)) : toolError(call, error, MCP_TIME_OUT);
 }
 
 /**
@@ -115,34 +143,31 @@ function endedInBatch(calls: unknown): EndedCall[] {
   });
 }
 
-export const claudeCode: Translator = {
-  moments: {
-    SessionStart: "start",
-    SubagentStart: "start",
-    UserPromptSubmit: "prompt",
-    PreToolUse: "before_tool",
-    PostToolUse: "after_tool",
-    PostToolUseFailure: "after_tool",
-    PostToolBatch: "after_tool",
-    Stop: "stop",
-    SubagentStop: "end",
-    SessionEnd: "end",
-  },
-  // The host ignores a matcher on PostToolBatch, which alone shows a refused call or an edit that did not apply.
-  matchers(enforce) {
-    const notOurs = toolsNotStartingWith(`mcp__${SERVER_NAME}__`, `mcp__plugin_${SERVER_NAME}_${SERVER_NAME}__`);
-    return { PreToolUse: guardedTools(KINDS, "mcp__", enforce), PostToolUse: notOurs, PostToolUseFailure: notOurs };
-  },
-  startingCall: (event) => callOf(event, textIn(event.cwd)),
-  endedCalls(event, moment) {
-    if (moment !== "after_tool") return [];
-    if (event.hook_event_name === "PostToolBatch") return endedInBatch(event.tool_calls);
-    const call = callOf(event, startFolderAfter(event));
-    const ending = event.hook_event_name === "PostToolUse" ? endingOfUse(call, event) : endingOfFailure(call, event);
-    return [{ ...call, ...ending, key: keyOf(call) }];
-  },
-  withArguments: (updatedInput) => ({ updatedInput }),
-  denial: (permissionDecisionReason) => ({
-    hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason },
-  }),
-};
+function endedAfterTool(event: JsonObject): EndedCall[] {
+  if (event.hook_event_name === "PostToolBatch") return endedInBatch(event.tool_calls);
+  const call = callOf(event, startFolderAfter(event));
+  const ending = event.hook_event_name === "PostToolUse" ? endingOfUse(call, event) : endingOfFailure(call, event);
+  const stopped = call.tool === "TaskStop" || call.tool === "KillShell" ? commandStoppedBy(event) : [];
+  return [...stopped, { ...call, ...ending, key: keyOf(call) }];
+}
+
+function stillRunning(tasks: unknown): HookEvent["background"] {
+  if (!Array.isArray(tasks)) return undefined;
+  return tasks.map(objectIn).flatMap(({ id: given, type: kind, status }) => {
+    const id = nameIn(given);
+    return id && status === "running" && (kind === "shell" || kind === "subagent") ? [{ id, kind }] : [];
+  });
+}
+
+function ownFields(event: JsonObject, moment: HookMoment): Partial<HookEvent> {
+  if (moment === "before_tool") return { call: callOf(event, textIn(event.cwd)) };
+  if (moment === "after_tool") return { ended: endedAfterTool(event) };
+  if (moment === "stop") return { background: stillRunning(event.background_tasks) };
+  if (moment !== "prompt") return {};
+  const text = textIn(event.prompt) ?? "";
+  return { prompt: { text, isNotice: isNotice(text) }, ended: commandsEndedIn(text) };
+}
+
+export function read(input: unknown): HookEvent | undefined {
+  return readEvent(input, MOMENTS, ownFields);
+}

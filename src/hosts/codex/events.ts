@@ -1,29 +1,39 @@
-// Codex's events hold no exit code, and it sends none for a failed patch, an MCP error or a command that it left running.
-// All of these are read from its transcript.
-import type { JsonObject } from "../../platform/json.ts";
-import { claudeCode } from "../claude_code/events.ts";
+// Reads Codex's hook events. They hold no exit code, and none comes for a failed patch, an MCP error or a command that
+// was left running. All of these are read from the end of its transcript, a file of JSON lines.
+import { fileURLToPath } from "node:url";
+import { type JsonObject, parseJson } from "../../platform/json.ts";
 import {
   asText,
   callIn,
-  guardedTools,
+  exited,
   keyOf,
   mcpNameIn,
+  type Moments,
+  NEVER_RAN,
+  objectIn,
+  readEvent,
+  STILL_RUNNING,
   SYSTEM_DIALECT,
+  tailOf,
+  textIn,
   toolError,
   UNKNOWN,
-  withShellLine,
-} from "../common.ts";
-import { type EndedCall, type Ending, type HostCall, objectIn, textIn, type Translator } from "../event.ts";
-import {
-  asHookFields,
-  folderOf,
-  type RecordedCall,
-  recordedCalls,
-  recordedEnding,
-  stateAtReply,
-} from "./transcript.ts";
+} from "../claude_format.ts";
+import type { EndedCall, Ending, HookEvent, HookMoment, HostCall } from "../event.ts";
+import { callThatNeverRan, maySendControlC } from "./scripts.ts";
 
-const KINDS = {
+export const MOMENTS: Moments = {
+  SessionStart: "start",
+  SubagentStart: "start",
+  UserPromptSubmit: "prompt",
+  PreToolUse: "before_tool",
+  PostToolUse: "after_tool",
+  Stop: "stop",
+  SubagentStop: "end",
+  SessionEnd: "end",
+};
+
+export const KINDS = {
   shell: ["Bash", "shell", "shell_command", "exec_command", "write_stdin"],
   edit: ["apply_patch"],
   read: [
@@ -44,8 +54,212 @@ const KILLED = 137;
 
 const PATCH_HEADING = /^Exit code: (\d+)\nWall time: .*\nOutput:\n/;
 
+/** How the host says that it gave up waiting for an MCP server. */
+const MCP_TIME_OUT = /timed out awaiting tools\/call/;
+
+/** Codex keeps about 64 KiB of a command's output, so this holds a dozen of the longest records. */
+export const TRANSCRIPT_TAIL_BYTES = 1_048_576;
+
+/** A call that a script of the model made has only an `item`. One that was stopped before it ran may have none. */
+interface RecordedCall {
+  id: string;
+  /** What the model asked for. */
+  request?: JsonObject;
+  /** What the model was told. The host's heading comes first, so no command can write its start. */
+  reply?: string;
+  /** The host's record of the call's end. */
+  item?: JsonObject;
+  /** When the item began, or else when the model asked. */
+  startMs?: number;
+  /** When the item or the script ended. */
+  endMs?: number;
+  /** What a script that failed threw. A script can throw any words. */
+  error?: string;
+}
+
+function isScript({ request }: RecordedCall): boolean {
+  return request?.name === "exec";
+}
+
+function sourceOf({ request }: RecordedCall): string {
+  return textIn(request?.input) ?? "";
+}
+
+/** The texts of a script's output. The first is the host's heading, and the last of one that failed is its error. */
+function textsOf(output: unknown): string[] {
+  return [output].flat().map((block) => textIn(block) ?? textIn(objectIn(block).text) ?? "");
+}
+
+/** The calls of one thread, in the order of their last mention. A line that is cut off or in another format is skipped. */
+function recordedCalls(path: string | undefined, thread: unknown): RecordedCall[] {
+  const calls = new Map<string, RecordedCall>();
+  /** A slow script is given a cell's number, and its end is the reply to a `wait` for that cell. */
+  const scriptsByCell = new Map<string, RecordedCall>();
+  const note = (id: unknown, part: Partial<RecordedCall>): void => {
+    if (typeof id !== "string") return;
+    const call = { ...calls.get(id), ...part, id };
+    calls.delete(id);
+    calls.set(id, call);
+  };
+  const noteReply = ({ call_id: id, output }: JsonObject, atMs: number): void => {
+    const call = calls.get(String(id));
+    const script = call?.request?.name === "wait" ? scriptsByCell.get(String(argumentsOf(call.request).cell_id)) : call;
+    if (!script || !isScript(script)) return note(id, { reply: textIn(output) });
+    // With notify() a script adds replies of its own, which are plain text.
+    if (typeof output === "string" && sourceOf(script).includes("notify")) return;
+    const [heading = "", ...printed] = textsOf(output);
+    const [, cell] = /^Script running with cell ID (\S+)/.exec(heading) ?? [];
+    if (cell) return void scriptsByCell.set(cell, script);
+    const [, error] = /^Script error:\n(.*)/s.exec(printed.at(-1) ?? "") ?? [];
+    note(script.id, { endMs: atMs, error: heading.startsWith("Script failed\n") ? error : undefined });
+  };
+  for (const line of tailOf(path, TRANSCRIPT_TAIL_BYTES).split("\n")) {
+    // A failed parse is slow, and a file of blank lines would need a million.
+    if (!line.includes('"payload"')) continue;
+    const record = objectIn(parseJson(line));
+    const [payload, atMs] = [objectIn(record.payload), Date.parse(textIn(record.timestamp) ?? "")];
+    switch (payload.type) {
+      case "function_call":
+      case "custom_tool_call":
+        note(payload.call_id, { request: payload, startMs: atMs });
+        break;
+      case "function_call_output":
+      case "custom_tool_call_output":
+        noteReply(payload, atMs);
+        break;
+      case "task_started": {
+        // A script that had no reply at all by the next turn died with its host.
+        const inCells = [...scriptsByCell.values()].map(({ id }) => id);
+        for (const call of calls.values()) if (isScript(call) && !inCells.includes(call.id)) call.endMs ??= atMs;
+        break;
+      }
+      case "item_completed": {
+        const item = objectIn(payload.item);
+        // A forked thread starts with a copy of another's history, which is not its own work.
+        if ((payload.thread_id ?? thread) !== thread) calls.clear();
+        else note(item.id, { item, startMs: Number(payload.started_at_ms), endMs: Number(payload.completed_at_ms) });
+      }
+    }
+  }
+  return [...calls.values()];
+}
+
+/** A time that the transcript does not give counts as an overlap. */
+function mayOverlap(one: RecordedCall, other: RecordedCall): boolean {
+  return !(Number(one.endMs) < Number(other.startMs) || Number(other.endMs) < Number(one.startMs));
+}
+
+const BLOCKED = /^(Command|Tool call) blocked by PreToolUse hook/;
+const NOT_STARTED = /^exec_command failed: .*Failed to create unified exec process/;
+const REJECTED = /^exec_command failed: .*Rejected\(/;
+/** The person's rules are asked before the first try. After the command comes the host's reason, or the rule's own. */
+const FORBIDDEN = /^exec_command failed: CreateProcess \{ message: "Rejected\(\\"`.*` rejected: /;
+/** The host's whole message for a tool's call that it never sent. A server's own error has other words before it. */
+const NOT_APPROVED = [
+  "MCP tool call cancelled: interactive approval is unavailable in exec mode",
+  "MCP tool call requires approval, but approval policy is never",
+  "user rejected MCP tool call",
+];
+const STATE = /^Chunk ID: .*\nWall time: .*\nProcess (running|exited) /;
+const NO_PROCESS = "Failed to create unified exec process";
+const CONTROL_C = "\x03";
+/** Most scripts type into no command, and need no closer look. */
+const MAY_TYPE = /write_stdin|\btools\s*\[/;
+
+function argumentsOf(request: JsonObject | undefined): JsonObject {
+  return objectIn(parseJson(textIn(request?.arguments) ?? ""));
+}
+
+/** Whether a command was `running` or had `exited` when the model got its first reply. */
+function stateAtReply({ reply }: RecordedCall): string | undefined {
+  return STATE.exec(reply ?? "")?.[1];
+}
+
+function folderOf({ item }: RecordedCall): string | undefined {
+  try {
+    return fileURLToPath(textIn(item?.cwd) ?? "");
+  } catch {
+    // A call that is no command, or ran on another machine, has no folder here.
+    return undefined;
+  }
+}
+
+/** The tool and input that a hook event gives for this call, so that both ways of seeing it compare as equal. */
+function asHookFields({ request, item }: RecordedCall): JsonObject | undefined {
+  const mcp = (server: unknown, tool: unknown) => `mcp__${server}__${tool}`.replace(/\W/g, "_");
+  const given = argumentsOf(request);
+  if (request?.name === "exec_command") return { tool_name: "Bash", tool_input: { command: given.cmd } };
+  if (request?.name === "apply_patch") return { tool_name: "apply_patch", tool_input: { command: request.input } };
+  if (item?.type === "CommandExecution") {
+    return { tool_name: "Bash", tool_input: { command: [item.command].flat().at(-1) } };
+  }
+  if (item?.type === "FileChange") return { tool_name: "apply_patch", tool_input: item.changes };
+  if (item?.type === "McpToolCall") return { tool_name: mcp(item.server, item.tool), tool_input: item.arguments };
+  const [, server] = /^mcp__(.+)/.exec(textIn(request?.namespace) ?? "") ?? [];
+  return server ? { tool_name: mcp(server, request?.name), tool_input: given } : undefined;
+}
+
+/** A command may exit with 0 at a Ctrl-C, and its record then shows no trace of one. */
+function mayHaveHadControlC(command: RecordedCall, all: RecordedCall[]): boolean {
+  const processId = command.item?.process_id;
+  return all.some((other) => {
+    if (isScript(other)) {
+      const source = sourceOf(other);
+      return MAY_TYPE.test(source) && mayOverlap(command, other) && maySendControlC(source, processId);
+    }
+    if (other.request?.name !== "write_stdin") return false;
+    const { session_id, chars } = argumentsOf(other.request);
+    return String(session_id) === processId && textIn(chars)?.includes(CONTROL_C);
+  });
+}
+
+function commandEnding(command: RecordedCall, all: RecordedCall[]): Ending {
+  const { exit_code: code, status, process_id, aggregated_output } = objectIn(command.item);
+  const output = textIn(aggregated_output) ?? "";
+  // A command that ran has a process, so it cannot have printed these words itself.
+  if (code === -1 && process_id === undefined && output.startsWith(NO_PROCESS)) {
+    return { outcome: "failed", output, neverRan: true };
+  }
+  // A negative code is the host's own way to say that it has none.
+  if (typeof code !== "number" || code < 0 || status !== (code === 0 ? "completed" : "failed")) return UNKNOWN;
+  return mayHaveHadControlC(command, all) ? UNKNOWN : exited(code, output);
+}
+
+function toolEnding(item: JsonObject): Ending | undefined {
+  if (item.type !== "FileChange" && item.type !== "McpToolCall") return undefined;
+  if (NOT_APPROVED.includes(textIn(objectIn(item.error).message) ?? "")) return NEVER_RAN;
+  const output = asText(item.error ?? item.result ?? (item.stderr || item.stdout));
+  if (item.status === "completed") return { outcome: "succeeded", output };
+  if (item.status !== "failed") return UNKNOWN;
+  return toolError({ kind: item.type === "FileChange" ? "edit" : "mcp" }, output, MCP_TIME_OUT);
+}
+
+function isRefusal(reply: string, args: JsonObject): boolean {
+  if (BLOCKED.test(reply) || FORBIDDEN.test(reply)) return true;
+  // Any other rejection may be that of a second try, after a first one in the sandbox.
+  return REJECTED.test(reply) && args.sandbox_permissions === "require_escalated";
+}
+
+/** Undefined while the transcript says nothing of it. `all` is every call that was read with it. */
+function recordedEnding(call: RecordedCall, all: RecordedCall[]): Ending | undefined {
+  const { request, item, reply = "" } = call;
+  if (NOT_STARTED.test(reply) && !FORBIDDEN.test(reply)) return { outcome: "failed", output: reply, neverRan: true };
+  if (isRefusal(reply, argumentsOf(request))) return NEVER_RAN;
+  if (item) return item.type === "CommandExecution" ? commandEnding(call, all) : toolEnding(item);
+  if (reply.startsWith("apply_patch verification failed")) return { outcome: "failed", output: reply };
+  return stateAtReply(call) === "running" ? { ...STILL_RUNNING, endWillShow: true } : undefined;
+}
+
+/** An event gives a patch, and the transcript an object whose keys are the paths. */
+function patchedPaths(input: JsonObject): string[] {
+  const patch = textIn(input.command);
+  if (patch === undefined) return Object.keys(input).filter((key) => /[\\/]/.test(key));
+  return [...patch.matchAll(/^\*\*\* (?:\w+ File|Move to): (.+)$/gm)].map(([, path]) => path as string);
+}
+
 function callOf(event: JsonObject, folder: string | undefined): HostCall {
-  return withShellLine(callIn(event, KINDS, mcpNameIn(event.tool_name)), folder, SYSTEM_DIALECT);
+  const call = callIn(event, KINDS, mcpNameIn(event.tool_name), { folder, dialect: SYSTEM_DIALECT });
+  return call.kind === "edit" ? { ...call, paths: patchedPaths(objectIn(call.input)) } : call;
 }
 
 /** A command's response is its bare output, so nothing in it is a status. */
@@ -56,7 +270,7 @@ function endingInEvent(call: HostCall, response: unknown): Ending {
     const [heading, code] = PATCH_HEADING.exec(output) ?? [];
     return heading ? { outcome: code === "0" ? "succeeded" : "failed", output: output.slice(heading.length) } : UNKNOWN;
   }
-  return objectIn(response).isError === true ? toolError(call, output) : { outcome: "succeeded", output };
+  return objectIn(response).isError === true ? toolError(call, output, MCP_TIME_OUT) : { outcome: "succeeded", output };
 }
 
 function callOfEvent(event: JsonObject, all: RecordedCall[]): EndedCall {
@@ -78,31 +292,37 @@ function lateCall(recorded: RecordedCall, all: RecordedCall[]): EndedCall[] {
   return [{ ...call, ...(ending.exitCode === KILLED ? UNKNOWN : ending), key, late: true }];
 }
 
-export const codex: Translator = {
-  moments: {
-    SessionStart: "start",
-    SubagentStart: "start",
-    UserPromptSubmit: "prompt",
-    PreToolUse: "before_tool",
-    PostToolUse: "after_tool",
-    Stop: "stop",
-    SubagentStop: "end",
-    SessionEnd: "end",
-  },
-  // Every PostToolUse is of use, even after our own tools, because it finds the endings of earlier calls.
-  // A changed matcher voids the person's trust in its hook, which Codex then skips silently.
-  matchers: (enforce) => ({ PreToolUse: guardedTools(KINDS, "mcp__", enforce) }),
-  startingCall(event) {
+/** The host records no ID for a script's call that it refused, so the call is known by when the script ran. */
+function refusedInScript(script: RecordedCall, all: RecordedCall[]): EndedCall[] {
+  const { id, error = "", startMs: fromMs, endMs: toMs } = script;
+  if (!fromMs || !toMs || !(BLOCKED.test(error) || REJECTED.test(error))) return [];
+  const { tool = "", args = {} } = callThatNeverRan(sourceOf(script)) ?? {};
+  if (!isRefusal(error, args)) return [];
+  // Another script may have started an equal call in the same time.
+  if (all.some((other) => other !== script && isScript(other) && mayOverlap(script, other))) return [];
+  const isCommand = tool === "exec_command" && typeof args.cmd === "string";
+  if (!isCommand && !mcpNameIn(tool)) return [];
+  const fields = isCommand
+    ? { tool_name: "Bash", tool_input: { command: args.cmd } }
+    : { tool_name: tool, tool_input: args };
+  const call = callOf(fields, undefined);
+  return [{ ...call, ...NEVER_RAN, key: `${id} refused`, late: true, startedBetween: { fromMs, toMs } }];
+}
+
+function ownFields(event: JsonObject, moment: HookMoment): Partial<HookEvent> {
+  if (moment === "start" || moment === "prompt") return {};
+  if (moment === "before_tool") {
     const call = callOf(event, textIn(event.cwd));
-    return call.shell ? { ...call, shell: { ...call.shell, isFolderGuessed: true } } : call;
-  },
-  endedCalls(event, moment) {
-    if (moment === "start" || moment === "prompt" || moment === "before_tool") return [];
-    const path = textIn(event.agent_transcript_path ?? event.transcript_path);
-    const all = recordedCalls(path, event.agent_id ?? event.session_id);
-    const others = all.filter(({ id }) => id !== event.tool_use_id);
-    const late = others.flatMap((recorded) => lateCall(recorded, all)).slice(-MAX_LATE_CALLS);
-    return moment === "after_tool" ? [...late, callOfEvent(event, all)] : late;
-  },
-  denial: claudeCode.denial,
-};
+    return { call: call.shell ? { ...call, shell: { ...call.shell, isFolderGuessed: true } } : call };
+  }
+  const path = textIn(event.agent_transcript_path ?? event.transcript_path);
+  const all = recordedCalls(path, event.agent_id ?? event.session_id);
+  const late = all.filter(({ id }) => id !== event.tool_use_id)
+    .flatMap((recorded) => isScript(recorded) ? refusedInScript(recorded, all) : lateCall(recorded, all))
+    .slice(-MAX_LATE_CALLS);
+  return { ended: moment === "after_tool" ? [...late, callOfEvent(event, all)] : late };
+}
+
+export function read(input: unknown): HookEvent | undefined {
+  return readEvent(input, MOMENTS, ownFields);
+}

@@ -2,23 +2,35 @@
 // can print the same lines, so that text is compared with what the person is shown, which is the output alone.
 import { resolve } from "node:path";
 import type { JsonObject } from "../../platform/json.ts";
-import { SERVER_NAME } from "../../platform/program.ts";
 import { smallSha256 } from "../../platform/small_digest.ts";
 import {
   asText,
   callIn,
   exited,
-  guardedTools,
   keyOf,
   mcpNameIn,
+  type Moments,
+  objectIn,
+  readEvent,
   STILL_RUNNING,
   SYSTEM_DIALECT,
+  textIn,
   toolError,
-  toolsNotStartingWith,
   UNKNOWN,
-  withShellLine,
-} from "../common.ts";
-import { type Ending, type HostCall, objectIn, textIn, type Translator } from "../event.ts";
+} from "../claude_format.ts";
+import type { Ending, HookEvent, HookMoment, HostCall } from "../event.ts";
+
+export const MOMENTS: Moments = {
+  SessionStart: "start",
+  BeforeAgent: "prompt",
+  BeforeTool: "before_tool",
+  AfterTool: "after_tool",
+  AfterAgent: "stop",
+  SessionEnd: "end",
+};
+
+/** How the host says that it gave up waiting for an MCP server. */
+const MCP_TIME_OUT = /MCP error -32001/;
 
 const WRAPPER = /^<untrusted_context[^>\n]*>\n(.*?)\n<\/untrusted_context>/s;
 const IN_BACKGROUND = /^Command (moved to|is running in) background/;
@@ -56,7 +68,7 @@ function statusStart(lines: string[], display: unknown): number | undefined {
   return shown.includes(lines[earliest] as string) ? undefined : earliest;
 }
 
-export function shellEnding(llmContent: string, returnDisplay: unknown): Ending {
+function shellEnding(llmContent: string, returnDisplay: unknown): Ending {
   const content = WRAPPER.exec(llmContent)?.[1] ?? llmContent;
   if (IN_BACKGROUND.test(content)) return STILL_RUNNING;
   // A time-out, a cancellation and a model's summary of the output all lack this frame.
@@ -71,7 +83,7 @@ export function shellEnding(llmContent: string, returnDisplay: unknown): Ending 
   return exited(Number(code ?? 0), output);
 }
 
-const KINDS = {
+export const KINDS = {
   shell: ["run_shell_command"],
   edit: ["write_file", "replace"],
   read: [
@@ -101,11 +113,11 @@ function mcpOf(event: JsonObject): HostCall["mcp"] {
 function startingCall(event: JsonObject): HostCall {
   const cwd = textIn(event.cwd);
   const folder = cwd && resolve(cwd, textIn(objectIn(event.tool_input).dir_path) ?? "");
-  return withShellLine(callIn(event, KINDS, mcpOf(event)), folder, SYSTEM_DIALECT);
+  return callIn(event, KINDS, mcpOf(event), { folder, dialect: SYSTEM_DIALECT });
 }
 
 function endingOf(call: HostCall, { llmContent, returnDisplay, error }: JsonObject): Ending {
-  if (error) return toolError(call, asText(objectIn(error).message ?? error));
+  if (error) return toolError(call, asText(objectIn(error).message ?? error), MCP_TIME_OUT);
   if (call.kind === "shell") return shellEnding(textIn(llmContent) ?? "", returnDisplay);
   return llmContent === undefined ? UNKNOWN : { outcome: "succeeded", output: asText(llmContent) };
 }
@@ -115,25 +127,13 @@ function keyOfEvent(call: HostCall, { timestamp, tool_response }: JsonObject): s
   return timestamp ? smallSha256(JSON.stringify([timestamp, call.tool, call.input, tool_response])) : keyOf(call);
 }
 
-export const gemini: Translator = {
-  moments: {
-    SessionStart: "start",
-    BeforeAgent: "prompt",
-    BeforeTool: "before_tool",
-    AfterTool: "after_tool",
-    AfterAgent: "stop",
-    SessionEnd: "end",
-  },
-  matchers: (enforce) => ({
-    BeforeTool: guardedTools(KINDS, "mcp_", enforce),
-    AfterTool: toolsNotStartingWith(`mcp_${SERVER_NAME}_`),
-  }),
-  startingCall,
-  endedCalls(event, moment) {
-    if (moment !== "after_tool") return [];
-    const call = startingCall(event);
-    return [{ ...call, ...endingOf(call, objectIn(event.tool_response)), key: keyOfEvent(call, event) }];
-  },
-  withArguments: (tool_input) => ({ tool_input }),
-  denial: (reason) => ({ decision: "deny", reason }),
-};
+function ownFields(event: JsonObject, moment: HookMoment): Partial<HookEvent> {
+  if (moment === "before_tool") return { call: startingCall(event) };
+  if (moment !== "after_tool") return {};
+  const call = startingCall(event);
+  return { ended: [{ ...call, ...endingOf(call, objectIn(event.tool_response)), key: keyOfEvent(call, event) }] };
+}
+
+export function read(input: unknown): HookEvent | undefined {
+  return readEvent(input, MOMENTS, ownFields);
+}

@@ -1,8 +1,10 @@
 import { type Launch, launchOf, programPath, withArguments } from "../../platform/program.ts";
 import { readDescriptor } from "../../config/registration_file.ts";
-import { enabledGroups, type Setup } from "../../config/setup.ts";
+import type { Setup } from "../../config/setup.ts";
+import type { HostFile } from "../../hosts/host.ts";
+import { hasHooks, HOOK_HOSTS, type HookHost, type HostName, HOSTS } from "../../hosts/hosts.ts";
+import type { JsonObject } from "../../platform/json.ts";
 import { type Profile, profileArguments } from "../../tools/profiles.ts";
-import { entryOf, type HostFile, type HostName, type Subscription } from "./entries.ts";
 import { requireToolsToList } from "./profiles.ts";
 
 export type HooksMode = "none" | "advising" | "enforcing";
@@ -20,37 +22,24 @@ function serverOf({ installation, registrationPath, locationArgs }: Setup): Laun
   return registrationPath ? readDescriptor(registrationPath) : launchOf(programPath(), ["serve", ...locationArgs]);
 }
 
-export interface HookOptions {
-  /** Empty for a host that has no hooks. */
-  events: Subscription[];
-  enforce: boolean;
-}
-
-/** The server's own command line, with `hook` in the place of `serve`. */
-export function hookLaunch({ command, args }: Launch, host: HostName, enforce: boolean): Launch {
+/** The hook runs the server's own command line, with `hook` in the place of `serve`. */
+export function hookSetting(host: HookHost, { command, args }: Launch, enforce: boolean): JsonObject {
   const hookArgs = ["hook", "--host", host];
   if (enforce) hookArgs.push("--enforce");
-  return { command, args: args.toSpliced(args.indexOf("serve"), 1, ...hookArgs) };
+  const launch = { command, args: args.toSpliced(args.indexOf("serve"), 1, ...hookArgs) };
+  return HOOK_HOSTS[host].hookSetting(launch, HOOK_HOSTS[host].subscriptions(enforce));
 }
 
-export function hooksMode(setup: Setup, { events, enforce }: HookOptions): HooksMode {
-  if (events.length === 0 || !enabledGroups(setup).includes("governance")) return "none";
+export function hooksMode(enforce: boolean): HooksMode {
   return enforce ? "enforcing" : "advising";
 }
 
-export function hostConfiguration(
-  host: HostName,
-  setup: Setup,
-  options: HookOptions,
-  profile: Profile,
-): HostConfiguration {
+export function hostConfiguration(host: HostName, setup: Setup, profile: Profile, enforce = false): HostConfiguration {
   requireToolsToList(setup, profile);
-  const entry = entryOf(host);
   const launch = withArguments(serverOf(setup), profileArguments(profile));
-  const args = entry.rejectsDots ? [...launch.args, "--tool-names", "underscore"] : launch.args;
+  const args = HOSTS[host].rejectsDots ? [...launch.args, "--tool-names", "underscore"] : launch.args;
   const server = { command: launch.command, args };
-  const hooks = hooksMode(setup, options);
-  if (hooks === "none") return { host, server, hooks, files: entry.files(server, undefined) };
-  const hook = { launch: hookLaunch(launch, host, options.enforce), events: options.events };
-  return { host, server, hooks, files: entry.files(server, hook) };
+  if (!hasHooks(host)) return { host, server, hooks: "none", files: HOSTS[host].files(server) };
+  const files = HOSTS[host].files(server, hookSetting(host, launch, enforce));
+  return { host, server, hooks: hooksMode(enforce), files };
 }

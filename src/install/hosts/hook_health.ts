@@ -1,13 +1,13 @@
 import { lastHostActivity } from "../../config/state_directory.ts";
-import { enabledGroups, type Setup } from "../../config/setup.ts";
+import type { Setup } from "../../config/setup.ts";
 import { isoTime } from "../../platform/clock.ts";
-import { PLUGIN_FORMATS, PLUGIN_HOSTS, type PluginHost } from "./plugin_formats.ts";
+import { HOOK_HOST_NAMES, HOOK_HOSTS, type HookHost } from "../../hosts/hosts.ts";
 
 /** A hook fires before every call of our tools, but a person may take a while to approve the call. */
 const SILENCE_MS = 60 * 60 * 1000;
 
 export interface HookHealth {
-  host: PluginHost;
+  host: HookHost;
   summary: string;
   /** What to do, when the host uses the server and its hooks are silent. */
   advice?: string;
@@ -17,7 +17,7 @@ function timeText(time: Date): string {
   return isoTime(Math.floor(time.getTime() / 1000));
 }
 
-function healthOf(host: PluginHost, { root, installation }: Setup): HookHealth | undefined {
+function healthOf(host: HookHost, { root, installation }: Setup): HookHealth | undefined {
   const hook = lastHostActivity(root, host, "hook");
   const call = lastHostActivity(root, host, "tool-call");
   const summary = hook ? `last fired at ${timeText(hook)}` : "never fired";
@@ -28,13 +28,12 @@ function healthOf(host: PluginHost, { root, installation }: Setup): HookHealth |
   return {
     host,
     summary: `${summary}, but this host called a tool at ${timeText(call)}`,
-    advice: `${PLUGIN_FORMATS[host].silentHooks} If none is listed, install the plugin of "init DIR --host ${host}", ` +
-      `or paste the hooks of "host-config ${host}".`,
+    advice: `${HOOK_HOSTS[host].plugin.silentHooks} If none is listed, install the plugin of ` +
+      `"init DIR --host ${host}", or paste the hooks of "host-config ${host}".`,
   };
 }
 
 /** For each host that has a plugin here, or that has been heard from. */
 export function hookHealth(setup: Setup): HookHealth[] {
-  if (!enabledGroups(setup).includes("governance")) return [];
-  return PLUGIN_HOSTS.map((host) => healthOf(host, setup)).filter((health) => health !== undefined);
+  return HOOK_HOST_NAMES.map((host) => healthOf(host, setup)).filter((health) => health !== undefined);
 }

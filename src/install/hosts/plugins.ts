@@ -1,5 +1,7 @@
 import { dirname, join } from "node:path";
 import { enabledGroups, type Setup } from "../../config/setup.ts";
+import type { PluginFormat } from "../../hosts/host.ts";
+import { HOOK_HOSTS, type HookHost } from "../../hosts/hosts.ts";
 import { filesBelow, statIfPresent } from "../../platform/files.ts";
 import type { Launch } from "../../platform/program.ts";
 import { commandLine } from "../../platform/shell.ts";
@@ -7,12 +9,7 @@ import { prettyJson } from "../../platform/text.ts";
 import { TOOL_GROUPS } from "../../tools/tool.ts";
 import { replaceDirectory } from "../replacing.ts";
 import type { Undo } from "../undo.ts";
-import { hookLaunch, type HookOptions, type HooksMode, hooksMode } from "./configuration.ts";
-import { HOOK_SETTINGS } from "./entries.ts";
-import { PLUGIN_FORMATS, type PluginFormat, type PluginHost } from "./plugin_formats.ts";
-
-/** All three hosts look for a plugin's hooks here. */
-const HOOKS_FILE = "hooks/hooks.json";
+import { hookSetting, type HooksMode, hooksMode } from "./configuration.ts";
 
 const SKILLS_OF_GROUP: Record<typeof TOOL_GROUPS[number], string[]> = {
   missions: ["packr-tasks", "packr-missions"],
@@ -22,7 +19,7 @@ const SKILLS_OF_GROUP: Record<typeof TOOL_GROUPS[number], string[]> = {
 
 /** A plugin that has been written, and what a person does with it. */
 export interface Plugin {
-  host: PluginHost;
+  host: HookHost;
   path: string;
   hooks: HooksMode;
   install: string[];
@@ -57,19 +54,15 @@ function textIfPresent(path: string): string | undefined {
   return statIfPresent(path) && Deno.readTextFileSync(path);
 }
 
-export function writePlugin(host: PluginHost, source: PluginSource, options: HookOptions, undo: Undo): Plugin {
-  const format: PluginFormat = PLUGIN_FORMATS[host];
+export function writePlugin(host: HookHost, source: PluginSource, enforce: boolean, undo: Undo): Plugin {
+  const format = HOOK_HOSTS[host].plugin;
   const path = join(source.home, "plugins", host);
-  const hooks = hooksMode(source.setup, options);
 
   const texts: Record<string, string> = {};
   for (const [name, manifest] of Object.entries(format.manifests(source.server))) texts[name] = prettyJson(manifest);
-  if (hooks !== "none") {
-    const launch = hookLaunch(source.server, host, options.enforce);
-    texts[HOOKS_FILE] = prettyJson(HOOK_SETTINGS[host]({ launch, events: options.events }));
-  }
+  texts[format.hooksFile] = prettyJson(hookSetting(host, source.server, enforce));
   const existed = statIfPresent(path) !== undefined;
-  const hooksChanged = textIfPresent(join(path, HOOKS_FILE)) !== texts[HOOKS_FILE];
+  const hooksChanged = textIfPresent(join(path, format.hooksFile)) !== texts[format.hooksFile];
   undo.beforeReplacing(path);
   replaceDirectory(path, { ...texts, ...skillFiles(source) });
 
@@ -77,7 +70,7 @@ export function writePlugin(host: PluginHost, source: PluginSource, options: Hoo
   return {
     host,
     path,
-    hooks,
+    hooks: hooksMode(enforce),
     install: format.install(path).map(hostCommand),
     remove: format.remove.map(hostCommand),
     approve: format.approve,

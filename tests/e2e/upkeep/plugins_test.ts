@@ -100,6 +100,7 @@ Deno.test("the plugin and the instructions fit the enabled groups", async () => 
   const { plugin } = await cliJson("init", join(scratch(), "site"), "--host", "gemini", "--settings", settings);
   assert.deepEqual(filesBelow(plugin.path), [
     "gemini-extension.json",
+    "hooks/hooks.json",
     "skills/packr-missions/SKILL.md",
     "skills/packr-setup/SKILL.md",
     "skills/packr-tasks/SKILL.md",
@@ -111,6 +112,25 @@ Deno.test("the plugin and the instructions fit the enabled groups", async () => 
   await using full = await open(readJson((await cliJson("init", join(scratch(), "site"))).descriptor_path));
   assert.match(full.client.getInstructions(), /template[^]*onboard[^]*operation_ref/);
   assert(full.client.getInstructions().length <= 1000);
+});
+
+Deno.test("a plugin, host-config and doctor keep the hooks, whichever groups are served", async () => {
+  for (const group of ["missions", "adapter"]) {
+    const home = join(scratch(), "site");
+    const { plugin } = await cliJson(
+      "init",
+      home,
+      "--host",
+      "codex",
+      "--settings",
+      settingsFile({ tool_groups: [group] }),
+    );
+    assert.deepEqual([plugin.hooks, "Stop" in hooksOf(plugin)], ["advising", true]);
+    if (!isWindows) assert.match(await startSession(hooksOf(plugin)), /^\{/);
+    assert.match((await cli("host-config", "codex", "--installation", home)).stdout, /PreToolUse/);
+    const { checks } = await cliJson("doctor", "--installation", home);
+    assert(checks.some(({ name }) => name === "hooks codex"));
+  }
 });
 
 Deno.test("doctor tells of a host that calls tools and runs no hook", { ignore: isWindows }, async () => {

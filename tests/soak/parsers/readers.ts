@@ -21,7 +21,7 @@ import { scanTree } from "../../../src/adapters/tree/scan.ts";
 import { TreeUnknown } from "../../../src/adapters/tree/unknown.ts";
 import { UsageError } from "../../../src/cli/command.ts";
 import { timeIn } from "../../../src/cli/time_option.ts";
-import { TRANSCRIPT_TAIL_BYTES } from "../../../src/hosts/codex/transcript.ts";
+import { TRANSCRIPT_TAIL_BYTES } from "../../../src/hosts/codex/events.ts";
 import { parseJsonc } from "../../../src/platform/jsonc.ts";
 import { checkoutAt } from "../../../src/platform/repository.ts";
 import { targetOf } from "../../../src/store/postgres/target.ts";

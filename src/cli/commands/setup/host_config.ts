@@ -1,7 +1,9 @@
 import { loadSetup } from "../../../config/setup.ts";
+import { HOST_NAMES } from "../../../hosts/hosts.ts";
+import { hostConfiguration } from "../../../install/hosts/configuration.ts";
 import { profileOf } from "../../../install/hosts/profiles.ts";
 import { defineCommand, oneOf } from "../../command.ts";
-import { configurationFor, ENFORCE_OPTION, HOST_NAMES, printConfiguration } from "./host_options.ts";
+import { ENFORCE_OPTION, printConfiguration } from "./host_options.ts";
 import { LOCATION_OPTIONS, locationOf } from "../../location.ts";
 import { JSON_OPTION, printJson } from "../../output.ts";
 import { PROFILE_OPTION } from "../../profile_option.ts";
@@ -16,7 +18,7 @@ export const command = defineCommand({
     const host = oneOf("HOST", name, HOST_NAMES);
     const setup = await loadSetup(locationOf(values));
     const profile = values.profile ?? profileOf(setup.installation?.profiles, host);
-    const configuration = configurationFor(host, setup, profile, values.enforce);
+    const configuration = hostConfiguration(host, setup, profile, values.enforce);
     if (values.json) printJson(configuration);
     else printConfiguration(configuration);
   },

@@ -1,26 +1,8 @@
-import type { Setup } from "../../../config/setup.ts";
-import { type HookHost, TRANSLATORS } from "../../../hosts/hosts.ts";
+import type { HooksMode, HostConfiguration } from "../../../install/hosts/configuration.ts";
 import type { Plugin } from "../../../install/hosts/plugins.ts";
-import { type HooksMode, type HostConfiguration, hostConfiguration } from "../../../install/hosts/configuration.ts";
-import { type HostName, HOSTS, type Subscription } from "../../../install/hosts/entries.ts";
-import type { Profile } from "../../../tools/profiles.ts";
 import { print } from "../../output.ts";
 
-export const HOST_NAMES = Object.keys(HOSTS) as HostName[];
-
 export const ENFORCE_OPTION = { enforce: { help: "Hooks deny a paused agent's file edits and commands" } } as const;
-
-/** The events that the host's translator reads, if it has a translator. */
-export function eventsOf(host: HostName, enforce: boolean): Subscription[] {
-  if (!(host in TRANSLATORS)) return [];
-  const translator = TRANSLATORS[host as HookHost];
-  const matchers = translator.matchers(enforce);
-  return Object.keys(translator.moments).map((event) => ({ event, matcher: matchers[event] }));
-}
-
-export function configurationFor(host: HostName, setup: Setup, profile: Profile, enforce = false): HostConfiguration {
-  return hostConfiguration(host, setup, { events: eventsOf(host, enforce), enforce }, profile);
-}
 
 function printHooksMode(hooks: HooksMode): void {
   if (hooks !== "advising") return;

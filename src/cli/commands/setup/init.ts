@@ -1,4 +1,6 @@
 import { dirname, join, resolve } from "node:path";
+import { HOST_NAMES } from "../../../hosts/hosts.ts";
+import { hostConfiguration } from "../../../install/hosts/configuration.ts";
 import { profileOf } from "../../../install/hosts/profiles.ts";
 import { initialise, type InitResult } from "../../../install/initialising.ts";
 import { launchOf } from "../../../platform/program.ts";
@@ -7,15 +9,7 @@ import { readCurrentSetup } from "../../../config/installation.ts";
 import { DESCRIPTOR_FILE } from "../../../config/registration_file.ts";
 import { loadSetup } from "../../../config/setup.ts";
 import { assignment, defineCommand, UsageError } from "../../command.ts";
-import {
-  configurationFor,
-  ENFORCE_OPTION,
-  eventsOf,
-  HOST_NAMES,
-  printConfiguration,
-  printPlugin,
-  printRewrittenPlugin,
-} from "./host_options.ts";
+import { ENFORCE_OPTION, printConfiguration, printPlugin, printRewrittenPlugin } from "./host_options.ts";
 import { columns, JSON_OPTION, print, printJson, warn } from "../../output.ts";
 import { PROFILE_OPTION } from "../../profile_option.ts";
 
@@ -84,7 +78,6 @@ export const command = defineCommand({
         host,
         enforce: enforceChoice(values.enforce, values["no-enforce"]),
         profile: values.profile,
-        eventsOf,
       },
     });
     const registration = result.registration_path;
@@ -93,7 +86,7 @@ export const command = defineCommand({
     const enforce = plugin ? plugin.hooks === "enforcing" : values.enforce;
     const { profiles } = readCurrentSetup(dirname(dirname(registration)));
     const host_config = host &&
-      configurationFor(host, await loadSetup({ registration, digest: undefined }), profileOf(profiles, host), enforce);
+      hostConfiguration(host, await loadSetup({ registration, digest: undefined }), profileOf(profiles, host), enforce);
 
     for (const warning of result.warnings) warn(`Warning: ${warning}`);
     if (values.json) return printJson({ ...result, descriptor_path, host_config, plugin });

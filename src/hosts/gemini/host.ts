@@ -1,0 +1,55 @@
+import { IS_WINDOWS, SERVER_NAME } from "../../platform/program.ts";
+import { commandLine } from "../../platform/shell.ts";
+import { hooksSetting, writeAnswer } from "../claude_format.ts";
+import {
+  guardedTools,
+  HOOK_TIMEOUT_SECONDS,
+  type HostWithHooks,
+  jsonFile,
+  PLUGIN_MANIFEST,
+  type PluginFormat,
+  subscriptionsTo,
+  toolsNotStartingWith,
+} from "../host.ts";
+import { KINDS, MOMENTS, read } from "./events.ts";
+
+const PLUGIN: PluginFormat = {
+  program: "gemini",
+  manifests: (server) => ({ "gemini-extension.json": { ...PLUGIN_MANIFEST, mcpServers: { [SERVER_NAME]: server } } }),
+  hooksFile: "hooks/hooks.json",
+  install: (folder) => [["extensions", "install", folder, "--consent"]],
+  remove: [["extensions", "uninstall", SERVER_NAME]],
+  approve: "--consent accepts the extension's server, hooks and Skills. Start a new session, and trust the " +
+    "project's folder if asked. Gemini CLI asks before it uses each tool.",
+  silentHooks: "In Gemini CLI, see that /hooks lists them as enabled, and that the project's folder is trusted.",
+  allow: {
+    path: `~/.gemini/policies/${SERVER_NAME}.toml`,
+    content: `rule = [{ mcpName = "${SERVER_NAME}", toolName = "*", decision = "allow", priority = 100 }]`,
+  },
+};
+
+/**
+ * The host takes any exit code above 1 for a denial, even of the person's prompt, and a shell gives 126 or 127 for a
+ * program that it cannot start. With 1 it warns and goes on.
+ */
+const FAIL_WITH_1 = IS_WINDOWS ? "; if ($LASTEXITCODE -ne 0) { exit 1 }" : " || exit 1";
+
+export const gemini: HostWithHooks = {
+  read,
+  write: (answer, input) =>
+    answer.denial ? { decision: "deny", reason: answer.denial } : writeAnswer(answer, input, "tool_input"),
+  subscriptions: (enforce) =>
+    subscriptionsTo(MOMENTS, {
+      BeforeTool: guardedTools(KINDS, "mcp_", enforce),
+      AfterTool: toolsNotStartingWith(`mcp_${SERVER_NAME}_`),
+    }),
+  hookSetting(launch, events) {
+    const command = commandLine(launch) + FAIL_WITH_1;
+    return hooksSetting(events, { name: SERVER_NAME, command, timeout: HOOK_TIMEOUT_SECONDS * 1000 });
+  },
+  files: (server, hooks) => [jsonFile("~/.gemini/settings.json", { mcpServers: { [SERVER_NAME]: server }, ...hooks })],
+  plugin: PLUGIN,
+  clientName: "gemini-cli-mcp-client",
+  // It takes any JSON text for structured content, a refusal's too, and checks it against the tool's output schema.
+  rejectsOutputSchemas: true,
+};

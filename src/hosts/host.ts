@@ -1,0 +1,99 @@
+// What a host's folder has to provide, and the pieces from which the hosts' settings are made.
+import type { JsonObject } from "../platform/json.ts";
+import { DESCRIPTION, type Launch, SERVER_NAME, VERSION } from "../platform/program.ts";
+import { prettyJson } from "../platform/text.ts";
+import type { HostAbilities } from "../tools/host_abilities.ts";
+import type { Answer, HookEvent } from "./event.ts";
+
+/** How the engine hears a host, and answers it. */
+export interface Host {
+  /** Undefined for an event that is none of our business. Throws INVALID_ARGUMENTS if it is no event at all. */
+  read(input: unknown): HookEvent | undefined;
+  /** `input` is the event that is answered. */
+  write(answer: Answer, input: JsonObject): JsonObject;
+}
+
+export interface HostFile {
+  /** Where the content goes, in words that a person can follow. */
+  path: string;
+  content: string;
+}
+
+/** What every host has, with or without hooks: a way to be told of our server, and its habits as an MCP client. */
+export interface McpHost {
+  /** What a person pastes into the host's settings. `hooks` is the host's own `hookSetting`, if it has one. */
+  files(server: Launch, hooks?: JsonObject): HostFile[];
+  /** The `clientInfo.name` of its handshake, if we need to recognise it. */
+  clientName?: string;
+  /** It drops or refuses a tool whose name has a dot. */
+  rejectsDots?: true;
+  /** Its model would not see our refusals if tools had output schemas. */
+  rejectsOutputSchemas?: true;
+  /** The session that the `_meta` of a tool's call names, in this host's way. */
+  sessionIn?(meta: JsonObject): HostAbilities["session"];
+}
+
+export interface Subscription {
+  /** By the host's name for it. */
+  event: string;
+  /** The host starts the hook only for tools whose names match this regular expression, anywhere in the name. */
+  matcher?: string;
+}
+
+/** What one host wants of a plugin, and what it asks of the person who installs one. */
+export interface PluginFormat {
+  /** The host's own command. */
+  program: string;
+  /** The JSON files that describe the plugin and its server, by relative path. */
+  manifests(server: Launch): Record<string, JsonObject>;
+  /** The relative path at which the host looks for a plugin's hook setting. */
+  hooksFile: string;
+  /** The arguments of each of the host's commands, in order. */
+  install(folder: string): string[][];
+  remove: string[][];
+  /** What the host still asks once the plugin is installed. */
+  approve: string;
+  /** What to check when the host uses the server and runs no hook. */
+  silentHooks: string;
+  /** The optional setting that lets our tools run without a prompt. */
+  allow: HostFile;
+}
+
+export interface HostWithHooks extends Host, McpHost {
+  /** The matchers must let through every call that the engine would act on. */
+  subscriptions(enforce: boolean): Subscription[];
+  /** The setting that runs `launch` at these events. It is the same in a settings file and in a plugin. */
+  hookSetting(launch: Launch, events: Subscription[]): JsonObject;
+  plugin: PluginFormat;
+}
+
+export const HOOK_TIMEOUT_SECONDS = 10;
+
+export const PLUGIN_MANIFEST = { name: SERVER_NAME, version: VERSION, description: DESCRIPTION };
+
+/** Each plugin's folder is also a marketplace of the same name, which lists only that plugin. */
+export const PLUGIN_ID = `${SERVER_NAME}@${SERVER_NAME}`;
+
+export function jsonFile(path: string, content: JsonObject): HostFile {
+  return { path, content: prettyJson(content) };
+}
+
+export function stdioServers(server: Launch): JsonObject {
+  return { [SERVER_NAME]: { type: "stdio", ...server } };
+}
+
+/** Every event that `moments` names, with its matcher if it has one. */
+export function subscriptionsTo(moments: Record<string, unknown>, matchers: Record<string, string>): Subscription[] {
+  return Object.keys(moments).map((event) => ({ event, matcher: matchers[event] }));
+}
+
+/** Matches what a before-hook can deny, reserve or give a proof: shells, every MCP tool, and edits when it enforces. */
+export function guardedTools(tools: Record<"shell" | "edit", string[]>, mcpPrefix: string, enforce: boolean): string {
+  const names = enforce ? [...tools.shell, ...tools.edit] : tools.shell;
+  return `^(${names.join("|")})$|^${mcpPrefix}`;
+}
+
+/** Only for a host whose regular expressions can look ahead. */
+export function toolsNotStartingWith(...prefixes: string[]): string {
+  return `^(?!${prefixes.join("|")})`;
+}
