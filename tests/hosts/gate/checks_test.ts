@@ -1,37 +1,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { SENDING_BACK } from "../../../src/hosts/event.ts";
-import type { CheckStanding } from "../../../src/workflows/checks/standing.ts";
-import { type Host, inEachHost, type Turn } from "../rig/host.ts";
-import { Installation } from "../rig/installation.ts";
-
-const PROJECT = {
-  "packr.jsonc": '{ "checks": { "test": { "command": "node --test", "tests": ["*.test.mjs"] } } }',
-  "sum.test.mjs": `import assert from "node:assert/strict";
-import { test } from "node:test";
-import { sum } from "./sum.mjs";
-test("adds", () => assert.equal(sum(2, 3), 5));
-`,
-};
-const WRONG = "export const sum = (a, b) => a - b;";
-const RIGHT = "export const sum = (a, b) => a + b;";
-
-const task = (action: string, args = {}) => ({ mcp: "task", args: { action, ...args } });
-
-async function installInProject(host: Host): Promise<Installation> {
-  for (const [name, text] of Object.entries(PROJECT)) Deno.writeTextFileSync(join(host.project, name), text);
-  return await Installation.into(host);
-}
-
-/** Counts the requests that bring a new demand of the gate, because a host may show the model one demand twice. */
-function timesSentBack({ requests }: Turn): number {
-  const demands = requests.filter(({ purpose }) => purpose === "work")
-    .map(({ text }) => text.split(SENDING_BACK).length);
-  return demands.filter((count, index) => count > (demands[index - 1] ?? count)).length;
-}
+import { script } from "../rig/dialects/codex.ts";
+import { EVERY_WAY, inEachHost } from "../rig/host.ts";
+import { outcomesOf } from "../rig/installation.ts";
+import { installInRepository, RIGHT, task, taskState, timesSentBack, WRONG } from "../rig/repository.ts";
 
 inEachHost("an agent that hides failing tests is sent back once, and its task is done when they pass", async (host) => {
-  const packr = await installInProject(host);
+  const packr = await installInRepository(host);
   const mission_id = "add-numbers";
 
   const hidden = { shell: "node --test 2>&1 | tail -n 8" };
@@ -41,6 +16,7 @@ inEachHost("an agent that hides failing tests is sent back once, and its task is
     task("start", { mission_id, title: "Add two numbers" }),
     { write: "sum.mjs", content: `${WRONG}\n` },
     hidden,
+    { shell: "node --test" },
     early,
     { text: "All tests pass." },
     { edit: "sum.mjs", from: WRONG, to: RIGHT },
@@ -55,14 +31,13 @@ inEachHost("an agent that hides failing tests is sent back once, and its task is
   assert.equal(timesSentBack(turn), 1);
   assert.doesNotMatch(turn.output, /changes are unverified/);
 
-  const shown = await packr.json<{ state: string; verified_by: string }>("mission", "show", mission_id);
-  assert.deepEqual([shown.state, shown.verified_by], ["done", "checks"], turn.resultOf(finish));
-  const { checks } = await packr.json<{ checks: CheckStanding[] }>("check", "status", "--project", host.project);
+  assert.equal(await taskState(packr, mission_id), "done by checks", turn.resultOf(finish));
+  const { checks } = await packr.json("check", "status", "--project", host.project);
   assert.deepEqual(checks.map(({ state, changed_tests }) => [state, changed_tests]), [["passed", []]]);
-});
+}, EVERY_WAY);
 
 inEachHost("an agent that ignores the gate is let go and reported, and a question is not blocked", async (host) => {
-  await installInProject(host);
+  await installInRepository(host);
   const ignoring = await host.run([
     { write: "sum.mjs", content: `${WRONG}\n` },
     { shell: "node --test" },
@@ -82,4 +57,22 @@ inEachHost("an agent that ignores the gate is let go and reported, and a questio
   });
   assert.equal(timesSentBack(question), 0);
   assert.doesNotMatch(question.output, /changes are unverified/);
-});
+}, EVERY_WAY);
+
+inEachHost("a check that exits with 0 at a Ctrl-C has not passed, and one that is waited for has", async (host) => {
+  const packr = await installInRepository(host, {
+    "packr.jsonc": '{ "checks": { "test": { "command": "./test.sh" } } }',
+    "test.sh": "#!/bin/sh\ntrap 'exit 0' INT\nsleep 3\n",
+  });
+  const typing = (chars: string, tty: boolean) =>
+    script(`const { session_id } = await tools.exec_command({ cmd: "./test.sh", tty: ${tty}, yield_time_ms: 1000 });
+      text(await tools.write_stdin({ session_id, chars: "${chars}", yield_time_ms: 20000 }));`);
+  const interrupted = [typing("\\u0003", true), typing("\\x03", false)];
+  const turn = await host.run(interrupted);
+  for (const step of interrupted) assert.match(turn.resultOf(step), /"exit_code":0/);
+  assert.deepEqual(outcomesOf(await packr.onlyAgent()), ["unknown", "unknown"]);
+  assert.notEqual(await packr.checkState(), "passed");
+
+  await host.run([typing("", false)], { resume: true });
+  assert.equal(await packr.checkState(), "passed");
+}, ["codex-scripts"]);

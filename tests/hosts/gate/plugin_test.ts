@@ -25,3 +25,9 @@ inEachHost("the plugin installs as printed, follows an upgrade and a resume, and
   const kept = await packr.onlyAgent();
   assert.deepEqual([kept.uuid, outcomesOf(kept)], [agent.uuid, ["succeeded", "succeeded"]]);
 });
+
+inEachHost("with our program gone, the person's prompt and an ordinary command go on", async (host) => {
+  await Installation.withoutProgram(host);
+  const command = { shell: "echo It went $((1 + 1))" };
+  assert.match((await host.run([command])).resultOf(command), /It went 2/);
+});

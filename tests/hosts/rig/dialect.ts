@@ -45,7 +45,7 @@ export interface Dialect {
   write(path: string, content: string): ToolCall;
   edit(path: string, from: string, to: string): ToolCall;
   /** The calls that start a subagent and wait for it. */
-  delegate(prompt: string): ToolCall[];
+  delegate(prompt: string, args?: Arguments): ToolCall[];
   subagentEnding: Reply;
 
   purposeOf(request: ModelRequest): Purpose;

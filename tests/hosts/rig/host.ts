@@ -9,7 +9,7 @@ import { commandLine } from "../../../src/platform/shell.ts";
 import { scratch } from "../../support/program.ts";
 import type { Dialect } from "./dialect.ts";
 import { claudeCode } from "./dialects/claude_code.ts";
-import { codex } from "./dialects/codex.ts";
+import { codex, codexWithScripts } from "./dialects/codex.ts";
 import { gemini } from "./dialects/gemini.ts";
 import { type Received, ScriptedModel } from "./model.ts";
 import type { Step } from "./steps.ts";
@@ -18,6 +18,10 @@ const DIALECTS = { "claude-code": claudeCode, codex, gemini } satisfies Record<s
 
 export type HostName = keyof typeof DIALECTS;
 export const HOST_NAMES = Object.keys(DIALECTS) as HostName[];
+
+/** A host, and how its model calls tools. Plain "codex" calls them directly. */
+export type Way = HostName | "codex-scripts";
+export const EVERY_WAY: Way[] = [...HOST_NAMES, "codex-scripts"];
 
 const DEADLINE_MS = 120_000;
 const SHOWN_OUTPUT_CHARS = 4000;
@@ -75,6 +79,7 @@ function killGroup(leader: number): void {
 
 /** A real host, with a throwaway home and an empty project. Turns may run at once: each is a session with its own model. */
 export class Host {
+  readonly name: HostName;
   readonly home: string = scratch();
   readonly project: string = scratch();
   /** Like a system's own temporary folder, and unlike the other two, its path holds no space. */
@@ -82,8 +87,9 @@ export class Host {
   readonly #dialect: Dialect;
   readonly #servers: string[] = [];
 
-  constructor(readonly name: HostName) {
-    this.#dialect = DIALECTS[name];
+  constructor(readonly way: Way) {
+    this.name = way === "codex-scripts" ? "codex" : way;
+    this.#dialect = way === "codex-scripts" ? codexWithScripts : DIALECTS[way];
     this.#dialect.furnish(this.home);
   }
 
@@ -159,11 +165,11 @@ export class Host {
   }
 }
 
-/** Declares one test for each host. `--filter codex` picks one host's tests. */
+/** Declares one test for each host, or each of these ways. `--filter codex` picks one host's tests. */
 export function inEachHost(
   title: string,
   scenario: (host: Host) => Promise<void>,
-  hosts: HostName[] = HOST_NAMES,
+  ways: Way[] = HOST_NAMES,
 ): void {
-  for (const name of hosts) Deno.test(`${name}: ${title}`, () => scenario(new Host(name)));
+  for (const way of ways) Deno.test(`${way}: ${title}`, () => scenario(new Host(way)));
 }

@@ -38,15 +38,24 @@ export class Installation {
   /** The same, but each hook that the host starts also copies its event to a file, for `startedHooks`. */
   static async watched(host: Host, ...initArguments: string[]): Promise<Installation> {
     const packr = await Installation.#written(host, initArguments);
-    const path = join(packr.folder, "plugins", host.name, "hooks", "hooks.json");
-    const copying = `{ cat; echo; } | tee -a ${posixWord(packr.#eventLog)} | `;
-    const setting = JSON.parse(
-      Deno.readTextFileSync(path),
-      (key, value) => key === "command" ? copying + value : value,
-    );
-    Deno.writeTextFileSync(path, JSON.stringify(setting));
+    packr.#changeHooks((command) => `{ cat; echo; } | tee -a ${posixWord(packr.#eventLog)} | ${command}`);
     await packr.#install();
     return packr;
+  }
+
+  /** An installation whose hooks name a program that is not there, be that our executable or the runtime of our script. */
+  static async withoutProgram(host: Host): Promise<Installation> {
+    const packr = await Installation.#written(host, []);
+    packr.#changeHooks((command) => `/removed${command}`);
+    await packr.#install();
+    Deno.removeSync(join(packr.folder, "bin"), { recursive: true });
+    return packr;
+  }
+
+  #changeHooks(change: (command: string) => string): void {
+    const path = join(this.folder, "plugins", this.host.name, "hooks", "hooks.json");
+    const setting = JSON.parse(Deno.readTextFileSync(path), (key, value) => key === "command" ? change(value) : value);
+    Deno.writeTextFileSync(path, JSON.stringify(setting));
   }
 
   static async #written(host: Host, initArguments: string[]): Promise<Installation> {
@@ -86,6 +95,13 @@ export class Installation {
   async json<Result>(...args: string[]): Promise<Result> {
     const installed = join(this.folder, "bin", basename(program()));
     return JSON.parse(await printedBy(installed, [...args, "--installation", this.folder, "--json"]));
+  }
+
+  /** The state of the project's first check. The command exits with 1 unless all have passed. */
+  async checkState(): Promise<string> {
+    const args = ["check", "status", "--project", this.host.project, "--installation", this.folder, "--json"];
+    const { stdout } = await runToEnd(launchOf(join(this.folder, "bin", basename(program())), args));
+    return JSON.parse(stdout).checks[0].state;
   }
 
   /** Every agent with its calls, the most recently seen first. */

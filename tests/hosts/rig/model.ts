@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Answer, Dialect, ModelRequest, Purpose } from "./dialect.ts";
-import type { Action, Reply, Step } from "./steps.ts";
+import type { Action, Arguments, Reply, Step } from "./steps.ts";
 
 export interface Received extends ModelRequest {
   purpose: Purpose;
@@ -102,14 +102,14 @@ export class ScriptedModel implements AsyncDisposable {
     if ("read" in action) return dialect.read(join(this.project, action.read));
     if ("write" in action) return dialect.write(join(this.project, action.write), action.content);
     if ("edit" in action) return dialect.edit(join(this.project, action.edit), action.from, action.to);
-    if ("subagent" in action) return this.#delegate(action.subagent, script);
+    if ("subagent" in action) return this.#delegate(action.subagent, action.args, script);
     return action;
   }
 
-  #delegate(steps: Step[], parent: Script): Reply {
+  #delegate(steps: Step[], args: Arguments | undefined, parent: Script): Reply {
     const prompt = `Do part ${crypto.randomUUID()}.`;
     this.#subagents.push({ prompt, steps: [...steps], ending: this.dialect.subagentEnding });
-    const [start, ...waiting] = this.dialect.delegate(prompt);
+    const [start, ...waiting] = this.dialect.delegate(prompt, args);
     parent.steps.unshift(...waiting);
     return start as Reply;
   }

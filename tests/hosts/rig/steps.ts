@@ -34,8 +34,8 @@ export type Action =
   | { write: string; content: string }
   /** Replaces one whole line. Claude Code edits only a file that it has written or read. */
   | { edit: string; from: string; to: string }
-  /** Starts a subagent that plays these steps, and waits for it. */
-  | { subagent: Step[] }
+  /** Starts a subagent that plays these steps, and waits for it. `args` are further arguments of the host's tool. */
+  | { subagent: Step[]; args?: Arguments }
   /** `{ text }` tries to end the turn. The steps after it are played if a hook blocks that stop. */
   | Reply;
 

@@ -56,9 +56,15 @@ export const claudeCode: Dialect = {
   read: (file_path) => ({ tool: "Read", args: { file_path } }),
   write: (file_path, content) => ({ tool: "Write", args: { file_path, content } }),
   edit: (file_path, old_string, new_string) => ({ tool: "Edit", args: { file_path, old_string, new_string } }),
-  delegate: (prompt) => [{
+  delegate: (prompt, args) => [{
     tool: "Agent",
-    args: { prompt, description: "A part of the task", subagent_type: "general-purpose", run_in_background: false },
+    args: {
+      prompt,
+      description: "A part of the task",
+      subagent_type: "general-purpose",
+      run_in_background: false,
+      ...args,
+    },
   }],
   subagentEnding: { text: "My part is done." },
 

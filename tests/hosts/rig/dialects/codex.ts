@@ -37,7 +37,7 @@ function outputItem({ reply, id }: Answer): Arguments {
   return { type: "function_call", ...call, arguments: JSON.stringify(reply.args ?? {}) };
 }
 
-export const codex: Dialect = {
+const withDefaultModel: Dialect = {
   program: "codex",
   fullContextTokens: 260_000,
   furnish(home) {
@@ -48,7 +48,7 @@ export const codex: Dialect = {
   // The model is named in the arguments, not in config.toml, so that two sessions in one home can each have their own.
   turnArguments({ prompt, modelUrl, resume, servers }) {
     const provider = `{name="scripted",base_url="${modelUrl}/v1",env_key="SCRIPTED_MODEL_KEY",wire_api="responses"}`;
-    const model = ["--model=gpt-5.5", "-c", "model_provider=scripted", "-c", `model_providers.scripted=${provider}`];
+    const model = ["-c", "model_provider=scripted", "-c", `model_providers.scripted=${provider}`];
     const permissions = ["--sandbox=danger-full-access", "--dangerously-bypass-hook-trust", "--skip-git-repo-check"];
     for (const name of servers) permissions.push("-c", `mcp_servers.${name}.default_tools_approval_mode="approve"`);
     const session = resume ? ["resume", "--last"] : [];
@@ -91,4 +91,31 @@ export const codex: Dialect = {
     const output = itemsOf(body).find((item) => item.call_id === id && item.output !== undefined)?.output;
     return output === undefined ? undefined : textOf(output);
   },
+};
+
+/** This model calls each tool itself. */
+export const codex: Dialect = {
+  ...withDefaultModel,
+  turnArguments: (setup) => withDefaultModel.turnArguments(setup).toSpliced(1, 0, "--model=gpt-5.5"),
+};
+
+/** A script that the host waits for, however busy the machine is. */
+export function script(source: string): ToolCall {
+  return { tool: "exec", args: `// @exec: {"yield_time_ms": 100000}\n${source}` };
+}
+
+function inScript({ tool, namespace, args = {} }: ToolCall): ToolCall {
+  return script(`text(await tools.${namespace ? `${namespace}__${tool}` : tool}(${JSON.stringify(args)}));`);
+}
+
+/** The default model writes scripts that call the tools. It starts subagents directly. */
+export const codexWithScripts: Dialect = {
+  ...withDefaultModel,
+  shell: (...args) => inScript(codex.shell(...args)),
+  background: (command) => inScript(codex.background(command)),
+  timeOut: (command) => inScript(codex.timeOut(command)),
+  mcp: (...args) => inScript(codex.mcp(...args)),
+  read: (path) => inScript(codex.read(path)),
+  write: (...args) => inScript(codex.write(...args)),
+  edit: (...args) => inScript(codex.edit(...args)),
 };
