@@ -1,8 +1,7 @@
 import type { Ignore } from "ignore";
 import { sha256 } from "../../platform/digest.ts";
-import type { Deadline } from "./limits.ts";
 import type { Scope } from "./scope.ts";
-import { shown, TreeUnknown } from "./unknown.ts";
+import { type Deadline, shown, TreeUnknown } from "./unknown.ts";
 
 const NEVER_COUNTED = new Set([".git", ".packr"]);
 

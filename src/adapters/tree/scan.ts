@@ -1,12 +1,11 @@
 import { join, sep } from "node:path";
 import { sha256 } from "../../platform/digest.ts";
 import { rulesOf } from "../../platform/ignore_rules.ts";
-import { Clock } from "./clock.ts";
-import { loadFolders, saveFolders } from "./folder_cache.ts";
-import { Deadline } from "./limits.ts";
+import { loadFolders, saveFolders } from "./cache.ts";
 import { Scope } from "./scope.ts";
+import { Clock } from "./stamps.ts";
 import { ScannedTree, type Tree } from "./tree.ts";
-import { shown, TreeChanging, TreeUnknown } from "./unknown.ts";
+import { Deadline, shown, TreeChanging, TreeUnknown } from "./unknown.ts";
 import { Walk } from "./walk.ts";
 
 export type { Tree };

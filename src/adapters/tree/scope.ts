@@ -1,11 +1,11 @@
 import { lstatSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { sha256 } from "../../platform/digest.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { type IgnoreFile, isIgnored, rulesOf, withFolderIncluded } from "../../platform/ignore_rules.ts";
 import { type Checkout, checkoutAt, checkoutOf } from "../../platform/repository.ts";
 import { GitIndex, readGitFile } from "./git_index.ts";
-import { personalIgnoreRules } from "./personal_ignores.ts";
+import { TreeUnknown } from "./unknown.ts";
 
 interface ScopeParts {
   /** The folder, relative to the top of its checkout: empty, or ending in a slash. */
@@ -99,4 +99,41 @@ export class Scope {
   #files(): IgnoreFile[] | undefined {
     return (this.#compiled ??= { files: this.parts.compile() }).files;
   }
+}
+
+/** Git too goes on without a file that it may not read. More files count then, never fewer. */
+function textOf(path: string): string {
+  try {
+    return readGitFile(path).toString();
+  } catch (error) {
+    if (error instanceof TreeUnknown) return "";
+    throw error;
+  }
+}
+
+/** The last value of core.excludesFile, as git-config(1) spells it. Included files are not read. */
+function excludesFileIn(config: string): string | undefined {
+  let section = "";
+  let value: string | undefined;
+  for (const line of config.split("\n")) {
+    const [, header, rest = ""] = /^\s*(?:\[([^\]]*)\])?\s*(.*)/.exec(line) ?? [];
+    section = header?.toLowerCase() ?? section;
+    if (section !== "core") continue;
+    value = /^excludesfile\s*=((?:"(?:\\.|[^"\\])*"|[^"#;])*)/i.exec(rest)?.[1] ?? value;
+  }
+  return value?.trim().replace(/\\(.)|"/g, "$1");
+}
+
+/**
+ * The person's own ignore file, which usually names what editors and hosts write: .DS_Store, .idea, swap files.
+ * XDG_CONFIG_HOME and Git's own variables are not read: a host may pass them to a hook and not to the server, and the
+ * two must see the same files.
+ */
+function personalIgnoreRules({ root, commonDirectory }: Checkout): string {
+  const home = Deno.env.get("HOME") || Deno.env.get("USERPROFILE");
+  if (!home) return "";
+  const strongestFirst = [join(commonDirectory, "config"), join(home, ".gitconfig"), join(home, ".config/git/config")];
+  const named = strongestFirst.map((path) => excludesFileIn(textOf(path))).find((value) => value !== undefined);
+  const path = named ?? "~/.config/git/ignore";
+  return textOf(path.startsWith("~/") ? join(home, path.slice(2)) : resolve(root, path));
 }

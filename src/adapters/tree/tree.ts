@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { sha256 } from "../../platform/digest.ts";
 import { rulesOf } from "../../platform/ignore_rules.ts";
-import { readCacheFile, writeCacheFile } from "./cache_file.ts";
-import type { Folder } from "./folder_cache.ts";
+import { type Folder, readCacheFile, writeCacheFile } from "./cache.ts";
 
 /** Patterns are those of .gitignore, relative to the root; without any, all files are meant. */
 export interface Tree {
@@ -10,7 +9,7 @@ export interface Tree {
   digest(patterns?: string[]): { digest: string; files: number };
   /**
    * By relative path, with forward slashes. `content` covers the executable bit. `stamp` differs once the file was
-   * written, replaced or renamed, unless that left its size, inode and times as they were: see clock.ts.
+   * written, replaced or renamed, unless that left its size, inode and times as they were: see stamps.ts.
    */
   files(patterns?: string[]): Map<string, { content: string; stamp: string }>;
   /** Differs whenever an entry was added to, removed from or renamed in any scanned folder, even an ignored entry. */

@@ -1,3 +1,5 @@
+// The reasons why a scan gives up, and its limits.
+
 /** The files cannot be vouched for. The message gives the cause in plain words, and what to do. */
 export class TreeUnknown extends Error {
   override name = "TreeUnknown";
@@ -24,5 +26,38 @@ export function failureAt(path: string, error: unknown): TreeUnknown {
   const { code, name } = error as Error & { code?: string };
   return new TreeUnknown(
     `${shown(path)} cannot be read (${code ?? name}). Make it readable, or list it in .gitignore.`,
+  );
+}
+
+/** A host gives a hook 10 s, which must also cover its start and the store. */
+const MAX_SCAN_MS = 3000;
+const MAX_ENTRIES = 200_000;
+const MAX_FILE_BYTES = 2 ** 30;
+
+const IGNORE_MORE = "list generated folders, such as node_modules, in .gitignore";
+
+export class Deadline {
+  readonly #end = performance.now() + MAX_SCAN_MS;
+
+  check(path: string): void {
+    if (performance.now() < this.#end) return;
+    throw new TreeUnknown(
+      `Reading the project's files took over ${MAX_SCAN_MS / 1000} s, and stopped at ${shown(path || ".")}. ` +
+        `Try again, which goes on from there, or ${IGNORE_MORE}.`,
+    );
+  }
+}
+
+export function checkEntryCount(count: number): void {
+  if (count <= MAX_ENTRIES) return;
+  throw new TreeUnknown(
+    `The project has over ${MAX_ENTRIES} files and folders that are not ignored. To have fewer, ${IGNORE_MORE}.`,
+  );
+}
+
+export function checkFileSize(path: string, bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new TreeUnknown(
+    `${shown(path)} holds ${bytes} bytes, and the limit for one file is 1 GiB. List it in .gitignore, or move it away.`,
   );
 }
