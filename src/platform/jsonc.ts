@@ -1,9 +1,9 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { decodeText } from "./decoding.ts";
+import { decodeTextStrictly } from "./decoding.ts";
 
 /** Reads JSON that a person wrote: comments and trailing commas are fine. Throws a SyntaxError that names the line. */
 export function parseJsonc(bytes: Uint8Array): unknown {
-  const text = decodeText(bytes);
+  const text = decodeTextStrictly(bytes);
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
   const [first] = errors;

@@ -49,6 +49,22 @@ Deno.test("rules read the same however an editor saved them", () => {
   for (const bytes of saved) assert.deepEqual(parseRules("packr.jsonc", bytes), read(SAMPLE));
 });
 
+Deno.test("bytes that are not text are refused, with their line and what to do", () => {
+  const saved: [Buffer, number][] = [
+    [Buffer.from(SAMPLE, "latin1"), 5],
+    [Buffer.from(SAMPLE.replaceAll("\n", "\r"), "latin1"), 5],
+    [Buffer.concat([Buffer.from("\ufeff// \ufffd é\r\n"), Buffer.from("// é\n{}", "latin1")]), 2],
+    [Buffer.from("{}\n// é", "latin1"), 2],
+    [Buffer.from("\ufeff{}\n\n// \ud800 ", "utf16le"), 3],
+    [Buffer.from("{}", "utf16le"), 1],
+  ];
+  for (const [bytes, line] of saved) {
+    const message = new RegExp(`packr\\.jsonc: .*line ${line}\\b.*save the file as UTF-8`);
+    assert.throws(() => parseRules("packr.jsonc", bytes), { code: "RULES_INVALID", message });
+  }
+  assert.deepEqual(read(withCheck({ files: ["\ufffd"] })).checks[0]?.files, ["\ufffd"]);
+});
+
 Deno.test("a wrong key or value is an error that names it", () => {
   assertRefused("", /not JSON at line 1/);
   assertRefused('{\n"checks": {}\n"on_stop": "off"}', /not JSON at line 3/);
