@@ -36,6 +36,41 @@ export function checkoutOf(folder: string): Checkout | undefined {
   return root === undefined ? undefined : checkoutAt(root);
 }
 
+/** Whether `git worktree add` made it. A submodule has a `.git` file too, but shares its Git directory with nobody. */
+export function isLinkedWorktree({ gitDirectory, commonDirectory }: Checkout): boolean {
+  return gitDirectory !== commonDirectory;
+}
+
+/** The last value of a key in the `core` section, as git-config(1) spells it. Included files are not read. */
+export function coreSettingIn(config: string, key: "bare" | "excludesfile" | "worktree"): string | undefined {
+  let section = "";
+  let value: string | undefined;
+  for (const line of config.split("\n")) {
+    const [, header, rest = ""] = /^\s*(?:\[([^\]]*)\])?\s*(.*)/.exec(line) ?? [];
+    section = header?.toLowerCase() ?? section;
+    if (section !== "core") continue;
+    const [, name, given] = /^(\w+)\s*=((?:"(?:\\.|[^"\\])*"|[^"#;])*)/.exec(rest) ?? [];
+    if (name?.toLowerCase() === key) value = given;
+  }
+  return value?.trim().replace(/\\(.)|"/g, "$1");
+}
+
+/**
+ * For a linked worktree, the top of its repository's main working tree. A bare repository has none, and one made with
+ * `--separate-git-dir` does not record where it is.
+ */
+export function mainCheckoutOf(checkout: Checkout): string | undefined {
+  if (!isLinkedWorktree(checkout)) return undefined;
+  const { commonDirectory } = checkout;
+  const config = ["config", "config.worktree"].map((name) => join(commonDirectory, name))
+    .map((path) => statIfPresent(path)?.isFile ? Deno.readTextFileSync(path) : "").join("\n");
+  if (/^(true|yes|on|1)$/i.test(coreSettingIn(config, "bare") ?? "")) return undefined;
+  // A submodule's Git directory lies in its parent's, and names its working tree.
+  const named = coreSettingIn(config, "worktree");
+  if (named) return resolve(commonDirectory, named);
+  return basename(commonDirectory) === ".git" ? dirname(commonDirectory) : undefined;
+}
+
 /** The root of a folder's repository, which is the same in each of its worktrees. Outside Git it is the folder. */
 export function repositoryRootOf(folder: string): string {
   const checkout = checkoutOf(folder);

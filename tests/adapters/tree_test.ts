@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { mock } from "node:test";
 import * as fc from "fast-check";
 import { scanTree, TreeUnknown } from "../../src/adapters/tree/scan.ts";
 import { checkEntryCount } from "../../src/adapters/tree/unknown.ts";
+import { Deadline } from "../../src/platform/clock.ts";
+import { checkoutAt, isLinkedWorktree, mainCheckoutOf } from "../../src/platform/repository.ts";
 import { scanProject } from "../../src/workflows/checks/project_files.ts";
 import { isWindows, scratch } from "../support/program.ts";
 import { SCALE, SEED } from "../support/random.ts";
@@ -47,8 +49,26 @@ class Folder {
     }
   }
 
-  scan() {
-    return scanTree(this.root, { cacheDirectory: this.cacheDirectory, leaveOut: [] });
+  link(links) {
+    for (const [path, target] of Object.entries(links)) {
+      Deno.mkdirSync(dirname(this.at(path)), { recursive: true });
+      if (Deno.readDirSync(dirname(this.at(path))).some(({ name }) => name === basename(path))) {
+        Deno.removeSync(this.at(path));
+      }
+      Deno.symlinkSync(target, this.at(path));
+    }
+    return this;
+  }
+
+  committed() {
+    git(this.root, "init", "--initial-branch=main");
+    git(this.root, "add", ".");
+    git(this.root, "commit", "--allow-empty", "-m", "Start");
+    return this;
+  }
+
+  scan(options = {}) {
+    return scanTree(this.root, { cacheDirectory: this.cacheDirectory, leaveOut: [], ...options });
   }
 
   paths(patterns = undefined) {
@@ -197,19 +217,237 @@ Deno.test("with no Git at all, .gitignore files still hold, and patterns choose 
   assert.deepEqual(folder.paths(["src/*", "!.gitignore"]), ["src/b.log"]);
 });
 
-Deno.test("a link counts by where it points and is never followed, and a pipe is passed over", onUnix, () => {
-  const outside = new Folder({ "secret": "one", "rules": "*\n" });
-  const folder = new Folder();
-  const links = { ".gitignore": outside.at("rules"), file: outside.at("secret"), folder: outside.root, loop: "loop" };
-  for (const [name, target] of Object.entries(links)) Deno.symlinkSync(target, folder.at(name));
-  execFileSync("mkfifo", [folder.at("pipe")]);
-  assert.deepEqual(folder.paths(), Object.keys(links));
+Deno.test("the digests of an ordinary project are those that stored runs and once rules hold", onUnix, () => {
+  const folder = new Folder({ ".gitignore": "*.log\n", "a.log": "", "run": "x", "src/é.js": "1", "src/z/b.js": "2" });
+  Deno.chmodSync(folder.at("run"), 0o755);
+  folder.link({ "src/same.js": "é.js", "src/deep": "z", "gone": "nowhere" }).committed();
+  assert.deepEqual([folder.digest(), folder.digest(["src/"])], [
+    "220361c3a7438bd76da935330f3362efdba050ecfcc1a57ecf3349ca3369b680",
+    "f2f0489bd884a5fe632eba6195c06701da61252b25aba56ccb39cca471975caf",
+  ]);
+});
+
+Deno.test("a linked worktree inside the project adds no file, whichever repository it belongs to", () => {
+  const folder = new Folder({ a: "1" }).committed();
+  const other = new Folder({ b: "2" }).committed();
   const before = folder.digest();
-  outside.write({ secret: "two", added: "" });
+  git(folder.root, "worktree", "add", ".worktrees/one");
   assert.equal(folder.digest(), before);
-  Deno.removeSync(folder.at("file"));
-  Deno.symlinkSync("elsewhere", folder.at("file"));
-  assert.notEqual(folder.digest(), before);
+  const stamp = folder.scan().foldersStamp();
+  git(other.root, "worktree", "add", folder.at(".worktrees/of/other"));
+  folder.write({ ".worktrees/one/a": "edited", ".worktrees/one/new": "", ".worktrees/of/other/new": "" });
+  assert.deepEqual([folder.digest(), folder.scan().foldersStamp()], [before, stamp]);
+  assert.deepEqual(new Folder({}, folder.at(".worktrees/one")).paths(), ["a", "new"]);
+  git(folder.root, "worktree", "remove", "--force", ".worktrees/one");
+  assert.deepEqual([folder.digest(), folder.scan().foldersStamp()], [before, stamp]);
+
+  git(folder.root, "clone", other.root, "clone");
+  git(folder.root, "-c", "protocol.file.allow=always", "submodule", "add", other.root, "worktrees/module");
+  assert.deepEqual(folder.paths(), [".gitmodules", "a", "clone/b", "worktrees/module/b"]);
+});
+
+Deno.test("a linked worktree knows its main checkout, if the repository has one", () => {
+  const main = new Folder({ a: "" }).committed();
+  const elsewhere = new Folder();
+  git(main.root, "-c", "protocol.file.allow=always", "submodule", "add", new Folder().committed().root, "module");
+  git(elsewhere.root, "clone", "--bare", main.root, "bare.git");
+  git(elsewhere.root, "clone", "--bare", main.root, "hidden/.git");
+  const owners = { a: main.root, b: main.at("module"), c: elsewhere.at("bare.git"), d: elsewhere.at("hidden/.git") };
+  for (const [name, owner] of Object.entries(owners)) git(owner, "worktree", "add", elsewhere.at(name));
+  const cases = [
+    [main.root, false, undefined],
+    [main.at("module"), false, undefined],
+    [elsewhere.at("a"), true, main.root],
+    [elsewhere.at("b"), true, main.at("module")],
+    [elsewhere.at("c"), true, undefined],
+    [elsewhere.at("d"), true, undefined],
+  ];
+  for (const [root, ...expected] of cases) {
+    const checkout = checkoutAt(root);
+    assert.deepEqual([isLinkedWorktree(checkout), mainCheckoutOf(checkout)], expected, root);
+  }
+});
+
+Deno.test("the folders of Jujutsu and Mercurial are left out", () => {
+  assert.deepEqual(new Folder({ ".jj/repo/a": "", "lib/.hg/b": "", ".hgignore": "" }).paths(), [".hgignore"]);
+});
+
+/** A project named app, in a folder with other things. */
+function appAmong(files, links) {
+  const top = new Folder({ "app/own": "", ...files }).link(links);
+  return { top, app: new Folder({}, top.at("app")) };
+}
+
+function assertSeesEdit(folder, path, patterns = undefined) {
+  const [before, text] = [folder.digest(patterns), Deno.readTextFileSync(folder.at(path))];
+  Deno.writeTextFileSync(folder.at(path), `${text} edited`);
+  assert.notEqual(folder.digest(patterns), before, `${path} by ${patterns}`);
+  Deno.writeTextFileSync(folder.at(path), text);
+  assert.equal(folder.digest(patterns), before);
+}
+
+Deno.test("a link that leads outside counts by its target's content, under the link's path", onUnix, () => {
+  const links = { "app/file": "../one", "app/shared": "../lib", "app/twice": "../lib" };
+  const { top, app } = appAmong({ one: "1", two: "2", "lib/deep/a.js": "a" }, links);
+  assert.deepEqual(app.paths(), ["file", "own", "shared", "shared/deep/a.js", "twice", "twice/deep/a.js"]);
+  for (const path of ["file", "shared/deep/a.js"]) {
+    Deno.utimeSync(app.at(path), 1000, 1000);
+    const before = app.scan().files().get(path);
+    assert.equal(before.modifiedAtMs, 1_000_000);
+    assertSeesEdit(app, path);
+    assertSeesEdit(app, path, [`/${path}`]);
+    assert.notEqual(app.scan().files().get(path).stamp, before.stamp);
+  }
+  using _ = aged();
+  const before = app.scan().files().get("file");
+  assert.deepEqual(filesOpenedBy(() => app.scan()), []);
+  top.link({ "app/file": "../two" });
+  assert.notEqual(app.scan().files().get("file").content, before.content);
+  Deno.truncateSync(top.at("two"), 2 ** 30 + 1);
+  assertUnknown(() => app.scan(), /"file" holds 1073741825 bytes/);
+});
+
+Deno.test("a link that is pointed elsewhere and back has a new stamp", onUnix, () => {
+  const { top, app } = appAmong({ one: "1" }, { "app/file": "../one" });
+  const before = app.scan().files().get("file");
+  Deno.renameSync(app.at("file"), top.at("old"));
+  top.link({ "app/file": "../one" });
+  assert.notEqual(app.scan().files().get("file").stamp, before.stamp);
+});
+
+Deno.test("in a linked folder, the rules of its own place and those of the project hold", onUnix, () => {
+  const { top, app } = appAmong({
+    "app/.gitignore": "node_modules/\n*.gen\n",
+    "repo/.gitignore": "*.log\n",
+    "repo/lib/tracked.gen": "",
+    "plain/a": "",
+    "plain/node_modules/b": "",
+    "plain/.hg/c": "",
+  }, { "app/lib": "../repo/lib", "app/plain": "../plain", "app/node_modules": "../plain", "app/git": "../repo/.git" });
+  new Folder({}, top.at("repo")).committed().write({ "lib/a.log": "", "lib/new": "", "lib/new.gen": "" });
+  using _ = aged();
+  const below = () => app.paths().filter((path) => path.includes("/"));
+  assert.deepEqual(below(), ["lib/new", "lib/tracked.gen", "plain/a"]);
+  app.write({ ".gitignore": "node_modules/\n/plain\n" });
+  assert.deepEqual(below(), ["lib/new", "lib/new.gen", "lib/tracked.gen"]);
+});
+
+Deno.test("cycles, links to nothing or to a device, and pipes do not stop a scan", onUnix, () => {
+  const { top, app } = appAmong({ "x/a": "", "y/b": "", rules: "*\n" }, {
+    ...{ "app/.gitignore": "../rules", "app/loop": "loop", "app/gone": "../later", "app/self": "." },
+    ...{ "app/zero": "/dev/zero", "app/piped": "../pipe", "app/x": "../x" },
+    ...{ "x/y": "../y", "y/x": "../x", "y/app": "../app" },
+  });
+  execFileSync("mkfifo", [top.at("pipe"), app.at("pipe")]);
+  const own = [".gitignore", "gone", "loop", "own", "piped", "self", "x", "zero"];
+  assert.deepEqual(app.paths(), [...own, "x/a", "x/y", "x/y/app", "x/y/b", "x/y/x"].sort());
+  assertSeesEdit(app, "own", ["/x/y/x/y/app/own", "/x/y/app/own"]);
+  const before = app.digest();
+  top.write({ later: "" });
+  assert.notEqual(app.digest(), before);
+});
+
+Deno.test("a link to the project's parent adds what lies beside the project", onUnix, () => {
+  const { app } = appAmong({ "lib/a": "" }, { "app/up": ".." });
+  assert.deepEqual(app.paths(), ["own", "up", "up/lib/a"]);
+  assertSeesEdit(app, "up/app/own", ["/up/"]);
+});
+
+Deno.test(
+  "a link to an ignored file or into a worktree counts by content, and one to a report does not",
+  onUnix,
+  () => {
+    const folder = new Folder({ ".gitignore": "/out/\n", a: "", "out/b": "", "out/junit.xml": "" }).committed();
+    git(folder.root, "worktree", "add", "tree");
+    folder.link({ file: "out/b", built: "out", theirs: "tree/a", all: "tree", report: "out/junit.xml" });
+    for (const path of ["file", "built/b", "theirs", "all/a"]) assertSeesEdit(folder, path, [`/${path}`]);
+    const digest = () => folder.scan({ leaveOut: ["/out/junit.xml"] }).digest().digest;
+    const before = digest();
+    folder.write({ "out/junit.xml": "new" });
+    assert.equal(digest(), before);
+  },
+);
+
+Deno.test("patterns that reach a file through a link choose that file", onUnix, () => {
+  const folder = new Folder({ "conf/a": "", "lib/b.ts": "", "lib/b.md": "", "far/c.ts": "", "other/d.ts": "" });
+  folder.link({ "src/a": "../conf/a", "src/lib": "../lib", "lib/far": "../far", "far/back": "../src" });
+  assertSeesEdit(folder, "src/a", ["/src/a"]);
+  assertSeesEdit(folder, "src/lib/b.md", ["/src/lib"]);
+  assert.deepEqual(folder.paths(["src/**/*.ts"]), ["far/c.ts", "lib/b.ts"]);
+  folder.link({ "src/lib": "../other" });
+  assert.deepEqual(folder.paths(["src/**/*.ts"]), ["other/d.ts"]);
+});
+
+Deno.test("where links make too many paths to try, patterns choose every file", onUnix, () => {
+  const folder = new Folder({ a: "" });
+  folder.link(Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`self${index}`, "."])));
+  assert.equal(folder.digest(["none"]), folder.digest());
+});
+
+Deno.test("a scan ends by its caller's deadline, or by its own if that is earlier", () => {
+  const folder = new Folder({ a: "1" });
+  assertUnknown(() => folder.scan({ deadline: new Deadline(0) }), /ran out of time/);
+  let lostMs = 0;
+  using _clock = replacing(performance, "now", (now) => now() + lostMs);
+  using _slowDisk = replacing(Deno, "openSync", (open, ...args) => (lostMs += 3001, open(...args)));
+  assertUnknown(() => folder.scan({ deadline: new Deadline(HOUR_MS) }), /ran out of time/);
+});
+
+Deno.test("a file that is moved away and back shows in the folders' stamp, and in its own a second later", async () => {
+  const folder = new Folder({ a: "1" });
+  Deno.utimeSync(folder.at("a"), 1000.25, 1000.25);
+  const before = folder.scan();
+  assert.equal(before.files().get("a").modifiedAtMs, 1_000_250);
+  const moveAfter = async (waitMs) => {
+    await new Promise((resolve) => setTimeout(resolve, waitMs));
+    Deno.renameSync(folder.at("a"), folder.at("b"));
+    Deno.renameSync(folder.at("b"), folder.at("a"));
+    return folder.scan();
+  };
+  assert.notEqual((await moveAfter(20)).foldersStamp(), before.foldersStamp());
+  assert.notEqual((await moveAfter(1020)).files().get("a").stamp, before.files().get("a").stamp);
+});
+
+Deno.test("Git's stamp differs once Git has moved this checkout's files, and not otherwise", () => {
+  assert.equal(new Folder().scan().gitStamp(), "");
+  const main = new Folder({ "app/a": "0" }).committed();
+  const linked = new Folder({}, join(scratch(), "linked"));
+  git(main.root, "worktree", "add", linked.root);
+  git(main.root, "remote", "add", "origin", new Folder({ b: "" }).committed().root);
+  for (const [here, there, side] of [[main, linked, "one"], [linked, main, "two"]]) {
+    const project = new Folder({}, here.at("app"));
+    let edits = 0;
+    const run = (folder, line) => {
+      for (const command of line.split("; ")) {
+        if (command === "edit") folder.write({ "app/a": `${side} ${++edits}` });
+        else git(folder.root, ...command.split(" "));
+      }
+    };
+    git(here.root, "branch", side);
+    const steps = [
+      [here, "edit; status; diff; add .; log; fetch origin; commit -m More; commit --amend -m Other", false],
+      [there, "edit; stash", false],
+      [there, "stash pop; commit -am There", false],
+      [here, "edit; stash", true],
+      [here, "stash pop", true],
+      [here, "stash; stash pop", true],
+      [here, "stash; stash pop", true],
+      [here, "commit -am Popped", false],
+      [here, `switch ${side}; switch -`, true],
+      [here, `switch ${side}; switch -`, true],
+      [here, "edit; reset --hard", true],
+      [here, `rebase --force-rebase ${side}`, true],
+      [here, "checkout --detach HEAD~", true],
+      [here, "merge @{-1}", true],
+      [here, "edit; commit -am Detached", false],
+      [here, "switch -", true],
+    ];
+    for (const [folder, line, moves] of steps) {
+      const before = project.scan();
+      run(folder, line);
+      assert.equal(project.scan().gitStamp() !== before.gitStamp(), moves, `${side}: ${line}`);
+    }
+  }
 });
 
 Deno.test("a linked .gitignore above the project is not followed either", onUnix, () => {
@@ -318,7 +556,7 @@ Deno.test("past the limit of time the files are unknown, and the next scan goes 
       if (path === folder.at("b")) lostMs += HOUR_MS;
       return open(path, options);
     });
-    assertUnknown(() => folder.scan(), /took over 3 s, and stopped at "b"/);
+    assertUnknown(() => folder.scan(), /ran out of time at "b".*3 s/);
   }
   assert.deepEqual(filesOpenedBy(() => folder.scan()), [folder.at("b"), folder.at("c")]);
 });

@@ -37,7 +37,7 @@ export function writeCacheFile(path: string, subject: string, body: Uint8Array):
 }
 
 /** Raise it whenever the layout or the meaning of anything stored changes. */
-const FORMAT = "folders 1";
+const FORMAT = "folders 2";
 const HEADER_BYTES = 16;
 
 export interface Folder {

@@ -22,6 +22,16 @@ export function readGitFile(path: string): Buffer {
   throw new TreeUnknown(`${shown(path)} is over the limit of 64 MiB. Checks cannot be used in so large a repository.`);
 }
 
+/** For a file that Git too goes on without, if it may not read it. */
+export function optionalGitText(path: string): string {
+  try {
+    return readGitFile(path).toString();
+  } catch (error) {
+    if (error instanceof TreeUnknown) return "";
+    throw error;
+  }
+}
+
 interface ParsedIndex {
   /** One character for each byte, since version 4 shortens a path by bytes. */
   paths: string[];

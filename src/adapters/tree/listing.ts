@@ -1,9 +1,10 @@
 import type { Ignore } from "ignore";
+import type { Deadline } from "../../platform/clock.ts";
 import { sha256 } from "../../platform/digest.ts";
 import type { Scope } from "./scope.ts";
-import { type Deadline, shown, TreeUnknown } from "./unknown.ts";
+import { checkTime, shown, TreeUnknown } from "./unknown.ts";
 
-const NEVER_COUNTED = new Set([".git", ".packr"]);
+export const NEVER_COUNTED = new Set([".git", ".hg", ".jj", ".packr"]);
 
 /** The caller's own patterns, relative to the root, and a key that differs whenever they do. */
 export interface LeftOut {
@@ -41,8 +42,11 @@ export function stillHolds({ rulesKey, indexKey }: Listing, scope: Scope, leftOu
 }
 
 export interface ListingRequest {
-  root: string;
+  /** The real path of the folder, ending in a separator. */
+  real: string;
   prefix: string;
+  /** Whether the caller leaves out the entry of this name. A folder's name ends in a slash. */
+  isLeftOut: (name: string) => boolean;
   scope: Scope;
   leftOut: LeftOut;
   deadline: Deadline;
@@ -61,21 +65,19 @@ function isGarbled(folder: string, name: string, entries: Deno.DirEntry[]): bool
 
 /** Pipes, sockets and devices are passed over: opening one may never end. */
 export function listingOf(entries: Deno.DirEntry[], request: ListingRequest): Listing {
-  const { root, prefix, scope, leftOut, deadline } = request;
+  const { real, prefix, isLeftOut, scope, leftOut, deadline } = request;
   const files: string[] = [];
   const folders: string[] = [];
   let indexKey = "";
   for (const { name, isDirectory, isFile, isSymlink } of entries) {
-    deadline.check(prefix);
+    checkTime(deadline, prefix);
     const spelled = isDirectory ? `${name}/` : name;
-    if (NEVER_COUNTED.has(name) || !(isDirectory || isFile || isSymlink) || leftOut.rules.ignores(prefix + spelled)) {
-      continue;
-    }
+    if (NEVER_COUNTED.has(name) || !(isDirectory || isFile || isSymlink) || isLeftOut(spelled)) continue;
     if (scope.ignores(spelled)) {
       indexKey = scope.indexKey;
       if (!scope.tracks(name)) continue;
     }
-    if (isGarbled(root + prefix, name, entries)) {
+    if (isGarbled(real, name, entries)) {
       throw new TreeUnknown(`The name of ${shown(prefix + name)} is not UTF-8. Rename it, or list it in .gitignore.`);
     }
     (isDirectory ? folders : files).push(name);

@@ -1,14 +1,17 @@
 import { join, sep } from "node:path";
+import { Deadline } from "../../platform/clock.ts";
 import { sha256 } from "../../platform/digest.ts";
 import { rulesOf } from "../../platform/ignore_rules.ts";
+import { checkoutOf } from "../../platform/repository.ts";
 import { loadFolders, saveFolders } from "./cache.ts";
+import { gitStampOf } from "./git_stamp.ts";
 import { Scope } from "./scope.ts";
 import { Clock } from "./stamps.ts";
-import { ScannedTree, type Tree } from "./tree.ts";
-import { Deadline, shown, TreeChanging, TreeUnknown } from "./unknown.ts";
+import { ScannedTree, type Tree, type TreeFile } from "./tree.ts";
+import { failureAt, MAX_SCAN_MS, shown, TreeChanging, TreeUnknown } from "./unknown.ts";
 import { Walk } from "./walk.ts";
 
-export type { Tree };
+export type { Tree, TreeFile };
 export { TreeUnknown };
 
 const MAX_ATTEMPTS = 3;
@@ -21,6 +24,8 @@ export interface ScanOptions {
   cacheDirectory?: string;
   /** Patterns as in .gitignore, for files that do not count even if they are tracked: the reports. */
   leaveOut: string[];
+  /** The scan gives up by then, or after its own 3 s if that is earlier. */
+  deadline?: Deadline;
 }
 
 function locate(folder: string): { root: string; above: Scope } {
@@ -31,6 +36,18 @@ function locate(folder: string): { root: string; above: Scope } {
     if (error instanceof TreeUnknown) throw error;
     throw new TreeUnknown(
       `${shown(folder)} or its Git directory cannot be read (${(error as Error).name}). See that both exist.`,
+    );
+  }
+}
+
+function gitStampAt(root: string): string {
+  try {
+    const checkout = checkoutOf(root);
+    return checkout ? gitStampOf(checkout) : "";
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) throw failureAt(".git", error);
+    throw new TreeUnknown(
+      `Git's logs for ${shown(root)} cannot be read (${(error as Error).name}). Make them readable.`,
     );
   }
 }
@@ -54,12 +71,13 @@ function scanOnce(folder: string, { cacheDirectory, leaveOut }: ScanOptions, dea
     throw error;
   }
   if (cacheDirectory && walk.hasNews) saveFolders(cacheDirectory, root, walk.folders);
-  return new ScannedTree(walk.folders, cacheDirectory);
+  // Git's stamp is read last, so that it also shows what Git did during the walk.
+  return new ScannedTree(walk, gitStampAt(root), cacheDirectory);
 }
 
 /** The project's files as they are now: all that Git would not ignore. Throws `TreeUnknown` rather than guess. */
 export function scanTree(root: string, options: ScanOptions): Tree {
-  const deadline = new Deadline();
+  const deadline = options.deadline?.within(MAX_SCAN_MS) ?? new Deadline(MAX_SCAN_MS);
   for (let attempt = 1;; attempt++) {
     try {
       return scanOnce(root, options, deadline);

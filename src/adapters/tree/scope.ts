@@ -3,9 +3,8 @@ import { join, relative, resolve, sep } from "node:path";
 import { sha256 } from "../../platform/digest.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { type IgnoreFile, isIgnored, rulesOf, withFolderIncluded } from "../../platform/ignore_rules.ts";
-import { type Checkout, checkoutAt, checkoutOf } from "../../platform/repository.ts";
-import { GitIndex, readGitFile } from "./git_index.ts";
-import { TreeUnknown } from "./unknown.ts";
+import { type Checkout, checkoutOf, coreSettingIn } from "../../platform/repository.ts";
+import { GitIndex, optionalGitText, readGitFile } from "./git_index.ts";
 
 interface ScopeParts {
   /** The folder, relative to the top of its checkout: empty, or ending in a slash. */
@@ -15,6 +14,8 @@ interface ScopeParts {
   /** Nearest first; undefined in an ignored folder, where no rule can bring a file back. */
   compile: () => IgnoreFile[] | undefined;
   index?: GitIndex;
+  /** In a linked folder, the rules that would hold if the folder lay where the link does. */
+  atLink?: Scope;
 }
 
 /** What Git ignores and tracks in one folder. Rules are compiled on demand, which a cached listing never makes. */
@@ -63,7 +64,7 @@ export class Scope {
   /** A folder's name ends in a slash. */
   ignores(name: string): boolean {
     const files = this.#files();
-    return !files || isIgnored(files, this.parts.prefix + name);
+    return !files || isIgnored(files, this.parts.prefix + name) || (this.parts.atLink?.ignores(name) ?? false);
   }
 
   tracks(name: string): boolean {
@@ -71,10 +72,25 @@ export class Scope {
   }
 
   below(name: string): Scope {
-    const { key, index } = this.parts;
+    const { key, index, atLink } = this.parts;
     const prefix = `${this.parts.prefix}${name}/`;
     const compile = () => this.ignores(`${name}/`) ? undefined : withFolderIncluded(this.#files() ?? [], prefix);
-    return new Scope({ prefix, key, compile, index });
+    return new Scope({ prefix, key, compile, index, atLink: atLink?.below(name) });
+  }
+
+  /** For the folder at `target`, which the link of this name leads to. What either place ignores is ignored. */
+  throughLink(name: string, target: string): Scope {
+    const { parts } = Scope.above(target);
+    const key = sha256([this.key, this.parts.prefix, name, parts.key, target].join("\0")).slice(0, 32);
+    return new Scope({ ...parts, key, atLink: this.#belowEvenIfIgnored(name) });
+  }
+
+  /** A tracked link counts though a rule ignores it, and that rule must not then hide all that it leads to. */
+  #belowEvenIfIgnored(name: string): Scope {
+    const prefix = `${this.parts.prefix}${name}/`;
+    const compile = () => withFolderIncluded(this.#files() ?? [], prefix);
+    const { key, atLink } = this.parts;
+    return new Scope({ prefix, key, compile, atLink: atLink && atLink.#belowEvenIfIgnored(name) });
   }
 
   withRulesFrom(path: string): Scope {
@@ -82,46 +98,22 @@ export class Scope {
   }
 
   #withRules(text: string): Scope {
-    const { prefix, key, index } = this.parts;
+    const { prefix, key } = this.parts;
     const compile = () => {
       const outer = this.#files();
       return outer && [{ prefix, rules: rulesOf(text) }, ...outer];
     };
-    return new Scope({ prefix, key: sha256(`${key}\0${prefix}\0${text}`).slice(0, 32), compile, index });
+    return new Scope({ ...this.parts, key: sha256(`${key}\0${prefix}\0${text}`).slice(0, 32), compile });
   }
 
   /** For a folder that holds a `.git`. As in Git, no outer rule reaches into a repository. */
-  withCheckoutAt(folder: string): Scope {
-    const checkout = checkoutAt(folder);
+  withCheckout(checkout: Checkout): Scope {
     return statIfPresent(join(checkout.gitDirectory, "HEAD")) ? Scope.#atTopOf(checkout) : this;
   }
 
   #files(): IgnoreFile[] | undefined {
     return (this.#compiled ??= { files: this.parts.compile() }).files;
   }
-}
-
-/** Git too goes on without a file that it may not read. More files count then, never fewer. */
-function textOf(path: string): string {
-  try {
-    return readGitFile(path).toString();
-  } catch (error) {
-    if (error instanceof TreeUnknown) return "";
-    throw error;
-  }
-}
-
-/** The last value of core.excludesFile, as git-config(1) spells it. Included files are not read. */
-function excludesFileIn(config: string): string | undefined {
-  let section = "";
-  let value: string | undefined;
-  for (const line of config.split("\n")) {
-    const [, header, rest = ""] = /^\s*(?:\[([^\]]*)\])?\s*(.*)/.exec(line) ?? [];
-    section = header?.toLowerCase() ?? section;
-    if (section !== "core") continue;
-    value = /^excludesfile\s*=((?:"(?:\\.|[^"\\])*"|[^"#;])*)/i.exec(rest)?.[1] ?? value;
-  }
-  return value?.trim().replace(/\\(.)|"/g, "$1");
 }
 
 /**
@@ -133,7 +125,9 @@ function personalIgnoreRules({ root, commonDirectory }: Checkout): string {
   const home = Deno.env.get("HOME") || Deno.env.get("USERPROFILE");
   if (!home) return "";
   const strongestFirst = [join(commonDirectory, "config"), join(home, ".gitconfig"), join(home, ".config/git/config")];
-  const named = strongestFirst.map((path) => excludesFileIn(textOf(path))).find((value) => value !== undefined);
+  const named = strongestFirst.map((path) => coreSettingIn(optionalGitText(path), "excludesfile")).find((value) =>
+    value !== undefined
+  );
   const path = named ?? "~/.config/git/ignore";
-  return textOf(path.startsWith("~/") ? join(home, path.slice(2)) : resolve(root, path));
+  return optionalGitText(path.startsWith("~/") ? join(home, path.slice(2)) : resolve(root, path));
 }

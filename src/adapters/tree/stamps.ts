@@ -34,6 +34,10 @@ export class Stamps {
       rows[at + 5] === (info.mode ?? 0);
   }
 
+  modifiedAtMs(row: number): number {
+    return this.rows[row * (FIELDS + 1) + 1] ?? 0;
+  }
+
   isSettled(row: number): boolean {
     return this.rows[row * (FIELDS + 1) + FIELDS] === 1;
   }

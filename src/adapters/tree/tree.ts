@@ -1,32 +1,58 @@
 import { join } from "node:path";
 import { sha256 } from "../../platform/digest.ts";
 import { rulesOf } from "../../platform/ignore_rules.ts";
-import { type Folder, readCacheFile, writeCacheFile } from "./cache.ts";
+import { readCacheFile, writeCacheFile } from "./cache.ts";
+import type { Walked } from "./walk.ts";
 
-/** Patterns are those of .gitignore, relative to the root; without any, all files are meant. */
+/** Links can give one file any number of paths. Past these bounds patterns choose every file, which misses no edit. */
+const MAX_LINKS_TRIED = 1000;
+const MAX_LINKED_PATHS_TRIED = 100_000;
+
+export interface TreeFile {
+  /** A digest, which covers the executable bit. */
+  content: string;
+  /**
+   * Differs once the file was written, replaced or renamed. The runtime gives the time of change in whole seconds, so
+   * what restores the modification time within the second of the file's last change is missed.
+   */
+  stamp: string;
+  /** For a link that counts by its target's content, that of the target. */
+  modifiedAtMs: number;
+}
+
+/**
+ * Patterns are those of .gitignore, relative to the root; without any, all files are meant.
+ * They also choose a file that they match by way of a link.
+ */
 export interface Tree {
   /** Of paths, contents and executable bits. */
   digest(patterns?: string[]): { digest: string; files: number };
-  /**
-   * By relative path, with forward slashes. `content` covers the executable bit. `stamp` differs once the file was
-   * written, replaced or renamed, unless that left its size, inode and times as they were: see stamps.ts.
-   */
-  files(patterns?: string[]): Map<string, { content: string; stamp: string }>;
+  /** By relative path, with forward slashes. */
+  files(patterns?: string[]): Map<string, TreeFile>;
   /** Differs whenever an entry was added to, removed from or renamed in any scanned folder, even an ignored entry. */
   foldersStamp(): string;
+  /**
+   * Differs once Git has moved this checkout's files, as by a stash, switch, reset, merge or rebase, even if they are
+   * back. A commit or a fetch leaves it as it was. Empty outside Git.
+   */
+  gitStamp(): string;
 }
 
 export class ScannedTree implements Tree {
   #pathsKey?: string;
 
-  constructor(private readonly folders: Folder[], private readonly cacheDirectory: string | undefined) {}
+  constructor(
+    private readonly walked: Walked,
+    private readonly stampOfGit: string,
+    private readonly cacheDirectory: string | undefined,
+  ) {}
 
   digest(patterns?: string[]): { digest: string; files: number } {
     const selection = patterns && this.#selectionBy(patterns);
     let text = "";
     let files = 0;
     let first = 0;
-    for (const { prefix, listing, contents } of this.folders) {
+    for (const { prefix, listing, contents } of this.walked.folders) {
       const selected = (all: string[]) => selection ? all.filter((_, row) => selection[first + row]) : all;
       const names = selected(listing.files);
       if (names.length > 0) text += `${prefix}\0${names.join("/")}\0${selected(contents).join("")}\0`;
@@ -36,43 +62,73 @@ export class ScannedTree implements Tree {
     return { digest: sha256(text), files };
   }
 
-  files(patterns?: string[]): Map<string, { content: string; stamp: string }> {
+  files(patterns?: string[]): Map<string, TreeFile> {
     const selection = patterns && this.#selectionBy(patterns);
-    const files = new Map<string, { content: string; stamp: string }>();
+    const files = new Map<string, TreeFile>();
     let position = 0;
-    for (const { prefix, listing, contents, stamps } of this.folders) {
+    for (const { prefix, listing, contents, stamps } of this.walked.folders) {
       contents.forEach((content, row) => {
-        if (!selection || selection[position++]) {
-          files.set(prefix + listing.files[row], { content, stamp: stamps.text(row) });
-        }
+        if (selection && !selection[position++]) return;
+        const path = prefix + listing.files[row];
+        const stamp = stamps.text(row) + (this.walked.linkStamps.get(path) ?? "");
+        files.set(path, { content, stamp, modifiedAtMs: stamps.modifiedAtMs(row) });
       });
     }
     return files;
   }
 
   foldersStamp(): string {
+    const { folders, holdOnlyWorktrees } = this.walked;
     return sha256(
-      this.folders.map(({ prefix, listing, stamps }) =>
+      folders.filter(({ prefix }) => !holdOnlyWorktrees.has(prefix)).map(({ prefix, listing, stamps }) =>
         `${prefix}\0${listing.namesDigest}${stamps.text(listing.files.length)}\0`
       ).join(""),
     );
+  }
+
+  gitStamp(): string {
+    return this.stampOfGit;
   }
 
   /** A byte for each file, 1 if it matches. Matching is slow and depends on the paths alone, so it is cached by them. */
   #selectionBy(patterns: string[]): Uint8Array {
     const patternsKey = sha256(JSON.stringify(patterns));
     this.#pathsKey ??= sha256(
-      this.folders.map(({ prefix, listing }) => `${prefix}\0${listing.files.join("/")}\0`).join(""),
+      this.walked.folders.map(({ prefix, listing }) => `${prefix}\0${listing.files.join("/")}\0`).join("") +
+        JSON.stringify([...this.walked.aliases]),
     );
     const path = this.cacheDirectory && join(this.cacheDirectory, `selection-${patternsKey.slice(0, 16)}`);
-    const subject = `selection 1 ${patternsKey} ${this.#pathsKey}`;
+    const subject = `selection 2 ${patternsKey} ${this.#pathsKey}`;
     const cached = path && readCacheFile(path, subject);
     if (cached) return cached;
-    const rules = rulesOf(patterns);
-    const selection = Uint8Array.from(
-      this.folders.flatMap(({ prefix, listing }) => listing.files.map((name) => Number(rules.ignores(prefix + name)))),
-    );
+    const selection = select(this.walked, patterns);
     if (path) writeCacheFile(path, subject, selection);
     return selection;
   }
+}
+
+/** Chooses each file that matches by its own path, or by any path that leads to it through links. */
+function select({ folders, aliases }: Walked, patterns: string[]): Uint8Array {
+  const rules = rulesOf(patterns);
+  const paths = folders.flatMap(({ prefix, listing }) => listing.files.map((name) => prefix + name));
+  const chosen = new Set(paths.filter((path) => rules.ignores(path)));
+  const folderAliases = [...aliases].filter(([alias]) => alias.endsWith("/"));
+  // The list grows as it is read. `through` holds the links taken so far, so that a cycle is gone round once.
+  const routes = folderAliases.map(([alias, target]) => ({ spelled: alias, target, through: [alias] }));
+  let pathsTried = 0;
+  for (const { spelled, target, through } of routes) {
+    const below = folders.filter(({ prefix }) => prefix.startsWith(target))
+      .flatMap(({ prefix, listing }) => listing.files.map((name) => prefix + name));
+    pathsTried += below.length;
+    if (routes.length > MAX_LINKS_TRIED || pathsTried > MAX_LINKED_PATHS_TRIED) {
+      return new Uint8Array(paths.length).fill(1);
+    }
+    for (const path of below) if (rules.ignores(spelled + path.slice(target.length))) chosen.add(path);
+    for (const [alias, next] of folderAliases) {
+      if (!alias.startsWith(target) || through.includes(alias)) continue;
+      routes.push({ spelled: spelled + alias.slice(target.length), target: next, through: [...through, alias] });
+    }
+  }
+  for (const [alias, target] of aliases) if (chosen.has(alias)) chosen.add(target);
+  return Uint8Array.from(paths, (path) => Number(chosen.has(path)));
 }

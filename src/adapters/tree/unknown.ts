@@ -1,4 +1,5 @@
 // The reasons why a scan gives up, and its limits.
+import type { Deadline } from "../../platform/clock.ts";
 
 /** The files cannot be vouched for. The message gives the cause in plain words, and what to do. */
 export class TreeUnknown extends Error {
@@ -30,22 +31,20 @@ export function failureAt(path: string, error: unknown): TreeUnknown {
 }
 
 /** A host gives a hook 10 s, which must also cover its start and the store. */
-const MAX_SCAN_MS = 3000;
+export const MAX_SCAN_MS = 3000;
 const MAX_ENTRIES = 200_000;
 const MAX_FILE_BYTES = 2 ** 30;
 
 const IGNORE_MORE = "list generated folders, such as node_modules, in .gitignore";
 
-export class Deadline {
-  readonly #end = performance.now() + MAX_SCAN_MS;
-
-  check(path: string): void {
-    if (performance.now() < this.#end) return;
-    throw new TreeUnknown(
-      `Reading the project's files took over ${MAX_SCAN_MS / 1000} s, and stopped at ${shown(path || ".")}. ` +
-        `Try again, which goes on from there, or ${IGNORE_MORE}.`,
-    );
-  }
+export function checkTime(deadline: Deadline, path: string): void {
+  if (!deadline.hasPassed) return;
+  throw new TreeUnknown(
+    `Reading the project's files ran out of time at ${shown(path || ".")}; a scan has ${
+      MAX_SCAN_MS / 1000
+    } s at most. ` +
+      `Try again, which goes on from there, or ${IGNORE_MORE}.`,
+  );
 }
 
 export function checkEntryCount(count: number): void {
