@@ -1,10 +1,11 @@
-// A hook starts twice for each tool call, and before the call it mostly has nothing to do. So the program loads in three
-// steps: this file, the look at whether a hook is idle, and all the rest. An executable holds each as a bundle of its
-// own (see scripts/release/compile.ts), so only plain data may pass between them.
-import { eventIfMayBeIdle } from "./src/cli/early_event.ts";
+// A hook starts twice for each tool call, so it goes straight to its own command. An executable holds that as a bundle
+// apart from the other commands (see scripts/release/compile.ts).
+const [first, ...rest] = Deno.args;
+const isHook = first === "hook" && !rest.includes("--help") && !rest.includes("-h");
 
-const { input, event } = eventIfMayBeIdle(Deno.args);
-const isAnswered = event !== undefined && (await import("./src/cli/idle_hook.ts")).answerIfIdle(Deno.args, event);
+const exitCode = isHook
+  ? await (await import("./src/cli/commands/hook.ts")).runHook(rest)
+  : await (await import("./src/cli/run.ts")).run(Deno.args);
 
 // An explicit exit, so that no pending read or timer can keep a finished program alive.
-Deno.exit(isAnswered ? 0 : await (await import("./src/cli/run.ts")).run(Deno.args, input));
+Deno.exit(exitCode);

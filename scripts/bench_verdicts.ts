@@ -1,6 +1,6 @@
 // Replays recorded agent runs through the verdict model, beside three simple rules.
 import { gunzipSync } from "node:zlib";
-import { decodeText } from "../src/platform/decoding.ts";
+import { decodeText } from "../src/platform/text.ts";
 import { policyOf, PRESETS } from "../src/config/policy.ts";
 import { figuresOf, type Judged } from "./bench/verdict_figures.ts";
 import { modelRule, type Run, runSchema, SIMPLE_RULES } from "./bench/verdict_rules.ts";

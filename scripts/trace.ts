@@ -1,8 +1,7 @@
-import { defineCommand } from "../src/cli/command.ts";
+import { defineCommand, readStdin } from "../src/cli/command.ts";
 import { print } from "../src/cli/output.ts";
-import { readStdin } from "../src/cli/stdin.ts";
 import { MAX_DOCUMENT_BYTES } from "../src/platform/files.ts";
-import { decodeText } from "../src/platform/decoding.ts";
+import { decodeText } from "../src/platform/text.ts";
 import { buildSourceMaps, SOURCE_MAPS_FILE, withSourcePlaces } from "./release/source_maps.ts";
 import { runTask } from "./task.ts";
 

@@ -7,7 +7,7 @@ import { layoutFaults } from "./support/layers.ts";
 import { packagesLoadedWith, readModuleGraph } from "./support/module_graph.ts";
 import { program, scratch } from "./support/program.ts";
 
-const DOMAINS = ["missions", "checks", "operations", "agents", "governance", "knowledge"];
+const DOMAINS = ["missions", "checks", "once", "sessions", "operations", "agents", "governance", "knowledge"];
 const ADAPTERS = ["gape", "junit", "integration", "headless", "models", "proposals", "shell", "tree"];
 
 /** A new folder of src/, src/domain or src/adapters needs a place here. */
@@ -131,7 +131,7 @@ Deno.test("a hook loads neither the SDK nor a schema, and SQLite's users never l
 });
 
 // Each of these takes Deno longer to load than a hook may take in all.
-Deno.test("an idle hook loads neither node:crypto nor node:fs, and no hook of an ordinary call loads node:fs", () => {
+Deno.test("a hook before a call loads neither node:crypto nor node:fs, and one after it no node:fs", () => {
   const builtInsOf = (...files) => {
     const loaded = new Set(files);
     for (const file of loaded) {
@@ -139,9 +139,12 @@ Deno.test("an idle hook loads neither node:crypto nor node:fs, and no hook of an
     }
     return ["node:crypto", "node:fs"].filter((name) => loaded.has(name));
   };
-  assert.deepEqual(builtInsOf("main.ts", "src/cli/idle_hook.ts"), []);
-  const hook = ["src/cli/run.ts", "src/cli/commands/hook.ts", "src/hooks/after_tool.ts", "src/hooks/before_tool.ts"];
-  assert.deepEqual(builtInsOf(...hook, "src/store/sqlite/store.ts", "src/workspace/stream_kinds.ts"), ["node:crypto"]);
+  const before = ["main.ts", "src/cli/commands/hook.ts"];
+  assert.deepEqual(builtInsOf(...before), []);
+  const after = ["src/hooks/after_tool.ts", "src/workflows/agents/host_sessions.ts", "src/workspace/workspace.ts"];
+  assert.deepEqual(builtInsOf(...before, ...after, "src/store/sqlite/store.ts", "src/workspace/stream_kinds.ts"), [
+    "node:crypto",
+  ]);
 });
 
 // The minifier inlines a `using` whose variable is used once, and the resource is then never closed.

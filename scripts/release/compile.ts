@@ -6,8 +6,8 @@ import { runTool } from "../project.ts";
 import { withPageScript } from "./page_script.ts";
 import { executableName } from "./targets.ts";
 
-/** What main.ts loads. Split along with the commands, the little that a hook needs would lie in dozens of chunks. */
-const [IDLE_HOOK, COMMANDS] = ["./src/cli/idle_hook.ts", "./src/cli/run.ts"];
+/** What main.ts loads. Split along with the other commands, what a hook needs would lie in many more chunks. */
+const ENTRIES = ["./src/cli/commands/hook.ts", "./src/cli/run.ts"];
 
 export interface Compiler {
   command: string;
@@ -20,12 +20,19 @@ export async function findCompiler(): Promise<Compiler> {
   return { command, version: /^deno (\S+)/.exec(await runTool(command, ["--version"]))?.[1] ?? "0" };
 }
 
-/** The bundler's prelude loads node:module in every command, which only a few lazily loaded packages need. */
+const REQUIRE_BUILT_IN = "(id)=>globalThis.process.getBuiltinModule(id)";
+
+/**
+ * The bundler's prelude loads node:module in every command, which only a few lazily loaded packages need. And where the
+ * minifier gives `require` a name with a `$` in it, the bundler adds no prelude, and leaves a function that only throws.
+ */
 function deferRequire(code: string): string {
-  return code.replace(
-    /import\{createRequire as ([\w$]+)\} ?from ?"node:module";/,
-    "var $1=()=>(id)=>globalThis.process.getBuiltinModule(id);",
-  );
+  return code
+    .replace(/import\{createRequire as ([\w$]+)\} ?from ?"node:module";/, `var $1=()=>${REQUIRE_BUILT_IN};`)
+    .replace(
+      /var ([\w$]+)=\([\w$]+=>typeof require<"u".*?Dynamic require of .*? is not supported'\)\}\);/,
+      (whole, name) => `var ${name}=${REQUIRE_BUILT_IN};`.padEnd(whole.length),
+    );
 }
 
 /** The SDK imports these for a validator that src/mcp/server.ts replaces. To load them would slow every start. */
@@ -52,16 +59,18 @@ export async function bundle(
   moreFlags: string[] = [],
 ): Promise<string> {
   const flags = entry === "main.ts" ? [...UNUSED_PACKAGES, ...moreFlags] : moreFlags;
-  const write = (...args: string[]): Promise<string> =>
-    runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...flags, "--outdir", folder, ...args]);
-  if (form === "script") await write(entry);
+  const write = (to: string, ...args: string[]): Promise<string> =>
+    runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...flags, "--outdir", to, ...args]);
+  if (form === "script") await write(folder, entry);
   else {
-    const first = write(`--external=${IDLE_HOOK}`, `--external=${COMMANDS}`, entry);
-    await Promise.all([first, write(IDLE_HOOK), write("--code-splitting", COMMANDS)]);
+    await Promise.all([
+      write(folder, ...ENTRIES.map((path) => `--external=${path}`), entry),
+      ...ENTRIES.map((path) => write(join(folder, basename(path, ".ts")), "--code-splitting", path)),
+    ]);
   }
   for (const path of filesBelow(folder).filter((name) => name.endsWith(".js")).map((name) => join(folder, name))) {
     const code = withoutUnusedImports(deferRequire(Deno.readTextFileSync(path)))
-      .replace(/import\("\.\/src\/cli\/(\w+)\.ts"\)/g, 'import("./$1.js")');
+      .replace(/import\("\.\/src\/cli\/(?:commands\/)?(\w+)\.ts"\)/g, 'import("./$1/$1.js")');
     Deno.writeTextFileSync(path, await withPageScript(code));
     // The compiler embeds modification times; without this no two builds would be equal.
     Deno.utimeSync(path, 0, 0);

@@ -1,5 +1,5 @@
 import { SourceMap, type SourceMapPayload } from "node:module";
-import { join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { filesBelow } from "../../src/platform/files.ts";
 import { PROGRAM_NAME, VERSION } from "../../src/platform/program.ts";
 import { PROJECT_ROOT } from "../project.ts";
@@ -24,7 +24,7 @@ function readMap(folder: string, name: string): SourceMapPayload {
   const map = JSON.parse(Deno.readTextFileSync(join(folder, `${name}.map`))) as SourceMapPayload;
   return {
     ...map,
-    sources: map.sources.map((source) => sourceName(resolve(folder, source ?? ""))),
+    sources: map.sources.map((source) => sourceName(resolve(folder, dirname(name), source ?? ""))),
     sourcesContent: [],
   };
 }

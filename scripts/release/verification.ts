@@ -3,7 +3,7 @@ import { gunzipSync } from "node:zlib";
 import { unzipSync } from "fflate";
 import { parseTar } from "nanotar";
 import { sha256 } from "../../src/platform/digest.ts";
-import { decodeText } from "../../src/platform/decoding.ts";
+import { decodeText } from "../../src/platform/text.ts";
 import {
   type Catalog,
   CATALOG_DIGEST_FILE,

@@ -1,7 +1,7 @@
+// What a command is, and how its options, operands and standard input are read.
 import { parseArgs, type ParseArgsOptionsConfig } from "node:util";
-import { storableText } from "../platform/json.ts";
-import { withoutProofs } from "../platform/redaction.ts";
-import { messageOf } from "../platform/refusal.ts";
+import { isSupportedDeno, MINIMUM_DENO, PROGRAM_NAME, TARGET } from "../platform/program.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
 
 export class UsageError extends Error {}
 
@@ -90,15 +90,6 @@ export function assignment(option: string, text: string): [string, string] {
   return [name, value];
 }
 
-const MAX_STATEMENT_CHARS = 800;
-
-/** Checks a person's free text, which will be stored in the record and shown to agents. */
-export function statement(name: string, value: string | undefined, maxChars: number = MAX_STATEMENT_CHARS): string {
-  const text = withoutProofs(storableText(required(name, value))).trim();
-  if (text && text.length <= maxChars) return text;
-  throw new UsageError(`${name} must hold 1 to ${maxChars} characters`);
-}
-
 export function oneOf<Choice extends string>(
   name: string,
   value: string | undefined,
@@ -107,4 +98,56 @@ export function oneOf<Choice extends string>(
   const choice = choices.find((candidate) => candidate === value);
   if (choice === undefined) throw new UsageError(`${name} must be one of: ${choices.join(", ")}`);
   return choice;
+}
+
+const USUAL_BYTES = 262_144;
+
+/** Returns how much of the buffer is full. */
+function fill(buffer: Uint8Array, from: number): number {
+  let size = from;
+  while (size < buffer.length) {
+    const count = Deno.stdin.readSync(buffer.subarray(size));
+    if (count === null) break;
+    size += count;
+  }
+  return size;
+}
+
+/** A large input goes into one buffer, so that it is never held twice. Merely to make that buffer is slow. */
+function readAtMost(maxBytes: number): Uint8Array {
+  const usual = new Uint8Array(Math.min(maxBytes, USUAL_BYTES));
+  const size = fill(usual, 0);
+  if (size < usual.length) return usual.subarray(0, size);
+  const large = new Uint8Array(maxBytes);
+  large.set(usual);
+  return large.subarray(0, fill(large, size));
+}
+
+export function readStdin(maxBytes: number): Uint8Array {
+  const bytes = readAtMost(maxBytes + 1);
+  if (bytes.length > maxBytes) throw new Refusal("INVALID_ARGUMENTS", `Standard input is over ${maxBytes} bytes`);
+  return bytes;
+}
+
+/** Only the portable package runs on a Deno that it did not bring with it. */
+function requireSupportedRuntime(): void {
+  if (TARGET !== "portable" || isSupportedDeno(Deno.version.deno)) return;
+  throw new Refusal("RUNTIME_TOO_OLD", `This is Deno ${Deno.version.deno}; ${MINIMUM_DENO} is the least`);
+}
+
+/** Returns the exit code. What prints a failure is loaded only if there is one. */
+export async function runCommand(name: string, command: Command, args: string[]): Promise<number> {
+  try {
+    requireSupportedRuntime();
+    return await command.run(...parseCommandLine(command, args)) ?? 0;
+  } catch (error) {
+    const { warn, warnOfRefusal } = await import("./output.ts");
+    if (error instanceof UsageError) {
+      warn(`${error.message}\nRun "${PROGRAM_NAME} ${name} --help" for usage.`);
+      return command.usageExitCode ?? 2;
+    }
+    const { reportedRefusal } = await import("../platform/internal_errors.ts");
+    warnOfRefusal(reportedRefusal(error, `command ${name}`).body());
+    return 1;
+  }
 }

@@ -6,7 +6,7 @@ import { statIfPresent } from "../platform/files.ts";
 import { writePrivateFileOnce } from "../platform/private_files.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { commandLine } from "../platform/shell.ts";
-import { commandFor, type Setup } from "./setup.ts";
+import { commandFor, isInPostgres, type Setup } from "./setup.ts";
 import { databasePathOf, prepareState, stateDirectoryOf, storedIdOf } from "./state_directory.ts";
 
 /** The workspace has had a record, and it is no longer there. */
@@ -19,10 +19,6 @@ export class LostRecord extends Refusal {
         `To start an empty record on purpose, in which earlier operations could run again: ${afresh}`,
     });
   }
-}
-
-export function isInPostgres({ settings }: Pick<Setup, "settings">): boolean {
-  return settings.store?.kind === "postgres";
 }
 
 /** Machines share a record in PostgreSQL by this ID, because their folders may have any name. */

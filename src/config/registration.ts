@@ -3,7 +3,7 @@ import { isLocalPipe } from "../platform/paths.ts";
 import { IS_WINDOWS } from "../platform/program.ts";
 import { absolutePath, identifier, pathText, sha256Hex } from "../platform/schemas.ts";
 import { parseDocument } from "./documents.ts";
-import { readPrivate } from "./registration_file.ts";
+import { readPrivate } from "./installation.ts";
 import { settingsSchema } from "./settings.ts";
 
 export const MAX_INPUT_BYTES = 1_048_576;

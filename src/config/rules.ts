@@ -41,7 +41,13 @@ export interface Rules {
   once: OnceRule[];
 }
 
-/** Whether a stop looks at this project's checks. */
-export function hasStopGate({ checks, on_stop }: Rules): boolean {
-  return checks.length > 0 && on_stop !== "off";
+/** A folder, and the rules that hold in it. */
+export interface Project {
+  /** A real path. */
+  root: string;
+  rules: Rules;
+  /** Where the rules were read from. It lies in the root, unless that is a worktree with no file of its own. */
+  file: string;
+  /** Of that file. */
+  digest: string;
 }

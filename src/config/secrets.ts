@@ -1,7 +1,7 @@
 import { readBounded } from "../platform/files.ts";
 import { requirePrivateFile } from "../platform/private_files.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { decodeText } from "../platform/decoding.ts";
+import { decodeText } from "../platform/text.ts";
 import type { Settings } from "./settings.ts";
 
 const MAX_SECRET_BYTES = 16_384;

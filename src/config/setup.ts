@@ -4,18 +4,18 @@ import { requirePrivateDirectory } from "../platform/private_files.ts";
 import { type Launch, launchOf, programPath, withArguments } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { commandLine } from "../platform/shell.ts";
-import { decodeText } from "../platform/decoding.ts";
+import { decodeText } from "../platform/text.ts";
 import { TOOL_GROUPS, type ToolGroup } from "../tools/tool.ts";
 import {
   type CurrentSetup,
   hasCurrentSetup,
   installationHolding,
   readCurrentSetup,
+  readRegistrationBytes,
   registrationPathOf,
   RELEASES_FOLDER,
 } from "./installation.ts";
 import type { Registration } from "./registration.ts";
-import { readRegistrationBytes } from "./registration_file.ts";
 import type { Settings } from "./settings.ts";
 import { stateDirectoryOf } from "./state_directory.ts";
 
@@ -120,4 +120,8 @@ export function commandOn(setup: Setup, command: string[], name: string, options
 
 export function enabledGroups({ settings }: Setup): readonly ToolGroup[] {
   return settings.tool_groups ?? TOOL_GROUPS;
+}
+
+export function isInPostgres({ settings }: Pick<Setup, "settings">): boolean {
+  return settings.store?.kind === "postgres";
 }

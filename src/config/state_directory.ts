@@ -1,14 +1,18 @@
-// A workspace's `.packr` folder: what lies where in it, and the small marks that it holds beside the store.
+// A workspace's `.packr` folder: what lies where in it, and the small files that it holds beside the store. Those are
+// about this machine, are no part of the record, and can be read and written while the store cannot.
 import { dirname, join } from "node:path";
-import { statIfPresent } from "../platform/files.ts";
+import { removeIfPresent, statIfPresent } from "../platform/files.ts";
+import { parseJson } from "../platform/json.ts";
 import {
   ensureDirectory,
   ensurePrivateFile,
+  replacePrivateFile,
   requirePrivateDirectory,
   requirePrivateFile,
   writePrivateFileOnce,
 } from "../platform/private_files.ts";
 import { Refusal } from "../platform/refusal.ts";
+import { smallSha256 } from "../platform/small_digest.ts";
 
 export function stateDirectoryOf(root: string): string {
   return join(root, ".packr");
@@ -40,6 +44,11 @@ export function preparedFilesOf(root: string): string[] {
 export function storedIdOf(root: string): string | undefined {
   const path = idPathOf(root);
   return statIfPresent(path) ? Deno.readTextFileSync(path) : undefined;
+}
+
+/** For whatever takes a missing folder as a mistyped path, or a moved project. */
+export function requireFolder(root: string): void {
+  if (!statIfPresent(root)) throw new Refusal("WORKSPACE_NOT_FOUND", `${root} does not exist`);
 }
 
 /** Checks whatever state there is, and writes nothing. */
@@ -87,4 +96,59 @@ export function noteHostActivity(root: string, host: string, activity: HostActiv
 
 export function lastHostActivity(root: string, host: string, activity: HostActivity): Date | undefined {
   return statIfPresent(markerOf(root, host, activity))?.mtime ?? undefined;
+}
+
+const NAME_CHARS = 20;
+
+/** A file name, or a key, for any text. */
+export function nameFor(...parts: string[]): string {
+  return smallSha256(parts.join("\n")).slice(0, NAME_CHARS);
+}
+
+/** A folder of JSON files below a workspace's state folder. */
+export class LocalFiles {
+  readonly path: string;
+
+  constructor(readonly workspace: string, ...names: string[]) {
+    this.path = join(stateDirectoryOf(workspace), ...names);
+  }
+
+  /** A state folder that was removed stays removed, so that the loss of its store is noticed. */
+  get isWritable(): boolean {
+    return statIfPresent(stateDirectoryOf(this.workspace)) !== undefined;
+  }
+
+  /** In order, without the files that are still being written. */
+  names(): string[] {
+    const entries = statIfPresent(this.path) ? [...Deno.readDirSync(this.path)] : [];
+    return entries.map(({ name }) => name).filter((name) => !name.startsWith(".")).sort();
+  }
+
+  /** In milliseconds, by the file system's clock. */
+  writtenAt(name: string): number | undefined {
+    return statIfPresent(join(this.path, name))?.mtime?.getTime();
+  }
+
+  /** Undefined if it is missing or damaged. */
+  read<Content>(name: string): Content | undefined {
+    try {
+      return parseJson(Deno.readTextFileSync(join(this.path, name))) as Content | undefined;
+    } catch (error) {
+      if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
+      throw error;
+    }
+  }
+
+  write(name: string, content: unknown, { isDurable = false } = {}): void {
+    if (this.isWritable) replacePrivateFile(join(this.path, name), JSON.stringify(content), { isDurable });
+  }
+
+  remove(name: string): void {
+    removeIfPresent(join(this.path, name));
+  }
+}
+
+/** The caches of one project. */
+export function projectCaches(workspace: string, root: string): LocalFiles {
+  return new LocalFiles(workspace, "projects", nameFor(root));
 }

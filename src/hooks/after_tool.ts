@@ -1,28 +1,147 @@
-import { sessionAgent } from "../workflows/agents/host_sessions.ts";
-import { rulesNotices } from "../workflows/projects/session_projects.ts";
-import { standingOf } from "../workflows/verdicts/standing.ts";
-import { type HookContext, sessionOf } from "./context.ts";
-import { endingsOf } from "./endings.ts";
-import type { Answer, HookEvent } from "../hosts/event.ts";
-import { asLines, verdictWarning } from "./wording.ts";
+// Calls have ended. This is the whole of an after-tool event, and the first step of any other event that reports ends:
+// some hosts show how a call ended only at a later call, a notice, a stop or the session's end.
+import { dirname, resolve } from "node:path";
+import { enabledGroups } from "../config/setup.ts";
+import type { PlannedRun } from "../domain/checks/lines.ts";
+import type { RunningCall } from "../domain/sessions/session.ts";
+import { callDigest, comparableOutput } from "../domain/governance/loops.ts";
+import type { Answer, EndedCall } from "../hosts/event.ts";
+import { sha256 } from "../platform/digest.ts";
+import { Refusal } from "../platform/refusal.ts";
+import type { Transaction } from "../store/store.ts";
+import type { DigestedCall } from "../workflows/agents/host_sessions.ts";
+import { nameFor } from "../config/state_directory.ts";
+import { realPath } from "../workflows/projects/project.ts";
+import { type Recorded, Recording, type Seen } from "../workflows/sessions/recording.ts";
+import { asLines, type Endings, type EventContext, isOurTool, keyOfGuardedCall, keyOfLine } from "./context.ts";
 
 const REMINDER = "Check in with packr's process_agent_update: what you did, and your honest confidence.";
+const KEY_CHARS = 20;
+const MAX_EDITED_PATHS = 100;
+
+/** A call as the record keeps it: with only digests of its arguments and its result. */
+export function digested(call: EndedCall, mayWrite: boolean): DigestedCall {
+  const { tool, kind, outcome, exitCode, output, key, id } = call;
+  const comparable = output !== undefined && kind === "shell" ? comparableOutput(output, outcome) : output;
+  const step = {
+    tool,
+    ok: outcome === "succeeded",
+    unknown: outcome === "unknown" || undefined,
+    witnessed: outcome === "failed" || undefined,
+    changes: mayWrite || undefined,
+    // A late report with no line says nothing of which call it was, so it must not look like a repeat of another.
+    call: callDigest(tool, JSON.stringify(call.input ?? (call.late ? key : null))),
+    result: comparable === undefined ? undefined : callDigest(tool, `${exitCode}\n${comparable}`),
+  };
+  return { kind: "tool_call", step, key: `call:${sha256(key).slice(0, KEY_CHARS)}`, call_id: callDigest(tool, id) };
+}
+
+/** An edit through a link changes two projects: the one that holds the link, and the one that holds the file. */
+function editedPaths({ kind, paths = [] }: EndedCall, cwd: string | undefined): string[] | undefined {
+  if (kind !== "edit" || paths.length === 0) return undefined;
+  const absolute = paths.slice(0, MAX_EDITED_PATHS).map((path) => resolve(cwd ?? "", path));
+  const inRealFolder = (path: string): string => realPath(dirname(path)).path + path.slice(dirname(path).length);
+  return [...new Set(absolute.flatMap((path) => [inRealFolder(path), realPath(path).path]))];
+}
+
+/** Judges the checks in a line that has ended or gone to the background. Returns what the line says of them. */
+async function gatherRuns(
+  context: EventContext,
+  call: EndedCall,
+  started: RunningCall<PlannedRun> | undefined,
+  endings: Endings,
+): Promise<PlannedRun[]> {
+  // An end that is found late says nothing of the present files, unless they can be compared with those at its start.
+  if (call.neverRan || (call.late && !started)) return [];
+  const mayHaveChecks = call.shell ? context.mayRunCheck(call.shell).length > 0 : started?.background?.plans.length;
+  return mayHaveChecks ? await (await import("./checks.ts")).gatherRuns(context, call, started, endings) : [];
+}
+
+async function gatherCall(context: EventContext, reported: EndedCall, endings: Endings): Promise<void> {
+  const { event, session, lines } = context;
+  const key = keyOfLine(reported);
+  const started = session.state.running[key];
+  // A host may say after a line only where it ended.
+  const shell = reported.shell && { ...reported.shell, folder: reported.shell.folder ?? started?.folder };
+  const call = { ...reported, shell };
+  // An edit that failed changed nothing, but a command that failed may have.
+  const mayWrite = !call.neverRan && !(call.kind === "edit" && call.outcome === "failed") &&
+    (started?.background?.mayWrite ?? await lines.mayWrite(call));
+  endings.seen.calls.push(digested(call, mayWrite));
+
+  const wasSeen = session.state.seenEndings.includes(nameFor(call.key));
+  session.change({ kind: "ending_seen", key: nameFor(call.key) });
+  if (wasSeen) return;
+
+  const paths = mayWrite ? editedPaths(call, event.cwd) : undefined;
+  const read = shell && !call.late ? await lines.read(shell) : undefined;
+  await context.meet([shell?.folder, ...read?.readable ? read.foldersEntered : [], ...paths?.map(dirname) ?? []]);
+  const plans = await gatherRuns(context, call, started, endings);
+  const { reserved } = session.state;
+  if (call.startedBetween ? Object.keys(reserved).length > 0 : reserved[keyOfGuardedCall(event, reported)]) {
+    endings.seen.ends.push(...await (await import("./once.ts")).endsOfGuarded(context, reported));
+  }
+
+  if (mayWrite) {
+    const isOnlyChecks = plans.some(({ before, after }) => [before, after].every((who) => /nothing|checks/.test(who)));
+    const write = {
+      call: key,
+      from: started?.startedAt,
+      to: Date.now(),
+      paths,
+      isOnlyChecks: isOnlyChecks || undefined,
+    };
+    session.change({ kind: "wrote", write });
+  }
+  if (started && call.stillRunning && call.endWillShow) {
+    // What the line prints is part of its text, which is never stored.
+    const background = { id: call.backgroundId, mayWrite, plans: plans.map(({ printedCode: _, ...plan }) => plan) };
+    session.change({ kind: "call_started", call: key, running: { ...started, background } });
+  } else if (started) session.change({ kind: "call_ended", call: key });
+}
+
+/** Reads files and loads parsers, so that the transaction which follows only writes. Our own tools are no part of the work. */
+export async function gatherEndings(context: EventContext): Promise<Endings> {
+  const seen: Seen = { session: context.hostSession, calls: [], runs: [], ends: [] };
+  const endings: Endings = { seen, forAgent: [], forPerson: [] };
+  await context.meet([context.event.cwd]);
+  for (const call of context.event.ended) if (!isOurTool(call)) await gatherCall(context, call, endings);
+  return endings;
+}
+
+/**
+ * Saves the session, and records what was seen. A busy store is returned and not thrown, because nothing is lost by it,
+ * and the caller may still have something to say.
+ */
+export async function commitEndings<Result>(
+  context: EventContext,
+  { seen }: Endings,
+  finish: (tx: Transaction, recorded: Recorded) => Result | Promise<Result>,
+): Promise<{ result?: Result; busy?: Refusal }> {
+  const recording = new Recording(context.workspace, seen);
+  await context.session.save(context.deadline);
+  try {
+    return { result: await context.withStore((deadline) => recording.commit(deadline, finish)) };
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === "STORE_BUSY")) throw error;
+    return { busy: new Refusal(error.code, `${error.message}. What it saw is kept for the next one`, error.details) };
+  }
+}
+
+/** A host shows the person a hook's failure, but then drops its answer. So a busy store is thrown only if there is none. */
+export function answerOrBusy(answer: Answer, busy: Refusal | undefined): Answer {
+  if (busy && !Object.values(answer).some(Boolean)) throw busy;
+  return answer;
+}
 
 /** Records what ended, and tells the agent when that changes its verdict, or was a check that does not count. */
-export async function afterTool(event: HookEvent, context: HookContext): Promise<Answer> {
-  const { store, setup } = context;
-  const endings = await endingsOf(event, context);
-  const { forAgent, forPerson } = await store.write(async (tx) => {
-    const { agent: before, isNew } = await sessionAgent(tx, sessionOf(event, context));
-    const { agent, remind, forAgent, forPerson } = await endings.record(tx, before);
-    const hasChanged = standingOf(before, setup).verdict !== standingOf(agent, setup).verdict;
-    // A person's pause comes between calls, so no call shows it as a change. It is repeated until the agent stops.
-    const isNews = isNew || hasChanged || agent.state.halt?.by_person === true;
-    return { forPerson, forAgent: asLines(...forAgent, isNews && verdictWarning(agent, setup), remind && REMINDER) };
-  });
-  endings.settle();
-  return {
-    context: forAgent,
-    message: asLines(...forPerson, ...rulesNotices(endings.session, endings.around, "call")),
-  };
+export async function afterTool(context: EventContext): Promise<Answer> {
+  if (context.event.ended.every(isOurTool)) return {};
+  const endings = await gatherEndings(context);
+  const message = asLines(...endings.forPerson, ...context.rulesNotices("call"));
+  const { result, busy } = await commitEndings(context, endings, (_, recorded) => recorded);
+  const remind = result?.remind && enabledGroups(context.setup).includes("governance");
+  const warning = result?.warn &&
+    (await import("../workflows/verdicts/standing.ts")).verdictWarning(result.agent, context.setup);
+  return answerOrBusy({ context: asLines(...endings.forAgent, warning, remind && REMINDER), message }, busy);
 }

@@ -1,41 +1,129 @@
-import { isOnTrial } from "../domain/governance/recovery.ts";
-import type { Transaction } from "../store/store.ts";
-import type { Agent } from "../workflows/agents/agent_stream.ts";
-import {
-  findSessionAgent,
-  type HostSession,
-  proofOfSessionAgent,
-  sessionAgent,
-  withPlace,
-} from "../workflows/agents/host_sessions.ts";
-import { placeOf } from "../workflows/tasks/projects.ts";
-import { mayChangeFiles } from "./call_effects.ts";
-import { type HookContext, sessionOf } from "./context.ts";
-import type { Answer, HookEvent, HostCall } from "../hosts/event.ts";
-import { sessionKey } from "./session_key.ts";
-import { needsProof } from "./relevance.ts";
-import { verdictWarning } from "./wording.ts";
+// A call is about to run. Most need nothing from us, and those open no store and load no parser: each step below first
+// asks whether the call's text can concern it at all.
+import { dirname, isAbsolute, resolve } from "node:path";
+import { mayHoldWords } from "../adapters/shell/command.ts";
+import { coreOf, formsOf } from "../adapters/shell/launchers.ts";
+import type { Project, Rules } from "../config/rules.ts";
+import type { RunningCall } from "../domain/sessions/session.ts";
+import type { PlannedRun } from "../domain/checks/lines.ts";
+import type { Answer, HookEvent, HostCall, ShellLine } from "../hosts/event.ts";
+import { SERVER_NAME } from "../platform/program.ts";
+import { hasProof, takesProof } from "../tools/proofs.ts";
+import { type Pinned, placeOfProject } from "../workflows/projects/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type EventContext, keyOfLine, type Lines } from "./context.ts";
 
-async function withProof(event: HookEvent, context: HookContext): Promise<Answer> {
-  const place = placeOf(event.cwd, sessionKey(event, context));
-  const client_session_id = await context.store.write(async (tx) => {
-    const { agent } = await sessionAgent(tx, sessionOf(event, context));
-    return await proofOfSessionAgent(tx, await withPlace(tx, agent, place));
+const MAX_FOLDERS = 20;
+
+/** A proof is a secret, so it goes only to a server of exactly our name. One that the model gave wins. */
+function needsProof({ mcp, input }: HostCall): boolean {
+  return mcp?.server === SERVER_NAME && takesProof(mcp.tool) && !hasProof(input);
+}
+
+function mayBeGuarded({ shell, mcp }: HostCall, { once }: Rules): boolean {
+  const line = shell?.line.toLowerCase();
+  return once.some(({ commands, tool }) => {
+    if (line === undefined) return mcp && tool;
+    return commands.some((words) => mayHoldWords(line, coreOf(words).map((word) => word.toLowerCase())));
   });
-  return { addedArguments: { client_session_id } };
 }
 
-/** A subagent that has no agent yet would inherit its session's pause, so that counts for it. */
-async function pausedAgent(tx: Transaction, session: HostSession): Promise<Agent | undefined> {
-  const agent = await findSessionAgent(tx, session) ?? await findSessionAgent(tx, { ...session, subagent: undefined });
-  return agent?.state.halt && !isOnTrial(agent.state.halt) ? agent : undefined;
+/** The folder of a word that is a path. */
+function folderNamedBy(word: string, from: string | undefined): string | undefined {
+  const path = word.replaceAll("\\", "/");
+  return path.includes("/") && (from || isAbsolute(path)) ? dirname(resolve(from ?? "", path)) : undefined;
 }
 
-/** Tells our own tools whose call it is, and under `--enforce` denies a paused agent whatever does more than read. */
-export async function beforeTool(event: HookEvent, context: HookContext): Promise<Answer> {
+/** Without a parser, any word with a slash may be a path: to a file, or to a folder. */
+function foldersNamedIn({ line, folder }: ShellLine): string[] {
+  const quoted = line.match(/"[^"\n]{1,1000}"|'[^'\n]{1,1000}'/g) ?? [];
+  const words = [...line.split(/[\s;&|()<>`=]+/), ...quoted].map((word) => word.replace(/["']/g, ""));
+  const paths = [...new Set(words.filter((word) => /[\\/]/.test(word)))].slice(0, MAX_FOLDERS);
+  return paths.flatMap((path) => [folderNamedBy(path, folder) ?? [], folderNamedBy(`${path}/x`, folder) ?? []].flat());
+}
+
+/** The folders whose projects have a say in a call: where it starts, what it enters or may write in, and its scripts'. */
+async function foldersOf(
+  call: HostCall,
+  cwd: string | undefined,
+  lines: Lines,
+  pinned: Pinned,
+): Promise<(string | undefined)[]> {
+  const { shell } = call;
+  if (!shell) return [cwd];
+  const named = foldersNamedIn(shell).filter((folder) => {
+    const place = placeOfProject(folder, pinned);
+    return place && !pinned[place.root];
+  });
+  const mayMove = /\b(cd|chdir|sl|pushd|(set|push)-location)\b/i.test(shell.line);
+  const mayHidePath = /[\\/]/.test(shell.line) &&
+    (/\$|\\\s/.test(shell.line) || shell.line.split(/[\\/]/).length > MAX_FOLDERS);
+  if (named.length === 0 && !mayMove && !mayHidePath) return [shell.folder ?? cwd];
+
+  const read = await lines.read(shell);
+  const started = (await import("../adapters/shell/started.ts")).startedBy(shell.line, shell.dialect, read);
+  const ofPrograms = (typeof started === "string" ? [] : started).flatMap(({ words, folder }) =>
+    formsOf(words).flatMap(([program = ""]) => folderNamedBy(program, folder ?? shell.folder) ?? [])
+  );
+  const reached = [
+    ...read.readable ? read.foldersEntered : [],
+    ...ofPrograms,
+    ...await lines.mayWrite(call) ? named : [],
+  ];
+  return [shell.folder ?? cwd, ...[...new Set(reached)].slice(0, MAX_FOLDERS)];
+}
+
+/** Notes when and where a line starts, and the files that any check in it starts on. */
+async function noteStart(context: EventContext, call: HostCall, shell: ShellLine, entered: Project[]): Promise<void> {
+  const { session } = context;
+  const key = keyOfLine(call);
+  // Hooks that are installed twice report one start twice.
+  if (call.id !== undefined && session.state.running[key]) return;
+  await context.noteFiles(entered);
+  const running: RunningCall<PlannedRun> = { startedAt: Date.now(), folder: shell.folder };
+  const candidates = context.mayRunCheck(shell);
+  if (candidates.length > 0) {
+    running.snapshots = await (await import("./checks.ts")).keepStartOfChecks(context, shell, candidates);
+  }
+  session.change({ kind: "call_started", call: key, running });
+}
+
+export async function beforeTool(context: EventContext): Promise<Answer> {
+  const { event, options, lines, session, deadline } = context;
   const call = event.call as HostCall;
-  if (needsProof(call)) return await withProof(event, context);
-  const paused = await context.store.read((tx) => pausedAgent(tx, sessionOf(event, context)));
-  if (!paused || !await mayChangeFiles(call)) return {};
-  return { denial: `AGENT_PAUSED: ${verdictWarning(paused, context.setup)} You may still read files.` };
+  if (needsProof(call)) return await (await import("./agent.ts")).addProof(context);
+  if (options.enforce && (call.kind === "shell" || call.kind === "edit")) {
+    const denial = await (await import("./agent.ts")).denyIfPaused(context, call);
+    if (denial) return denial;
+  }
+  if (!call.shell && !call.mcp) return {};
+
+  const entered = await context.meet(await foldersOf(call, event.cwd, lines, session.state.projects));
+  if (call.shell) await noteStart(context, call, call.shell, entered);
+  const known = [...context.projects, ...context.broken.flatMap(({ lastKnown }) => lastKnown ?? [])];
+  if (known.some(({ rules }) => mayBeGuarded(call, rules))) {
+    return await (await import("./once.ts")).guardCall(context, call);
+  }
+  await session.save(deadline);
+  return {};
+}
+
+/**
+ * The hook has failed, and a host takes that as leave to go on. A call that may run only once must not. Undefined if no
+ * known rule speaks of the call.
+ */
+export async function answerDespiteFailure(
+  event: HookEvent,
+  host: string,
+  workspace: Workspace | undefined,
+  lines: Lines,
+  failure: unknown,
+): Promise<Answer | undefined> {
+  const { call } = event;
+  if (!call) return undefined;
+  const { denyUnrecordable, rulesWithoutStore } = await import("./once.ts");
+  const folders = await foldersOf(call, event.cwd, lines, {});
+  const all = await rulesWithoutStore(event, host, workspace?.setup.root, folders);
+  const mayMatch = all.projects.some(({ rules }) => mayBeGuarded(call, rules));
+  return mayMatch ? await denyUnrecordable(event, call, all, lines, failure) : undefined;
 }

@@ -1,7 +1,8 @@
 // An agent that runs one of these in its own shell would be recorded as its person. Denying them needs no store.
-import { fileNameOf } from "../adapters/shell/command.ts";
+import { fileNameOf, mayHoldWords } from "../adapters/shell/command.ts";
 import { PROGRAM_NAME, programPath } from "../platform/program.ts";
-import type { Answer, HookEvent } from "../hosts/event.ts";
+import type { Answer, HostCall } from "../hosts/event.ts";
+import type { Lines } from "./context.ts";
 
 /** A test holds that every command is either here or known to be open to agents. */
 export const PERSON_COMMANDS = [
@@ -36,19 +37,26 @@ function personCommandIn(args: string[]): string | undefined {
   return PERSON_COMMANDS.find((command) => command === first || command === `${first} ${second}`);
 }
 
-/** This runs before every shell call, so the parser is loaded only for a line that has all the words. */
-export function mayHoldPersonCommand(line: string): boolean {
-  if (!PERSON_COMMANDS.some((command) => command.split(" ").every((word) => line.includes(word)))) return false;
-  return [PROGRAM_NAME, fileNameOf(programPath())].some((name) => line.toLowerCase().includes(name));
+/** This runs before every shell call, so the parser is loaded only for a line that has all the words of one. */
+function commandsMentionedIn(line: string): string[] {
+  if (![PROGRAM_NAME, fileNameOf(programPath())].some((name) => mayHoldWords(line.toLowerCase(), [name]))) return [];
+  return PERSON_COMMANDS.filter((command) => mayHoldWords(line, command.split(" ")));
 }
 
-export async function denyPersonCommand({ call }: HookEvent): Promise<Answer | undefined> {
-  if (!call?.shell || !mayHoldPersonCommand(call.shell.line)) return undefined;
-  const { line, dialect } = call.shell;
+export async function denyPersonCommand({ shell, hasUnreadLine }: HostCall, lines: Lines): Promise<Answer | undefined> {
+  if (hasUnreadLine) {
+    return {
+      denial: "OPERATION_UNGUARDABLE: This line is too long to tell what it runs, so nothing in it ran. " +
+        "Put its data in a file, and run a short line.",
+    };
+  }
+  if (!shell || commandsMentionedIn(shell.line).length === 0) return undefined;
   const ownName = fileNameOf(programPath());
   const { invocationsIn } = await import("../adapters/shell/invocations.ts");
   const isOurs = (fileName: string): boolean => fileName === ownName || OUR_FILE.test(fileName);
-  const command = invocationsIn(line, dialect, isOurs).map(personCommandIn).find(Boolean);
+  const command = invocationsIn(shell.line, shell.dialect, await lines.read(shell), isOurs).map(personCommandIn).find(
+    Boolean,
+  );
   if (!command) return undefined;
   return {
     denial:

@@ -1,18 +1,20 @@
+// A session or a subagent ends. Its agent is marked idle, so that it is not reported as stuck.
+import type { Answer } from "../hosts/event.ts";
 import { appendAgentEvent } from "../workflows/agents/agent_stream.ts";
 import { findSessionAgent } from "../workflows/agents/host_sessions.ts";
-import { type HookContext, sessionOf } from "./context.ts";
-import { endingsOf } from "./endings.ts";
-import type { Answer, HookEvent } from "../hosts/event.ts";
+import { answerOrBusy, commitEndings, gatherEndings } from "./after_tool.ts";
+import type { EventContext } from "./context.ts";
 
-/** Marks the agent idle, so that it is not reported as stuck. */
-export async function sessionEnd(event: HookEvent, context: HookContext): Promise<Answer> {
-  const endings = await endingsOf(event, context);
-  await context.store.write(async (tx) => {
-    const before = await findSessionAgent(tx, sessionOf(event, context));
-    if (!before) return;
-    const { agent } = await endings.record(tx, before);
-    await appendAgentEvent(tx, agent, { kind: "presence", presence: "idle" });
-  });
-  endings.settle();
-  return {};
+export async function sessionEnd(context: EventContext): Promise<Answer> {
+  const endings = await gatherEndings(context);
+  const { runs, ends } = endings.seen;
+  const isKnown = runs.length + ends.length > 0 ||
+    await context.transact("read", (tx) => findSessionAgent(tx, context.hostSession));
+  if (!isKnown) return {};
+  const { busy } = await commitEndings(
+    context,
+    endings,
+    (tx, { agent }) => appendAgentEvent(tx, agent, { kind: "presence", presence: "idle" }),
+  );
+  return answerOrBusy({}, busy);
 }

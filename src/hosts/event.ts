@@ -95,11 +95,11 @@ export interface Answer {
   addedArguments?: JsonObject;
 }
 
-/** How every blocked stop is explained. */
-export const SENDING_BACK = "packr: files changed in this turn, and the project's checks have not passed on them.";
-
 /**
  * Under this key, an object of a very large event lists those of its members that were shortened. It is a symbol
  * because JSON cannot hold one, so nothing that an agent writes can pass for it.
  */
 export const ABRIDGED = Symbol.for("packr.abridged");
+
+/** A field of an event is read whole up to this size, whatever the other fields hold. */
+export const FIELD_BYTES = 2 * 1_048_576;

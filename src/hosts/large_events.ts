@@ -1,11 +1,9 @@
 // An event may hold tens of megabytes of a tool's output, and to parse that takes many times its size in memory.
 // So a value past its share becomes a text with the value's two ends and its digest. Equal values stay equal.
-import { decodeText } from "../platform/decoding.ts";
+import { sha256 } from "../platform/digest.ts";
 import { parseJson } from "../platform/json.ts";
-import { ABRIDGED } from "./event.ts";
+import { ABRIDGED, FIELD_BYTES } from "./event.ts";
 
-/** A field of the event is whole up to this size, whatever the other fields hold. */
-export const FIELD_BYTES = 2 * 1_048_576;
 /** An event has two fields that can be large: the call's input and its output. */
 const LARGE_FIELDS = 3;
 
@@ -55,10 +53,8 @@ function pieceOfString(cutAt: (shift: number) => Uint8Array): string {
   return "";
 }
 
-type Digest = (bytes: Uint8Array) => string;
-
-function standIn(value: Uint8Array, maxBytes: number, digest: Digest): string {
-  const gap = `\n[packr left out the value with the digest] ${digest(value)}\n`;
+function standIn(value: Uint8Array, maxBytes: number): string {
+  const gap = `\n[packr left out the value with the digest] ${sha256(value)}\n`;
   if (value[0] !== QUOTE) return gap;
   const kept = Math.floor(Math.min(END_BYTES, maxBytes / 2));
   return pieceOfString((shift) => value.subarray(1, 1 + kept - shift)) + gap +
@@ -69,14 +65,14 @@ function fits({ length }: Uint8Array, maxBytes: number): boolean {
   return length <= Math.max(maxBytes, SMALL_BYTES);
 }
 
-function abridged(value: Uint8Array, maxBytes: number, depth: number, digest: Digest): unknown {
+function abridged(value: Uint8Array, maxBytes: number, depth: number): unknown {
   if (fits(value, maxBytes)) return JSON.parse(new TextDecoder().decode(value));
   const isContainer = value[0] === OPEN_OBJECT || value[0] === OPEN_LIST;
   const parts = isContainer && depth < MAX_DEPTH && maxBytes >= END_BYTES ? partsOf(value) : undefined;
-  if (!parts) return standIn(value, maxBytes, digest);
+  if (!parts) return standIn(value, maxBytes);
   const large = parts.filter(({ length }) => length > SMALL_BYTES).length;
   const share = depth === 0 && large <= LARGE_FIELDS ? maxBytes : maxBytes / large;
-  const members = parts.map((part) => abridged(part, share, depth + 1, digest));
+  const members = parts.map((part) => abridged(part, share, depth + 1));
   if (value[0] === OPEN_LIST) return members;
   const entries = members.flatMap((key, place) => place % 2 === 0 ? [[key, members[place + 1]]] : []);
   const shortened = parts.flatMap((part, place) => place % 2 === 1 && !fits(part, share) ? [members[place - 1]] : []);
@@ -84,12 +80,9 @@ function abridged(value: Uint8Array, maxBytes: number, depth: number, digest: Di
 }
 
 /** Undefined if it is not JSON. */
-export async function parseEvent(bytes: Uint8Array): Promise<unknown> {
-  if (bytes.length <= FIELD_BYTES) return parseJson(decodeText(bytes));
-  // This loads node:crypto, which costs a hook more than all the rest of reading an ordinary event.
-  const { sha256 } = await import("../platform/digest.ts");
+export function parseLargeEvent(bytes: Uint8Array): unknown {
   try {
-    return abridged(trimmed(bytes), FIELD_BYTES, 0, sha256);
+    return abridged(trimmed(bytes), FIELD_BYTES, 0);
   } catch {
     return undefined;
   }

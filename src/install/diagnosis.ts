@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { readInput } from "../config/inputs.ts";
-import { hasHadRecord, isElsewhere, isInPostgres } from "../config/record_marks.ts";
-import { readDescriptor } from "../config/registration_file.ts";
+import { hasHadRecord, isElsewhere } from "../config/record_marks.ts";
+import { readDescriptor } from "../config/installation.ts";
 import { readSecret, secretFiles } from "../config/secrets.ts";
-import { loadSetup, type Location, type Setup } from "../config/setup.ts";
+import { isInPostgres, loadSetup, type Location, type Setup } from "../config/setup.ts";
 import { checkState, databasePathOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { reportedRefusal } from "../platform/internal_errors.ts";

@@ -1,10 +1,9 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { type Registration, type SetupRequest, setupRequestSchema } from "../config/registration.ts";
-import { hasCurrentSetup, readCurrentSetup, registrationPathOf } from "../config/installation.ts";
-import { readReceipt } from "../config/registration_file.ts";
+import { hasCurrentSetup, readCurrentSetup, readReceipt, registrationPathOf } from "../config/installation.ts";
 import { readSettings, type Settings } from "../config/settings.ts";
-import { isInPostgres, pointerOf, refuseIfLocalStoreLost } from "../config/record_marks.ts";
-import { loadSetup, type Setup } from "../config/setup.ts";
+import { pointerOf, refuseIfLocalStoreLost } from "../config/record_marks.ts";
+import { isInPostgres, loadSetup, type Setup } from "../config/setup.ts";
 import { preparedFilesOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import {

@@ -6,7 +6,7 @@ import { isInside } from "../platform/paths.ts";
 import { writePrivateDirectory } from "../platform/private_files.ts";
 import { IS_WINDOWS, programPath } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { decodeText } from "../platform/decoding.ts";
+import { decodeText } from "../platform/text.ts";
 import { CATALOG_FILE, CHECKSUMS_FILE, parseChecksums } from "./catalog.ts";
 import type { Undo } from "./undo.ts";
 import { packagedCatalog, packageFolder, type Release, verifyProgram } from "./verification.ts";

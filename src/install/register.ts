@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readInput } from "../config/inputs.ts";
 import type { SetupRequest } from "../config/registration.ts";
-import { DESCRIPTOR_FILE, RECEIPT_FILE, REGISTRATION_FILE } from "../config/registration_file.ts";
+import { DESCRIPTOR_FILE, RECEIPT_FILE, REGISTRATION_FILE } from "../config/installation.ts";
 import { pointToRecord } from "../config/record_marks.ts";
 import { readSecret, secretFiles } from "../config/secrets.ts";
 import { checkState, prepareState } from "../config/state_directory.ts";

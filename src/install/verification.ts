@@ -3,7 +3,7 @@ import { sha256, sha256OfFile } from "../platform/digest.ts";
 import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../platform/files.ts";
 import { programPath, TARGET } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { decodeText } from "../platform/decoding.ts";
+import { decodeText } from "../platform/text.ts";
 import { LISTED_TOOLS } from "../tools/listed_tools.ts";
 import {
   type Catalog,
@@ -14,8 +14,7 @@ import {
   platformOf,
 } from "./catalog.ts";
 import { parseDocument } from "../config/documents.ts";
-import { installationHolding, PROGRAM_FOLDER, readCurrentSetup } from "../config/installation.ts";
-import { readReceipt } from "../config/registration_file.ts";
+import { installationHolding, PROGRAM_FOLDER, readCurrentSetup, readReceipt } from "../config/installation.ts";
 import type { Setup } from "../config/setup.ts";
 
 const DENY = "CATALOG_IDENTITY_OR_ALLOWLIST_DENY";

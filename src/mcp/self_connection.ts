@@ -3,7 +3,7 @@ import { LATEST_PROTOCOL_VERSION } from "./versions.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { chunksOf, type Reader, readLines, type Writer, writeText } from "../platform/lines.ts";
 import { type ErrorBody, Refusal } from "../platform/refusal.ts";
-import { decodeText } from "../platform/decoding.ts";
+import { decodeText } from "../platform/text.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 
 /** One tool from each group that can be called without arguments. The first that is offered is tried. */

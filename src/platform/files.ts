@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { ErrorCode } from "./error_codes.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -41,4 +41,12 @@ export function filesBelow(folder: string): string[] {
   return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) =>
     isDirectory ? filesBelow(join(folder, name)).map((path) => `${name}/${path}`) : [name]
   ).sort();
+}
+
+/** The folder, then each one above it. */
+export function* foldersUpFrom(start: string): Generator<string> {
+  for (let folder = start;; folder = dirname(folder)) {
+    yield folder;
+    if (dirname(folder) === folder) return;
+  }
 }

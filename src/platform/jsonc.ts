@@ -1,5 +1,5 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { decodeTextStrictly } from "./decoding.ts";
+import { decodeTextStrictly } from "./text.ts";
 
 /** Reads JSON that a person wrote: comments and trailing commas are fine. Throws a SyntaxError that names the line. */
 export function parseJsonc(bytes: Uint8Array): unknown {

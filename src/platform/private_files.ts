@@ -67,9 +67,10 @@ export function ensurePrivateFile(path: string): void {
   if (!createdFirst(() => privacy.createFile(path))) requirePrivateFile(path);
 }
 
-function createPrivateFile(path: string, content: string | Uint8Array): void {
+function createPrivateFile(path: string, content: string | Uint8Array, isDurable = true): void {
   privacy.createFile(path);
   Deno.writeFileSync(path, typeof content === "string" ? new TextEncoder().encode(content) : content);
+  if (!isDurable) return;
   const file = Deno.openSync(path, { write: true });
   try {
     file.syncSync();
@@ -104,9 +105,9 @@ export function writePrivateFileOnce(path: string, content: string | Uint8Array)
   return won;
 }
 
-/** A reader finds the old content or the new, never a part. */
-export function replacePrivateFile(path: string, content: string | Uint8Array): void {
-  staged(path, (staging) => createPrivateFile(staging, content), Deno.renameSync);
+/** A reader finds the old content or the new, never a part. One that is not durable may be empty after a power cut. */
+export function replacePrivateFile(path: string, content: string | Uint8Array, { isDurable = true } = {}): void {
+  staged(path, (staging) => createPrivateFile(staging, content, isDurable), Deno.renameSync);
 }
 
 /** For a file that a person named: an earlier one may be registered or be evidence, so it is never replaced. */

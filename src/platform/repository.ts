@@ -1,13 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { statIfPresent } from "./files.ts";
-
-/** The folder, then each one above it. */
-export function* foldersUpFrom(start: string): Generator<string> {
-  for (let folder = start;; folder = dirname(folder)) {
-    yield folder;
-    if (dirname(folder) === folder) return;
-  }
-}
+import { foldersUpFrom, statIfPresent } from "./files.ts";
 
 export interface Checkout {
   /** The top of the working tree. */

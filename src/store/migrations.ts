@@ -80,6 +80,8 @@ const FORMATS: Migration[][] = [
   [createStreams],
   [createGovernance],
   [addFoldVersions, addStreamKeys, createWorkTables, tuneTextIndex],
+  // No table changes, but an earlier release would misread the events of this one.
+  [],
 ];
 
 export const FORMAT_VERSION: number = FORMATS.length;

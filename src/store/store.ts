@@ -1,5 +1,6 @@
+// What every engine offers, and the ways of waiting for one.
 import type { Kysely } from "kysely";
-import { sleep } from "../platform/clock.ts";
+import { Deadline, sleep } from "../platform/clock.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { Engine } from "./engine.ts";
 import type { Tables } from "./tables.ts";
@@ -19,8 +20,9 @@ export type Work<Result> = (tx: Transaction) => Promise<Result>;
  * person would hold its locks meanwhile.
  */
 export interface Store {
-  read<Result>(work: Work<Result>): Promise<Result>;
-  write<Result>(work: Work<Result>): Promise<Result>;
+  /** `deadline` ends the wait for a busy store. */
+  read<Result>(work: Work<Result>, deadline?: Deadline): Promise<Result>;
+  write<Result>(work: Work<Result>, deadline?: Deadline): Promise<Result>;
   /** Wipes from the engine's files whatever was overwritten or deleted. Writers wait meanwhile. */
   purge(): Promise<void>;
   close(): Promise<void>;
@@ -35,8 +37,8 @@ export function lazyStore(open: () => Promise<Store>): Store {
       throw error;
     });
   return {
-    read: async (work) => (await opened()).read(work),
-    write: async (work) => (await opened()).write(work),
+    read: async (work, deadline) => (await opened()).read(work, deadline),
+    write: async (work, deadline) => (await opened()).write(work, deadline),
     purge: async () => (await opened()).purge(),
     async close() {
       // A store that failed to open has nothing to close, and its caller has had the error.
@@ -53,15 +55,45 @@ const MAX_RETRY_PAUSE_MS = 4;
  * Tries again while the store is busy, or another writer got in first. The jitter keeps processes that collided once
  * from colliding again.
  */
-export async function untilFree<Result>(attempt: () => Promise<Result>): Promise<Result> {
-  const deadline = performance.now() + BUSY_DEADLINE_MS;
+export async function untilFree<Result>(
+  attempt: () => Promise<Result>,
+  deadline: Deadline = new Deadline(BUSY_DEADLINE_MS),
+): Promise<Result> {
   while (true) {
     try {
       return await attempt();
     } catch (error) {
       const isBusy = error instanceof Refusal && error.code === "STORE_BUSY";
-      if (!isBusy || performance.now() > deadline) throw error;
+      if (!isBusy || deadline.hasPassed) throw error;
     }
     await sleep(Math.random() * MAX_RETRY_PAUSE_MS);
   }
+}
+
+/**
+ * Runs one transaction for a caller that stops waiting at the deadline. It is refused by then even if the store hangs,
+ * and work that was given up is rolled back when it does get through. Only a commit that has begun is waited for.
+ */
+export function transactBy<Result>(
+  deadline: Deadline,
+  store: Store,
+  mode: "read" | "write",
+  work: Work<Result>,
+): Promise<Result> {
+  const late = (): Refusal => new Refusal("STORE_BUSY", "The store did not answer in time");
+  let stage: "working" | "committing" | "given up" = "working";
+  const { promise, resolve, reject } = Promise.withResolvers<Result>();
+  const timer = setTimeout(() => {
+    if (stage === "committing") return;
+    stage = "given up";
+    reject(late());
+  }, deadline.remainingMs);
+  store[mode](async (tx) => {
+    const result = await work(tx);
+    // SQLite answers without leaving the event loop, so the timer may not have had its turn.
+    if (stage === "given up" || deadline.hasPassed) throw late();
+    stage = "committing";
+    return result;
+  }, deadline).finally(() => clearTimeout(timer)).then(resolve, reject);
+  return promise;
 }

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { readBounded } from "../platform/files.ts";
 import { parseJson } from "../platform/json.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { decodeText } from "../platform/decoding.ts";
+import { decodeText } from "../platform/text.ts";
 import { eachRow } from "../store/rows.ts";
 import type { Transaction } from "../store/store.ts";
 import type { Tables } from "../store/tables.ts";

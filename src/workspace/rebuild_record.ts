@@ -1,5 +1,5 @@
+import { isInPostgres } from "../config/setup.ts";
 import { sql } from "kysely";
-import { isInPostgres } from "../config/record_marks.ts";
 import { rebuildDerived } from "./rebuild.ts";
 import { type Verification, verifyRecord } from "./verification.ts";
 import type { Workspace } from "./workspace.ts";

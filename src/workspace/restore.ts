@@ -2,10 +2,16 @@
 // is replaced by one rename. Either way, a kill leaves the old store or the new one.
 import { join } from "node:path";
 import { sql } from "kysely";
-import { adoptStore, isInPostgres, refuseIfElsewhere, sharedIdOf } from "../config/record_marks.ts";
+import { adoptStore, refuseIfElsewhere, sharedIdOf } from "../config/record_marks.ts";
 import { readSecret } from "../config/secrets.ts";
-import type { Setup } from "../config/setup.ts";
-import { backupDirectoryOf, checkState, databasePathOf, prepareState } from "../config/state_directory.ts";
+import { isInPostgres, type Setup } from "../config/setup.ts";
+import {
+  backupDirectoryOf,
+  checkState,
+  databasePathOf,
+  prepareState,
+  requireFolder,
+} from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { buildFreshFile, ensureDirectory } from "../platform/private_files.ts";
 import { FORMAT_VERSION, readFormatVersion } from "../store/migrations.ts";
@@ -19,7 +25,7 @@ import { copyRecord, copyRecordTables } from "./copying.ts";
 import { rememberCopy } from "./known_copies.ts";
 import { rebuildDerived } from "./rebuild.ts";
 import { stageBackup, type StagedBackup, withStaged } from "./staged_backup.ts";
-import { openWorkspace, requireFolder } from "./workspace.ts";
+import { openWorkspace } from "./workspace.ts";
 
 interface Replacement extends CarriedOver {
   /** Where the replaced store is now. Absent if there was none. */
@@ -119,7 +125,7 @@ async function replaceShared(setup: Setup, urlFile: string, staged: StagedBackup
 
 /** Puts a backup in the place of the workspace's store, without forgetting any operation that can still be read. */
 export async function restore(setup: Setup, backup: string): Promise<Restoration> {
-  requireFolder(setup);
+  requireFolder(setup.root);
   refuseIfElsewhere(setup);
   prepareState(setup.root, undefined);
   checkState(setup.root, setup.registration?.workspace_id);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { adoptStore, isInPostgres, LostRecord } from "../config/record_marks.ts";
-import type { Setup } from "../config/setup.ts";
+import { adoptStore, LostRecord } from "../config/record_marks.ts";
+import { isInPostgres, type Setup } from "../config/setup.ts";
 import { databasePathOf, stateDirectoryOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { ensureDirectory } from "../platform/private_files.ts";

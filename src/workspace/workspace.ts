@@ -12,7 +12,13 @@ import {
 } from "../config/record_marks.ts";
 import { readSecret } from "../config/secrets.ts";
 import { loadSetup, type Location, type Setup } from "../config/setup.ts";
-import { backupDirectoryOf, checkState, databasePathOf, prepareState } from "../config/state_directory.ts";
+import {
+  backupDirectoryOf,
+  checkState,
+  databasePathOf,
+  prepareState,
+  requireFolder,
+} from "../config/state_directory.ts";
 import { lazyStore, type Store } from "../store/store.ts";
 import { adviceWhenBusy } from "../store/lock_holder.ts";
 
@@ -57,8 +63,8 @@ function explainingFailures(store: Store, openAgain: () => Promise<Store>): Stor
   };
   return {
     ...store,
-    read: (work) => store.read(work).catch(explain),
-    write: (work) => store.write(work).catch(explain),
+    read: (work, deadline) => store.read(work, deadline).catch(explain),
+    write: (work, deadline) => store.write(work, deadline).catch(explain),
   };
 }
 
@@ -116,11 +122,6 @@ export function openWorkspace(setup: Setup, purpose: Purpose = "work"): Workspac
   return { setup, store: lazyStore(() => openStore(setup, purpose).catch(asStoreFailure)) };
 }
 
-/** For whatever takes a missing folder as a mistyped path, or a moved project. */
-export function requireFolder({ root }: Setup): void {
-  if (!statIfPresent(root)) throw new Refusal("WORKSPACE_NOT_FOUND", `${root} does not exist`);
-}
-
 export interface ExistingWorkspace extends Workspace {
   /** False for a folder that has not been used yet. The store opens at its first use, so read this after that. */
   readonly hasRecord: boolean;
@@ -147,7 +148,7 @@ export async function withWorkspace<Result>(
   purpose: Purpose = "look",
 ): Promise<Result> {
   const setup = await loadSetup(location);
-  requireFolder(setup);
+  requireFolder(setup.root);
   let missing: NoRecord | undefined;
   const store = orEmpty(openWorkspace(setup, purpose).store, (error) => missing = error);
   try {

@@ -72,7 +72,7 @@ Deno.test("a read-only line changes no file", { ignore }, async () => {
     ),
   ).map((parts) => parts.join(""));
   const lines = (await fc.sample(linesOf(command, 2), { seed: SEED, numRuns: 400 * SCALE }))
-    .filter((line) => isReadOnlyLine(line, "bash"));
+    .filter((line) => isReadOnlyLine(readShellLine(line, { dialect: "bash" })));
   assert.ok(lines.length > 100);
 
   async function changesFiles(lines) {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { SHELL_LIMITS } from "../../src/adapters/shell/command.ts";
-import { outcomeOfCommand, readShellLine } from "../../src/adapters/shell/line.ts";
+import { outcomeOfCommand } from "../../src/adapters/shell/command.ts";
+import { readShellLine } from "../../src/adapters/shell/line.ts";
 
 const read = (line, dialect = "bash", folder = "/p") => readShellLine(line, { folder, dialect });
 const spelled = ({ words }) => words.map(({ text }) => text).join(" ");

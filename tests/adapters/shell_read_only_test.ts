@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readShellLine } from "../../src/adapters/shell/line.ts";
 import { isReadOnlyLine } from "../../src/adapters/shell/read_only.ts";
 
 const lines = (text: string): string[] => text.trim().split(/\n\s*/);
@@ -64,15 +65,18 @@ const WRITING = lines(String.raw`
   # nothing`);
 
 Deno.test("lines that plainly only read are read-only", () => {
-  assert.deepEqual(READING.filter((line) => !isReadOnlyLine(line, "bash")), []);
+  assert.deepEqual(READING.filter((line) => !isReadOnlyLine(readShellLine(line, { dialect: "bash" }))), []);
 });
 
 Deno.test("a line that can write, can start a program or cannot be read is not read-only", () => {
-  assert.deepEqual(WRITING.filter((line) => isReadOnlyLine(line, "bash")), []);
+  assert.deepEqual(WRITING.filter((line) => isReadOnlyLine(readShellLine(line, { dialect: "bash" }))), []);
 });
 
 Deno.test("only simple PowerShell lines are read-only", () => {
   const reading = ["Get-Content src\\a.ts | Select-Object -First 20", "git status; rg -n 'a|b' src"];
   const others = ["gc a > b", "gc a | Set-Content b", "gc (rm a)", 'gc "$(rm a)"', "gc 'a’; rm ‘b'", "gc a\rrm b"];
-  assert.deepEqual([...reading, ...others].filter((line) => isReadOnlyLine(line, "powershell")), reading);
+  assert.deepEqual(
+    [...reading, ...others].filter((line) => isReadOnlyLine(readShellLine(line, { dialect: "powershell" }))),
+    reading,
+  );
 });

@@ -8,7 +8,7 @@ import { scanTree, TreeUnknown } from "../../src/adapters/tree/scan.ts";
 import { checkEntryCount } from "../../src/adapters/tree/unknown.ts";
 import { Deadline } from "../../src/platform/clock.ts";
 import { checkoutAt, isLinkedWorktree, mainCheckoutOf } from "../../src/platform/repository.ts";
-import { scanProject } from "../../src/workflows/checks/project_files.ts";
+import { ProjectFiles } from "../../src/workflows/checks/project_files.ts";
 import { isWindows, scratch } from "../support/program.ts";
 import { SCALE, SEED } from "../support/random.ts";
 
@@ -233,13 +233,13 @@ Deno.test("a linked worktree inside the project adds no file, whichever reposito
   const before = folder.digest();
   git(folder.root, "worktree", "add", ".worktrees/one");
   assert.equal(folder.digest(), before);
-  const stamp = folder.scan().foldersStamp();
+  const stamp = JSON.stringify([...folder.scan().folders()]);
   git(other.root, "worktree", "add", folder.at(".worktrees/of/other"));
   folder.write({ ".worktrees/one/a": "edited", ".worktrees/one/new": "", ".worktrees/of/other/new": "" });
-  assert.deepEqual([folder.digest(), folder.scan().foldersStamp()], [before, stamp]);
+  assert.deepEqual([folder.digest(), JSON.stringify([...folder.scan().folders()])], [before, stamp]);
   assert.deepEqual(new Folder({}, folder.at(".worktrees/one")).paths(), ["a", "new"]);
   git(folder.root, "worktree", "remove", "--force", ".worktrees/one");
-  assert.deepEqual([folder.digest(), folder.scan().foldersStamp()], [before, stamp]);
+  assert.deepEqual([folder.digest(), JSON.stringify([...folder.scan().folders()])], [before, stamp]);
 
   git(folder.root, "clone", other.root, "clone");
   git(folder.root, "-c", "protocol.file.allow=always", "submodule", "add", other.root, "worktrees/module");
@@ -404,7 +404,7 @@ Deno.test("a file that is moved away and back shows in the folders' stamp, and i
     Deno.renameSync(folder.at("b"), folder.at("a"));
     return folder.scan();
   };
-  assert.notEqual((await moveAfter(20)).foldersStamp(), before.foldersStamp());
+  assert.notEqual(JSON.stringify([...(await moveAfter(20)).folders()]), JSON.stringify([...before.folders()]));
   assert.notEqual((await moveAfter(1020)).files().get("a").stamp, before.files().get("a").stamp);
 });
 
@@ -466,14 +466,14 @@ Deno.test("a project's state folder and its reports are left out, even if tracke
   const { root } = new Folder({ ...kept, ".packr/a": "", "junit.xml": "", "out/[1].xml": "", "out/TEST-a.xml": "" });
   git(root, "init");
   git(root, "add", ".");
-  const { tree } = scanProject(root, projectOf(root, "junit.xml", "out/[1].xml", "out/.//TEST-*.xml"));
+  const { tree } = new ProjectFiles(root).of(projectOf(root, "junit.xml", "out/[1].xml", "out/.//TEST-*.xml"));
   assert.deepEqual([...tree.files().keys()].sort(), Object.keys(kept).sort());
   assert.ok(existsSync(join(root, ".packr/projects")));
 });
 
 Deno.test("a scan does not bring back a missing state folder, and gives the same digest without it", () => {
   const folder = new Folder({ "a.js": "a", "b.md": "b" });
-  const { tree } = scanProject(folder.root, projectOf(folder.root));
+  const { tree } = new ProjectFiles(folder.root).of(projectOf(folder.root));
   assert.equal(tree.digest(["*.js"]).digest, folder.digest(["*.js"]));
   assert.equal(existsSync(folder.at(".packr")), false);
 });
@@ -566,7 +566,10 @@ Deno.test("too many files, or one too large, are unknown with the cause", onUnix
   assertUnknown(() => checkEntryCount(200_001), /over 200000 files.*\.gitignore/);
   const folder = new Folder({ "huge.bin": "" });
   Deno.truncateSync(folder.at("huge.bin"), 2 ** 30 + 1);
-  assert.match(scanProject(folder.root, projectOf(folder.root)).cause, /"huge.bin" holds 1073741825 bytes.*1 GiB/);
+  assert.match(
+    new ProjectFiles(folder.root).of(projectOf(folder.root)).cause,
+    /"huge.bin" holds 1073741825 bytes.*1 GiB/,
+  );
   folder.write({ ".gitignore": "*.bin" });
   assert.deepEqual(folder.paths(), [".gitignore"]);
 });

@@ -73,7 +73,7 @@ test("check status exits with 0 only while all have passed, and check record tak
   await cliJson("check", "record", "lint", "--exit-code", "0", ...where);
   assert.deepEqual(await status(), [0, "passed", "passed"]);
   project.write({ "README.md": "new" });
-  assert.deepEqual(await status(), [1, "stale,README.md", "passed"]);
+  assert.deepEqual(await status(), [1, "likely,README.md", "passed"]);
 
   assertRefused(await cli("check", "record", "typo", "--exit-code", "0", ...where), "INVALID_ARGUMENTS");
   assertRefused(await cli("check", "status", "--project", scratch(), ...project.where), "RULES_NOT_FOUND");

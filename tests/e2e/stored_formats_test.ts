@@ -62,51 +62,53 @@ Deno.test("a store of format 2, with every kind of record, opens whole and goes 
   assert.equal((await record(session, "interrupted", end("open"))).open_begin, null);
 });
 
-Deno.test("a store of format 3, with every kind of stream, opens whole and goes on", async () => {
-  const site = newSite();
-  placeFixture(site.workspace, 3);
-  site.addInput("empty", "{}");
-  const descriptor = await site.register();
-  const where = ["--registration", descriptor.registration];
-  assert.deepEqual((await cliJson("journal", "verify", ...where)).faults, []);
-  const events = (await cli("journal", "export", ...where)).stdout.trim().split("\n").map((line) => JSON.parse(line));
-  assert.deepEqual(
-    { events: events.length, events_digest: sha256(events.map(({ digest }) => digest).join("")) },
-    JSON.parse(Deno.readTextFileSync(join(PROJECT_ROOT, "tests/fixtures/format_3.json"))),
-  );
-  assert.deepEqual(
-    new Set(events.map(({ kind }) => kind)),
-    new Set(["mission", "operation", "agent", "review", "note", "check", "redaction"]),
-  );
-  const { missions } = await cliJson("mission", "list", ...where);
-  assert.deepEqual(Object.fromEntries(missions.map(({ mission_id, state }) => [mission_id, state])), {
-    "announce": "waiting",
-    "dropped": "cancelled",
-    "export": "needs_work",
-    "fix-login": "done",
-    "footer": "done",
-    "prices": "in_review",
-    "quarterly-report": "done",
-    "release-notes": "done",
-  });
-  const { operations } = await cliJson("operations", "list", ...where);
-  assert.deepEqual(operations.map(({ state }) => state).sort(), [
-    "ALLOWED_ONCE_MORE",
-    "OPERATION_RESOLVED_BY_ADMINISTRATOR",
-    "RECONCILIATION_REQUIRED_NO_REINVOKE",
-    "RECORDED",
-    "RECORDED",
-  ]);
+for (const format of [3, 4]) {
+  Deno.test(`a store of format ${format}, with every kind of stream, opens whole and goes on`, async () => {
+    const site = newSite();
+    placeFixture(site.workspace, format);
+    site.addInput("empty", "{}");
+    const descriptor = await site.register();
+    const where = ["--registration", descriptor.registration];
+    assert.deepEqual((await cliJson("journal", "verify", ...where)).faults, []);
+    const events = (await cli("journal", "export", ...where)).stdout.trim().split("\n").map((line) => JSON.parse(line));
+    assert.deepEqual(
+      { events: events.length, events_digest: sha256(events.map(({ digest }) => digest).join("")) },
+      JSON.parse(Deno.readTextFileSync(join(PROJECT_ROOT, `tests/fixtures/format_${format}.json`))),
+    );
+    assert.deepEqual(
+      new Set(events.map(({ kind }) => kind)),
+      new Set(["mission", "operation", "agent", "review", "note", "check", "redaction"]),
+    );
+    const { missions } = await cliJson("mission", "list", ...where);
+    assert.deepEqual(Object.fromEntries(missions.map(({ mission_id, state }) => [mission_id, state])), {
+      "announce": "waiting",
+      "dropped": "cancelled",
+      "export": "needs_work",
+      "fix-login": "done",
+      "footer": "done",
+      "prices": "in_review",
+      "quarterly-report": "done",
+      "release-notes": "done",
+    });
+    const { operations } = await cliJson("operations", "list", ...where);
+    assert.deepEqual(operations.map(({ state }) => state).sort(), [
+      "ALLOWED_ONCE_MORE",
+      "OPERATION_RESOLVED_BY_ADMINISTRATOR",
+      "RECONCILIATION_REQUIRED_NO_REINVOKE",
+      "RECORDED",
+      "RECORDED",
+    ]);
 
-  await using session = await open(descriptor);
-  const { agents } = await cliJson("agent", "list", ...where);
-  assert.equal(agents.find(({ name }) => name === "writer").verdict, "pause");
-  const replayed = await session.send("vibepackr.sdk.analyze", site.envelope("recorded", { input_id: "empty" }));
-  assert.deepEqual(outcome(replayed), ["OK", "INVALID_INPUT", CACHED]);
-  const { discoveries } = await session.call("search_knowledge_graph", { query: "exports" });
-  assert.deepEqual(discoveries.map(({ summary }) => summary), ["The export test needs TZ=UTC."]);
-  assert.equal((await session.call("task", { action: "start", mission_id: "export" })).state, "in_progress");
-});
+    await using session = await open(descriptor);
+    const { agents } = await cliJson("agent", "list", ...where);
+    assert.equal(agents.find(({ name }) => name === "writer").verdict, "pause");
+    const replayed = await session.send("vibepackr.sdk.analyze", site.envelope("recorded", { input_id: "empty" }));
+    assert.deepEqual(outcome(replayed), ["OK", "INVALID_INPUT", CACHED]);
+    const { discoveries } = await session.call("search_knowledge_graph", { query: "exports" });
+    assert.deepEqual(discoveries.map(({ summary }) => summary), ["The export test needs TZ=UTC."]);
+    assert.equal((await session.call("task", { action: "start", mission_id: "export" })).state, "in_progress");
+  });
+}
 
 /** A copy of the source that a test can change and run, as the next release's developer would. */
 function copyOfSource() {

@@ -64,7 +64,8 @@ for (const host of isWindows ? [] : HOSTS) {
       await session.before(call);
       const told = await session[ending](call);
       assert.equal(await project.state(), state, ending);
-      assert.equal(/in the foreground/.test(told.agent), state === "unknown", ending);
+      const willCount = ending === "leftRunning" ? host !== "gemini" : host === "codex";
+      assert.match(told.agent, state === "never" ? /^$/ : willCount ? /will count/ : /in the foreground/, ending);
     }
   });
 
@@ -95,8 +96,8 @@ for (const host of isWindows ? [] : HOSTS) {
       return await project.state();
     };
     assert.equal(await stateAfter("npm test", { "extra.sh": "echo 2 > tests/one.js" }), "unknown");
-    assert.equal(await stateAfter("npm test", { "extra.sh": "echo 2 > coverage" }), "passed");
-    assert.equal(await stateAfter("echo 2 > tests/one.js && npm test"), "passed");
+    assert.equal(await stateAfter("npm test", { "extra.sh": "echo 2 > coverage" }), "likely");
+    assert.equal(await stateAfter("echo 2 > tests/one.js && npm test"), "likely");
     assert.equal(await stateAfter("npm test && echo 1 > src/test"), "unknown");
     assert.equal(await stateAfter("echo 2 > README.md && npm test && echo 1 > src/test"), "unknown");
     assert.equal(await stateAfter("echo 2 > README.md | npm test"), "unknown");
@@ -112,7 +113,7 @@ for (const host of isWindows ? [] : HOSTS) {
       await session.shell(line);
       return await project.state();
     };
-    assert.equal(await stateAfter("npm test | tail", report(PASSING), "0"), "passed");
+    assert.equal(await stateAfter("npm test | tail", report(PASSING), "0"), "likely");
     assert.equal(await stateAfter("npm test | tail", "# The old report is left lying.", "0"), "unknown");
     assert.equal(await stateAfter("npm test | tail", report(FAILING), "1"), "failed");
     assert.equal(await stateAfter("npm test", report(FAILING), "0"), "failed");

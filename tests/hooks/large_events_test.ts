@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { HOOK_HOSTS } from "../../src/hosts/hosts.ts";
-import { parseEvent } from "../../src/hosts/large_events.ts";
+import { parseLargeEvent } from "../../src/hosts/large_events.ts";
 import { samples } from "../support/fuzzing.ts";
 import { guardedProject } from "../support/guarded_project.ts";
 import { HOSTS, SimulatedSession, throughProgram } from "../support/simulated_host.ts";
 import { captured } from "./captured.ts";
 
 const MEGABYTES_3 = 3_000_000;
-const parsed = (event, space = 0) => parseEvent(new TextEncoder().encode(JSON.stringify(event, null, space)));
+const parsed = (event, space = 0) => parseLargeEvent(new TextEncoder().encode(JSON.stringify(event, null, space)));
 
 Deno.test("a large value keeps its ends and its identity, and the rest of the event is whole", async () => {
   const awkward = fc.array(fc.constantFrom("\\", '"', "\n", "\x01", "é", "a", ",", "}", "[", ":"), { minLength: 1 });
@@ -24,7 +24,7 @@ Deno.test("a large value keeps its ends and its identity, and the rest of the ev
   }
   const many = await parsed({ name: "kept", response: Array(MEGABYTES_3 / 3).fill([]) });
   assert.deepEqual([many.name, typeof many.response], ["kept", "string"]);
-  assert.equal(await parseEvent(new TextEncoder().encode(`{"a": "${"x".repeat(MEGABYTES_3)}`)), undefined);
+  assert.equal(await parseLargeEvent(new TextEncoder().encode(`{"a": "${"x".repeat(MEGABYTES_3)}`)), undefined);
 });
 
 Deno.test("in a very large event a guarded command is still denied, and an outcome still seen", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { HOOK_HOSTS } from "../../src/hosts/hosts.ts";
-import { isRelevant } from "../../src/hooks/relevance.ts";
+import { isOurTool } from "../../src/hooks/context.ts";
 import { captured, HOSTS, situationsOf } from "./captured.ts";
 
 /** Tools that no captured event shows, and servers whose names are close to ours. */
@@ -31,7 +31,11 @@ for (const host of HOSTS) {
       for (const input of kept) {
         const event = HOOK_HOSTS[host].read(input);
         const mayBeGuarded = event.call?.shell || event.call?.mcp;
-        assert(!mayBeGuarded && !isRelevant(event, enforce), `${input.hook_event_name} of ${input.tool_name}`);
+        const mayBePaused = enforce && ["shell", "edit"].includes(event.call?.kind);
+        assert(
+          !mayBeGuarded && !mayBePaused && event.ended.every(isOurTool),
+          `${input.hook_event_name} of ${input.tool_name}`,
+        );
       }
     }
   });

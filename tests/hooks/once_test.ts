@@ -217,3 +217,26 @@ test("a command is known behind its launchers, by any path to its script, and in
   assert.deepEqual(await denied("Bash", others), []);
   assert.equal((await project.operations()).length, 3);
 });
+
+test("a refusal in a Codex script frees the call that began while the script ran, and no earlier one", async () => {
+  for (const isTheSameCall of [true, false]) {
+    await using project = await guardedProject();
+    const session = await project.session("codex");
+    const startedAt = Date.now();
+    await session.before(session.shellCall("./deploy.sh"));
+    const [from, to] = isTheSameCall ? [startedAt, Date.now()] : [Date.now() + 1000, Date.now() + 2000];
+    const script = { type: "custom_tool_call", name: "exec", input: 'await tools.exec_command({cmd: "./deploy.sh"})' };
+    const texts = [
+      "Script failed\nWall time 0.1 seconds\nOutput:\n",
+      "Script error:\nCommand blocked by PreToolUse hook: no",
+    ];
+    const reply = { type: "custom_tool_call_output", output: texts.map((text) => ({ type: "input_text", text })) };
+    const records = [[from, script], [to, reply]].map(([time, payload]) =>
+      JSON.stringify({ timestamp: new Date(time), payload: { call_id: "script", ...payload } })
+    );
+    const transcript_path = join(scratch(), "transcript.jsonl");
+    Deno.writeTextFileSync(transcript_path, records.join("\n"));
+    await session.send("Stop", { transcript_path });
+    assert.equal((await session.shell("./deploy.sh")).denial === undefined, isTheSameCall);
+  }
+});

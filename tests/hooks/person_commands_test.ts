@@ -3,6 +3,7 @@ import { dirname, extname, join } from "node:path";
 import * as fc from "fast-check";
 import { runToEnd } from "../../scripts/driver/command.ts";
 import { COMMANDS } from "../../src/cli/commands/table.ts";
+import { Lines } from "../../src/hooks/context.ts";
 import { denyPersonCommand, PERSON_COMMANDS } from "../../src/hooks/person_commands.ts";
 import { launchOf } from "../../src/platform/program.ts";
 import { commandLine } from "../../src/platform/shell.ts";
@@ -20,7 +21,7 @@ const OPEN_TO_AGENTS = [
 
 const P = "packr-agent-mcp";
 const isDenied = async (line, dialect = "bash") =>
-  Boolean(await denyPersonCommand({ call: { shell: { line, dialect } } }));
+  Boolean(await denyPersonCommand({ shell: { line, dialect } }, new Lines()));
 
 async function assertLines(dialect, expected, lines) {
   const wrong = [];

@@ -14,7 +14,7 @@ for (const host of isWindows ? [] : HOSTS) {
   Deno.test(`${host}: a turn that changed files is sent back once, and then the person is told`, async () => {
     await using project = await checkedProject();
     const session = await project.session(host);
-    await session.write("README.md", "new");
+    await session.write("code.js", "new");
     const { sentBack } = await session.stop();
     assert.match(sentBack, /"test" was never seen to run.*Its command: npm test/);
     assert.doesNotMatch(sentBack, /lint/);
@@ -29,7 +29,7 @@ for (const host of isWindows ? [] : HOSTS) {
     await session.prompt("What does it do?");
     await assertSilent(session.stop());
     await session.prompt();
-    await session.shell("echo more >> README.md");
+    await session.shell("echo more >> code.js");
     assert((await session.stop()).sentBack);
     await session.shell("npm test");
     await assertSilent(session.stop(true));
@@ -41,15 +41,15 @@ for (const host of isWindows ? [] : HOSTS) {
     await session.shell("npm test");
     await assertSilent(session.stop());
 
-    project.write({ "README.md": "The person's edit between turns" });
+    project.write({ "code.js": "The person's edit between turns" });
     await session.prompt();
     await session.write("src/test", "2");
     await session.write("src/test", "1");
     await assertSilent(session.stop());
 
     await session.prompt();
-    project.write({ "README.md": "The person's edit during a turn" });
-    await session.shell("cat README.md");
+    project.write({ "code.js": "The person's edit during a turn" });
+    await session.shell("cat src/test");
     await assertSilent(session.stop());
   });
 
@@ -57,7 +57,7 @@ for (const host of isWindows ? [] : HOSTS) {
     for (const [on_stop, said] of [["warn", /unverified: test \(never\)/], ["off", /^$/]]) {
       await using project = await checkedProject({ ...ONE_CHECK, on_stop });
       const session = await project.session(host);
-      await session.write("README.md", "new");
+      await session.write("code.js", "new");
       const { sentBack, person } = await session.stop();
       assert.equal(sentBack, undefined);
       assert.match(person, said);

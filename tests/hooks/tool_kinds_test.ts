@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mayChangeFiles } from "../../src/hooks/call_effects.ts";
+import { Lines } from "../../src/hooks/context.ts";
 import { HOOK_HOSTS } from "../../src/hosts/hosts.ts";
 import { captured } from "./captured.ts";
 
@@ -13,7 +13,8 @@ const HARMLESS = {
 for (const [host, tools] of Object.entries(HARMLESS)) {
   Deno.test(`${host}: planning, asking and looking up change no file, and a tool that we do not know may`, async () => {
     const [before] = captured(host, "shell-exit-0");
-    const changes = (tool_name) => mayChangeFiles(HOOK_HOSTS[host].read({ ...before, tool_name, tool_input: {} }).call);
+    const changes = (tool_name) =>
+      new Lines().mayWrite(HOOK_HOSTS[host].read({ ...before, tool_name, tool_input: {} }).call);
     for (const tool of tools) assert.equal(await changes(tool), false, tool);
     assert.equal(await changes("discovered_tool_deploy"), true);
   });

@@ -4,9 +4,10 @@ import { seededRandom } from "../../scripts/driver/random.ts";
 import { databasePathOf } from "../../src/config/state_directory.ts";
 import { operationStreams } from "../../src/domain/operations/journal.ts";
 import { HOOK_HOSTS } from "../../src/hosts/hosts.ts";
-import { callKeyOf } from "../../src/hooks/once_pending.ts";
+import { keyOfGuardedCall } from "../../src/hooks/context.ts";
 import { eachStream } from "../../src/store/streams.ts";
-import { scanned, standingsOf } from "../../src/workflows/checks/standing.ts";
+import { ProjectFiles } from "../../src/workflows/checks/project_files.ts";
+import { scanned, statusesOf } from "../../src/workflows/checks/statuses.ts";
 import { findProject } from "../../src/workflows/projects/project.ts";
 import { CHECKS } from "../support/checked_project.ts";
 import { agentOn } from "../support/governance.ts";
@@ -89,7 +90,7 @@ async function guardedCall(world, { random }) {
     : session.mcpCall("billing-eu", "send_invoice", { target });
   const { denial } = await session.before(call);
   const event = HOOK_HOSTS[session.host].read(session.latest.event);
-  const key = callKeyOf(event, event.call);
+  const key = keyOfGuardedCall(event, event.call);
   namesOfCalls.set(key, name);
   if (denial) {
     world.denials++;
@@ -126,8 +127,8 @@ async function checkRun(world, agent) {
   await session.exited(call, exitCode);
   agent.hasExitedZero ||= exitCode === 0;
 
-  const subject = scanned(home, await findProject(home, root));
-  const [{ state, run }] = await workspace.store.read((tx) => standingsOf(tx, subject));
+  const subject = scanned(new ProjectFiles(home), await findProject(home, root));
+  const [{ state, run }] = await workspace.store.read((tx) => statusesOf(tx, subject));
   assert(state !== "passed" || agent.hasExitedZero, "a check passed with no exit code 0 on these files");
   if (!wasStartSeen || !session.latest.answer) return;
   assert.equal(state, exitCode === 0 ? "passed" : "failed");

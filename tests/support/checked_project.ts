@@ -1,7 +1,8 @@
 // A small project whose checks are real programs, in a workspace of its own.
 import { join } from "node:path";
 import { loadSetup } from "../../src/config/setup.ts";
-import { scanned, standingsOf } from "../../src/workflows/checks/standing.ts";
+import { ProjectFiles } from "../../src/workflows/checks/project_files.ts";
+import { scanned, statusesOf } from "../../src/workflows/checks/statuses.ts";
 import { findProject } from "../../src/workflows/projects/project.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { scratch } from "./program.ts";
@@ -27,8 +28,8 @@ export async function checkedProject(rules: object = { checks: CHECKS }, files =
   writeFiles(root, { "packr.jsonc": rules, ...basics, ...files });
   const workspace = openWorkspace(await loadSetup({ workspace: home }));
   const standings = async () => {
-    const subject = scanned(home, await findProject(home, root));
-    const all = await workspace.store.read((tx) => standingsOf(tx, subject));
+    const subject = scanned(new ProjectFiles(home), await findProject(home, root));
+    const all = await workspace.store.read((tx) => statusesOf(tx, subject));
     return Object.fromEntries(all.map((standing) => [standing.name, standing]));
   };
   return {

@@ -1,13 +1,15 @@
 // A session of a host, as its hooks see it. Lines run in real bash, and each event has the form that the host gives it
 // (tests/hooks/captured.ts has the originals).
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { runToEnd } from "../../scripts/driver/command.ts";
-import { handle } from "../../src/hooks/handling.ts";
-import { HOOK_HOSTS } from "../../src/hosts/hosts.ts";
+import { answerEvent } from "../../src/hooks/engine.ts";
+import { Deadline } from "../../src/platform/clock.ts";
 import { launch, scratch } from "./program.ts";
 
 export const HOSTS = ["claude-code", "codex", "gemini"] as const;
@@ -20,10 +22,9 @@ export const throughProgram = (where) => async (host, event) => {
 };
 
 /** Gives an event to the same code without starting a program, for tests that send hundreds. */
-export const inProcess = (workspace) => async (host, event) => {
-  const context = { ...workspace, host, enforce: false, profile: "full" };
-  const answer = await handle(HOOK_HOSTS[host].read(event), context);
-  return JSON.parse(JSON.stringify(HOOK_HOSTS[host].write(answer, event)));
+export const inProcess = (workspace, deadlineMs = 8000) => async (host, event) => {
+  const options = { host, enforce: false, profile: "full", workspace: () => Promise.resolve(workspace) };
+  return JSON.parse(JSON.stringify(await answerEvent(event, options, new Deadline(deadlineMs))));
 };
 
 export function writeFiles(root, files) {
@@ -47,12 +48,16 @@ function toldBy(answer) {
 let ticks = 0;
 
 export class SimulatedSession {
-  readonly id = crypto.randomUUID();
+  id = crypto.randomUUID();
+  /** Only a subagent has one. */
+  agentId;
+  /** What Claude Code lists at a stop, by its ID. */
+  #running = new Map();
   readonly #transcript = join(scratch(), "transcript.jsonl");
   /** Added to the environment of each line. */
   env = {};
 
-  constructor(readonly host, readonly cwd, readonly deliver) {}
+  constructor(readonly host, public cwd, public deliver) {}
 
   #pick(claudeCode, codex, gemini) {
     return { "claude-code": claudeCode, codex, gemini }[this.host];
@@ -61,13 +66,22 @@ export class SimulatedSession {
   async send(hook_event_name, fields = {}) {
     const timestamp = this.host === "gemini" ? new Date(++ticks).toISOString() : undefined;
     const common = { session_id: this.id, cwd: this.cwd, transcript_path: this.#transcript, timestamp };
-    return toldBy(await this.deliver(this.host, { ...common, hook_event_name, ...fields }));
+    const subagent = this.agentId && { agent_id: this.agentId, agent_type: "general-purpose" };
+    return toldBy(await this.deliver(this.host, { ...common, ...subagent, hook_event_name, ...fields }));
   }
 
   start = () => this.send("SessionStart", { source: "startup" });
   prompt = (prompt = "Go on") =>
     this.send(this.#pick("UserPromptSubmit", "UserPromptSubmit", "BeforeAgent"), { prompt });
-  stop = (stop_hook_active = false) => this.send(this.#pick("Stop", "Stop", "AfterAgent"), { stop_hook_active });
+  stop = (stop_hook_active = false, { last_assistant_message } = {}) =>
+    this.send(this.#pick("Stop", "Stop", "AfterAgent"), {
+      stop_hook_active,
+      ...this.#pick(
+        { last_assistant_message, background_tasks: [...this.#running.values()] },
+        { last_assistant_message },
+        { prompt_response: last_assistant_message },
+      ),
+    });
   end = () => this.send("SessionEnd");
 
   #call(tool_name, tool_input, more = {}) {
@@ -149,19 +163,90 @@ export class SimulatedSession {
     return this.#after(call, this.#pick(content, { content }, { llmContent: content }));
   }
 
-  /** Runs the line unless it is denied. Its commands in the background are waited for. */
-  async shell(line) {
+  async #bash(line) {
+    const env = { PATH: `${join(this.cwd, "bin")}:${Deno.env.get("PATH")}`, ...this.env };
+    const child = spawn("bash", ["-c", line], { cwd: this.cwd, env, stdio: ["ignore", "pipe", "pipe"] });
+    const [stdout, stderr, [status]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, "close"),
+    ]);
+    return { status, output: (stdout + stderr).trim() };
+  }
+
+  /**
+   * Runs the line unless it is denied. Its commands in the background are waited for. Between the line's two events,
+   * `first` happens before its commands and `last` after them.
+   */
+  async shell(line, { first, last } = {}) {
     const call = this.shellCall(line);
     const before = await this.before(call);
     if (before.denial) return before;
-    const env = { PATH: `${join(this.cwd, "bin")}:${Deno.env.get("PATH")}`, ...this.env };
-    const { status, stdout, stderr } = spawnSync("bash", ["-c", line], { cwd: this.cwd, env, encoding: "utf8" });
-    return { ...await this.exited(call, status ?? 137, (stdout + stderr).trim()), exitCode: status };
+    await first?.();
+    const { status, output } = await this.#bash(line);
+    await last?.();
+    return { ...await this.exited(call, status ?? 137, output), exitCode: status };
+  }
+
+  /** Claude Code tells the model that something in the background has ended, in the form of a prompt. */
+  #notify(id, call, fields) {
+    this.#running.delete(id);
+    const all = { "task-id": id, "tool-use-id": call.tool_use_id, "output-file": this.#outputOf(id), ...fields };
+    const lines = Object.entries(all).map(([name, value]) => `<${name}>${value}</${name}>`);
+    return this.prompt(["<task-notification>", ...lines, "</task-notification>"].join("\n"));
+  }
+
+  #outputOf = (id) => join(dirname(this.#transcript), "tasks", `${id}.output`);
+
+  /** In Claude Code. The line runs when `finish` is called, and `last` happens between its end and the notice. */
+  async inBackground(command, description = undefined) {
+    const call = this.#call("Bash", { command, description, run_in_background: true });
+    const id = `b${++ticks}`;
+    const title = description ?? command;
+    await this.before(call);
+    this.#running.set(id, { id, type: "shell", status: "running", description: title, command });
+    const response = { stdout: "", stderr: "", interrupted: false };
+    const told = await this.#after(call, {
+      ...response,
+      backgroundTaskId: id,
+      backgroundOutputPath: this.#outputOf(id),
+    });
+    const finish = async ({ last } = {}) => {
+      const { status: code, output } = await this.#bash(command);
+      writeFiles(dirname(this.#outputOf(id)), { [`${id}.output`]: output });
+      await last?.();
+      const [status, how] = code === 0
+        ? ["completed", "completed (exit code 0)"]
+        : ["failed", `failed with exit code ${code}`];
+      return this.#notify(id, call, { status, summary: `Background command "${title}" ${how}` });
+    };
+    return { ...told, finish };
+  }
+
+  /** In Claude Code, which runs it in the background until its `finish` is called. */
+  async subagent(cwd = this.cwd) {
+    const [id, description, type] = [`a${++ticks}`, "Edit", "general-purpose"];
+    const call = this.#call("Agent", { description, prompt: "Edit it", subagent_type: type });
+    const child = Object.assign(new SimulatedSession(this.host, cwd, this.deliver), { id: this.id, agentId: id });
+    this.#running.set(id, { id, type: "subagent", status: "running", description, agent_type: type });
+    await child.send("SubagentStart");
+    await this.#after(call, { isAsync: true, status: "async_launched", agentId: id, description });
+    const finish = async (result = "Done.") => {
+      const background_tasks = [...this.#running.values()];
+      await child.send("SubagentStop", { stop_hook_active: false, last_assistant_message: result, background_tasks });
+      return this.#notify(id, call, { status: "completed", summary: `Agent "${description}" finished`, result });
+    };
+    return Object.assign(child, { finish });
   }
 
   /** With the host's editing tool. */
   async write(path, content) {
-    const call = this.#call(this.#pick("Write", "apply_patch", "write_file"), { file_path: join(this.cwd, path) });
+    const call = this.#call(
+      this.#pick("Write", "apply_patch", "write_file"),
+      this.host === "codex"
+        ? { command: `*** Begin Patch\n*** Update File: ${path}\n*** End Patch\n` }
+        : { file_path: join(this.cwd, path) },
+    );
     await this.before(call);
     writeFiles(this.cwd, { [path]: content });
     return this.#after(

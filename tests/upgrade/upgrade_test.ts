@@ -17,7 +17,8 @@ import { assertRefused, cli, cliJson, eventually, launch, newSite, open, scratch
 import { SCALE, SEED } from "../support/random.ts";
 import { buildReleased } from "./released.ts";
 
-const released = await buildReleased();
+/** The last release that stored format 2. */
+const released = await buildReleased("730e405");
 const test = (name, fn) => Deno.test({ name, fn, ignore: !released });
 
 const SEARCH = { query: "timeouts 数据" };

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { extname } from "node:path";
-import { decodeText } from "../../platform/decoding.ts";
+import { decodeText } from "../../platform/text.ts";
 import { type InterfaceFile, SNAPSHOT_OPENING } from "./format.ts";
 import type { ScanTimer } from "./scan_timer.ts";
 

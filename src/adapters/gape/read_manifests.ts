@@ -2,7 +2,7 @@ import { join, posix } from "node:path";
 import { readBounded } from "../../platform/files.ts";
 import { storableJson } from "../../platform/json.ts";
 import { messageOf, Refusal } from "../../platform/refusal.ts";
-import { decodeText } from "../../platform/decoding.ts";
+import { decodeText } from "../../platform/text.ts";
 import { asTable, type PlacedManifest } from "./manifests/manifest.ts";
 import { isTooLargeGlob } from "./manifests/members.ts";
 import { FURTHER_REQUIREMENTS, type Reader, READERS } from "./manifests/readers.ts";

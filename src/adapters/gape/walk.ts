@@ -3,7 +3,7 @@ import { readBounded } from "../../platform/files.ts";
 import { type IgnoreFile, isIgnored, rulesOf, withFolderIncluded } from "../../platform/ignore_rules.ts";
 import { isInside } from "../../platform/paths.ts";
 import { Refusal } from "../../platform/refusal.ts";
-import { decodeText } from "../../platform/decoding.ts";
+import { decodeText } from "../../platform/text.ts";
 import type { Warning } from "./format.ts";
 import { distinctSorted } from "./ordering.ts";
 import type { ScanTimer } from "./scan_timer.ts";

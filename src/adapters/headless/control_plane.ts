@@ -8,7 +8,7 @@ import { listenPrivately } from "../../platform/private_socket.ts";
 import { IS_WINDOWS } from "../../platform/program.ts";
 import { refuseProblems } from "../../platform/refusal.ts";
 import { problemsOf } from "../../platform/schemas.ts";
-import { decodeText } from "../../platform/decoding.ts";
+import { decodeText } from "../../platform/text.ts";
 import { EXCHANGE_TIMEOUT_MS, type Method, REQUESTS } from "./requests.ts";
 
 const MAX_REQUEST_BYTES = 65_536;

@@ -1,5 +1,5 @@
 import { XMLParser } from "fast-xml-parser";
-import { decodeText } from "../../platform/decoding.ts";
+import { decodeText } from "../../platform/text.ts";
 
 export interface Element {
   name: string;

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import ignore from "ignore";
-import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../../platform/files.ts";
+import { foldersUpFrom, MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../../platform/files.ts";
 import { Refusal } from "../../platform/refusal.ts";
-import { checkoutOf, foldersUpFrom } from "../../platform/repository.ts";
-import { decodeText } from "../../platform/decoding.ts";
+import { checkoutOf } from "../../platform/repository.ts";
+import { decodeText } from "../../platform/text.ts";
 
 const MAX_LISTED_ENTRIES = 20_000;
 const NOT_SOURCE = /^(\..*|node_modules|vendor|target|dist|build|venv|site-packages)$/;

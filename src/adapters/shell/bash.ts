@@ -16,6 +16,7 @@ import {
 import { BUILTINS, optionsAfter } from "./builtins.ts";
 import {
   assignmentOf,
+  hasTimeLimit,
   literalInput,
   type ReadableLine,
   SHELL_LIMITS,
@@ -45,7 +46,7 @@ import {
   type State,
   succeeds,
 } from "./flow.ts";
-import { hasTimeLimit, type ShellCall, shellCallIn, unwrap } from "./wrappers.ts";
+import { type ShellCall, shellCallIn, unwrap } from "./wrappers.ts";
 
 const MAX_SUBSTITUTED_CHARACTERS = 2 * SHELL_LIMITS.characters;
 

@@ -133,8 +133,15 @@ export const BUILTINS = new Map<string, (call: Call) => Flow>(Object.entries({
   source,
   ".": source,
   kill,
-  ...Object.fromEntries(
-    ["alias", "dirs", "enable", "eval", "hash", "logout", "readonly", "return", "setopt", "shopt", "unsetopt"]
-      .map((name) => [name, unseen]),
-  ),
+  alias: unseen,
+  dirs: unseen,
+  enable: unseen,
+  eval: unseen,
+  hash: unseen,
+  logout: unseen,
+  readonly: unseen,
+  return: unseen,
+  setopt: unseen,
+  shopt: unseen,
+  unsetopt: unseen,
 }));

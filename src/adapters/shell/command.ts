@@ -66,6 +66,22 @@ export interface UnreadableLine {
 
 export type ShellLine = ReadableLine | UnreadableLine;
 
+export function hasTimeLimit(wrappers: string[]): boolean {
+  return wrappers.includes("timeout") || wrappers.includes("gtimeout");
+}
+
+/** 124 and 137 are a time-out. 125 to 127 may be the trouble of `timeout` itself, which macOS does not even have. */
+export const TIME_OUT_CODES = [124, 125, 126, 127, 137];
+
+export type ExitEvidence = Pick<ShellCommand, "exitZeroProvesSuccess" | "failureIsItsOwn" | "wrappers">;
+
+/** What the exit code of a whole line shows of one of its commands. */
+export function outcomeOfCommand(command: ExitEvidence, exitCode: number): "succeeded" | "failed" | "unknown" {
+  if (exitCode === 0) return command.exitZeroProvesSuccess ? "succeeded" : "unknown";
+  const mayHaveTimedOut = hasTimeLimit(command.wrappers) && TIME_OUT_CODES.includes(exitCode);
+  return command.failureIsItsOwn && !mayHaveTimedOut ? "failed" : "unknown";
+}
+
 export const SHELL_LIMITS = { characters: 1_048_576, commands: 1000, words: 10_000, depth: 64, substitutions: 2000 };
 
 /** Abandons a reading. The message is the reason that the caller gets. */
@@ -139,4 +155,11 @@ export function literalInput(redirections: readonly Redirection[]): string | und
   }
   const word = input?.type === "HereString" && input.target ? wordOf(input.target) : undefined;
   return word?.literal ? word.text : undefined;
+}
+
+/** Whether the line holds all of these words, however it quotes them. It may still only mention them. */
+export function mayHoldWords(line: string, words: string[]): boolean {
+  const bare = (text: string): string => text.replace(/\\\n|["'\\/\0$]/g, "");
+  const text = bare(line);
+  return words.every((word) => text.includes(bare(word)));
 }

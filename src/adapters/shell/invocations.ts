@@ -1,5 +1,5 @@
 // Finds where a line starts one program, however it is spelled, and with which arguments.
-import { fileNameOf, SHELL_LIMITS, type ShellDialect, type ShellWord } from "./command.ts";
+import { fileNameOf, type ShellDialect, type ShellLine, type ShellWord } from "./command.ts";
 import { readShellLine } from "./line.ts";
 import { outlineOfPowerShell } from "./powershell_outline.ts";
 
@@ -48,11 +48,9 @@ function spelledOut(text: string, values: ReturnType<typeof valuesIn>): string[]
   return RUNNERS.test(fileNameOf(words[0]!)) ? words : [value];
 }
 
-function commandsOf(line: string, dialect: ShellDialect): ShellWord[][] {
-  // The PowerShell reader takes only simple lines, and the call operator is not among them.
-  if (dialect === "powershell") return outlineOfPowerShell(line);
-  const read = readShellLine(line, { folder: undefined, dialect });
-  return read.readable ? read.commands.map(({ words }) => words) : [];
+/** A shell runs the lines that come before one with a syntax error, so a rough outline of those is better than nothing. */
+function commandsOf(line: string, dialect: ShellDialect, read: ShellLine): ShellWord[][] {
+  return read.readable && dialect === "bash" ? read.commands.map(({ words }) => words) : outlineOfPowerShell(line);
 }
 
 /** A runner's options are not known, so a word that follows one may be its value or the program. */
@@ -67,16 +65,23 @@ function startsBehindRunner(words: string[], isProgram: IsProgram): string[][] {
   return starts;
 }
 
-/** The arguments of each start of the program. A mention is no start, and an unreadable line has none. */
-export function invocationsIn(line: string, dialect: ShellDialect, isProgram: IsProgram, depth = 0): string[][] {
-  if (line.length > SHELL_LIMITS.characters) return [];
+/** The arguments of each start of the program. A mention is no start. `read` is what `readShellLine` gave for the line. */
+export function invocationsIn(
+  line: string,
+  dialect: ShellDialect,
+  read: ShellLine,
+  isProgram: IsProgram,
+  depth = 0,
+): string[][] {
   const values = valuesIn(line);
-  return commandsOf(line, dialect).flatMap((words) => {
+  return commandsOf(line, dialect, read).flatMap((words) => {
     const [first = "", ...rest] = words.flatMap(({ text, literal }) => literal ? [text] : spelledOut(text, values));
     const name = fileNameOf(first);
     if (isProgram(name)) return [rest];
     if (RUNNERS.test(name)) return startsBehindRunner(rest, isProgram);
     const nested = depth < MAX_NESTED_LINES && nestedLineIn([first, ...rest]);
-    return nested ? invocationsIn(nested.line, nested.dialect, isProgram, depth + 1) : [];
+    if (!nested) return [];
+    const inner = readShellLine(nested.line, { folder: undefined, dialect: nested.dialect });
+    return invocationsIn(nested.line, nested.dialect, inner, isProgram, depth + 1);
   });
 }

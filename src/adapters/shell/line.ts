@@ -1,10 +1,11 @@
 // The way in: reads an agent's shell line into its commands, without running anything.
 import { readBash } from "./bash.ts";
-import { SHELL_LIMITS, type ShellCommand, type ShellDialect, type ShellLine, Unreadable } from "./command.ts";
+import { SHELL_LIMITS, type ShellDialect, type ShellLine, Unreadable } from "./command.ts";
 import { readPowerShell } from "./powershell.ts";
-import { hasTimeLimit } from "./wrappers.ts";
 
 export type { ReadableLine, ShellAssignment, ShellCommand, ShellDialect, ShellLine, ShellWord } from "./command.ts";
+
+export { isReadOnlyLine } from "./read_only.ts";
 
 export interface ShellSetting {
   /** The absolute path of the folder in which the line starts, if it is known. */
@@ -29,14 +30,4 @@ export function readShellLine(line: string, { folder, dialect }: ShellSetting): 
     if (error instanceof RangeError) return { readable: false, reason: "it is nested too deeply" };
     throw error;
   }
-}
-
-export type ExitEvidence = Pick<ShellCommand, "exitZeroProvesSuccess" | "failureIsItsOwn" | "wrappers">;
-
-/** What the exit code of a whole line shows of one of its commands. */
-export function outcomeOfCommand(command: ExitEvidence, exitCode: number): "succeeded" | "failed" | "unknown" {
-  if (exitCode === 0) return command.exitZeroProvesSuccess ? "succeeded" : "unknown";
-  // 124 and 137 are a time-out. 125 to 127 may be the trouble of `timeout` itself, which macOS does not even have.
-  const mayHaveTimedOut = hasTimeLimit(command.wrappers) && [124, 125, 126, 127, 137].includes(exitCode);
-  return command.failureIsItsOwn && !mayHaveTimedOut ? "failed" : "unknown";
 }

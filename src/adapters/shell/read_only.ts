@@ -1,6 +1,5 @@
 // Which commands plainly only read. Whatever is not listed here is taken to write.
-import { programName, type ShellAssignment, type ShellCommand, type ShellDialect, type ShellWord } from "./command.ts";
-import { readShellLine } from "./line.ts";
+import { programName, type ShellAssignment, type ShellCommand, type ShellLine, type ShellWord } from "./command.ts";
 
 const names = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
@@ -92,7 +91,21 @@ export function isReadOnlyCommand(
   return reads !== undefined && args.every(cannotBeAnOption) && reads(args.map(({ text }) => text));
 }
 
-export function isReadOnlyLine(line: string, dialect: ShellDialect): boolean {
-  const read = readShellLine(line, { folder: undefined, dialect });
-  return read.readable && !read.writesFile && read.commands.length > 0 && read.commands.every(isReadOnlyCommand);
+export function isReadOnlyLine(line: ShellLine): boolean {
+  return line.readable && !line.writesFile && line.commands.length > 0 && line.commands.every(isReadOnlyCommand);
+}
+
+/** These change the shell, and no file. */
+const SHELL_ONLY = names("exit export printf set sleep unset wait");
+
+export function mayWriteFiles(command: ShellCommand): boolean {
+  return command.writesFile || !(SHELL_ONLY.has(command.words[0]?.text ?? "") || isReadOnlyCommand(command));
+}
+
+const EDITS_FILES =
+  /^(cp|mv|rm|tee|patch|(sed|perl) (.* )?(-\w*i\S*|--in-place\S*)|git (-[Cc] \S+ )*(am|apply|checkout|cherry-pick|clean|merge|pull|rebase|reset|restore|revert|stash|switch))( |$)/s;
+
+/** Whether the command exists to change files. A build or a script may do so too. */
+export function plainlyEdits(words: string[], writesFile: boolean | undefined): boolean {
+  return writesFile === true || EDITS_FILES.test(words.join(" "));
 }

@@ -1,5 +1,5 @@
 // Everything that a line may start. It is for guarding a command, where one too many is better than one too few.
-import type { ShellCommand, ShellDialect, ShellWord } from "./command.ts";
+import type { ShellCommand, ShellDialect, ShellLine, ShellWord } from "./command.ts";
 import { MAX_NESTED_LINES, nestedLineIn } from "./invocations.ts";
 import { readShellLine } from "./line.ts";
 import { outlineOfPowerShell } from "./powershell_outline.ts";
@@ -31,8 +31,7 @@ function spelledOut({ words, assignments }: Pick<ShellCommand, "words" | "assign
   });
 }
 
-function commandsOf(line: string, dialect: ShellDialect, folder: string | undefined): Started[] | string {
-  const read = readShellLine(line, { folder, dialect });
+function commandsOf(line: string, dialect: ShellDialect, read: ShellLine): Started[] | string {
   if (read.readable) return read.commands.map((command) => ({ ...command, words: spelledOut(command) }));
   if (dialect === "bash") return read.reason;
   const outline = outlineOfPowerShell(line).map((words) =>
@@ -49,20 +48,21 @@ function commandsOf(line: string, dialect: ShellDialect, folder: string | undefi
   }));
 }
 
-/** The commands, or why the line cannot be read. */
+/** The commands, or why the line cannot be read. `read` is what `readShellLine` gave for it. */
 export function startedBy(
   line: string,
   dialect: ShellDialect,
-  folder: string | undefined,
+  read: ShellLine,
   depth = 0,
 ): Started[] | string {
-  const commands = commandsOf(line, dialect, folder);
+  const commands = commandsOf(line, dialect, read);
   if (typeof commands === "string") return commands;
   const started: Started[] = [];
   for (const command of commands) {
     const nested = nestedLineIn(command.words);
     if (nested && depth === MAX_NESTED_LINES) return `it has lines inside lines over ${MAX_NESTED_LINES} deep`;
-    const inner = nested ? startedBy(nested.line, nested.dialect, command.folder, depth + 1) : [];
+    const readInside = nested && readShellLine(nested.line, { folder: command.folder, dialect: nested.dialect });
+    const inner = readInside ? startedBy(nested.line, nested.dialect, readInside, depth + 1) : [];
     if (typeof inner === "string") return inner;
     started.push(
       command,

@@ -101,8 +101,6 @@ export function unwrap(words: ShellWord[]): Unwrapped {
   return command;
 }
 
-export const hasTimeLimit = (wrappers: string[]): boolean => wrappers.some((name) => WRAPPERS.get(name) === TIMEOUT);
-
 export interface ShellCall {
   name: string;
   script: string;

@@ -86,3 +86,15 @@ export function scanTree(root: string, options: ScanOptions): Tree {
     }
   }
 }
+
+/** The top of the checkout that has this folder among its own. Undefined for the top itself, or an ignored folder. */
+export function checkoutAround(root: string): string | undefined {
+  const top = checkoutOf(root)?.root;
+  try {
+    return top === undefined || top === root || Scope.above(root).isApart ? undefined : top;
+  } catch (error) {
+    // The scan of it meets the same fault, and reports it.
+    if (error instanceof TreeUnknown) return top;
+    throw error;
+  }
+}

@@ -14,6 +14,7 @@ interface ScopeParts {
   /** Nearest first; undefined in an ignored folder, where no rule can bring a file back. */
   compile: () => IgnoreFile[] | undefined;
   index?: GitIndex;
+  isApart?: boolean;
   /** In a linked folder, the rules that would hold if the folder lay where the link does. */
   atLink?: Scope;
 }
@@ -34,23 +35,30 @@ export class Scope {
       .withRulesFrom(join(checkout.commonDirectory, "info", "exclude"));
   }
 
+  /** Whether the checkout around this folder ignores it, and so has nothing to do with it. */
+  get isApart(): boolean {
+    return this.parts.isApart ?? false;
+  }
+
   /** All that applies to the root from above it, so without its own .gitignore. */
   static above(root: string): Scope {
     const checkout = checkoutOf(root);
     if (!checkout) return Scope.#bare("");
     let scope = Scope.#atTopOf(checkout);
     let folder = checkout.root;
+    let isApart = false;
     for (const name of relative(folder, root).split(sep).filter(Boolean)) {
       const ignoreFile = join(folder, ".gitignore");
       // Git does not read one that is a link.
       if (lstatSync(ignoreFile, { throwIfNoEntry: false })?.isFile()) scope = scope.withRulesFrom(ignoreFile);
+      isApart ||= scope.ignores(`${name}/`);
       // A project in an ignored folder, as under a home folder that is kept in Git, would otherwise have no files.
       scope = scope.ignores(`${name}/`)
         ? Scope.#bare(`${scope.parts.prefix}${name}/`, scope.parts.index)
         : scope.below(name);
       folder = join(folder, name);
     }
-    return scope;
+    return new Scope({ ...scope.parts, isApart });
   }
 
   get key(): string {

@@ -29,8 +29,11 @@ export interface Tree {
   digest(patterns?: string[]): { digest: string; files: number };
   /** By relative path, with forward slashes. */
   files(patterns?: string[]): Map<string, TreeFile>;
-  /** Differs whenever an entry was added to, removed from or renamed in any scanned folder, even an ignored entry. */
-  foldersStamp(): string;
+  /**
+   * By relative path, with a slash at its end. `stamp` differs whenever an entry was added, removed or renamed, even an
+   * ignored one. `names` is a digest of the names of all entries.
+   */
+  folders(): Map<string, { names: string; stamp: string }>;
   /**
    * Differs once Git has moved this checkout's files, as by a stash, switch, reset, merge or rebase, even if they are
    * back. A commit or a fetch leaves it as it was. Empty outside Git.
@@ -77,12 +80,13 @@ export class ScannedTree implements Tree {
     return files;
   }
 
-  foldersStamp(): string {
+  folders(): Map<string, { names: string; stamp: string }> {
     const { folders, holdOnlyWorktrees } = this.walked;
-    return sha256(
-      folders.filter(({ prefix }) => !holdOnlyWorktrees.has(prefix)).map(({ prefix, listing, stamps }) =>
-        `${prefix}\0${listing.namesDigest}${stamps.text(listing.files.length)}\0`
-      ).join(""),
+    return new Map(
+      folders.filter(({ prefix }) => !holdOnlyWorktrees.has(prefix)).map(({ prefix, listing, stamps }) => [
+        prefix,
+        { names: listing.namesDigest, stamp: listing.namesDigest + stamps.text(listing.files.length) },
+      ]),
     );
   }
 

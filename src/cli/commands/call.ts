@@ -10,10 +10,9 @@ import { parseDocument } from "../../config/documents.ts";
 import type { Registration } from "../../config/registration.ts";
 import { loadSetup } from "../../config/setup.ts";
 import { LISTED_TOOLS } from "../../tools/listed_tools.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand, readStdin } from "../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../location.ts";
 import { printJson, warn, warnOfRefusal } from "../output.ts";
-import { readStdin } from "../stdin.ts";
 
 function readArguments(operand: string): JsonObject {
   const bytes = operand === "-" ? readStdin(MAX_LINE_BYTES) : Buffer.from(operand);

@@ -6,7 +6,8 @@ import { type Attention, ATTENTION_TITLES } from "../../workflows/attention/atte
 import type { InProgress } from "../../workflows/attention/work_attention.ts";
 import { stateInWords } from "../../workflows/missions/overview.ts";
 import { checksToBrief } from "../../workflows/checks/briefing_line.ts";
-import { standingsOf } from "../../workflows/checks/standing.ts";
+import { ProjectFiles } from "../../workflows/checks/project_files.ts";
+import { statusesOf } from "../../workflows/checks/statuses.ts";
 import { withWorkspace } from "../../workspace/workspace.ts";
 import { defineCommand, UsageError } from "../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../location.ts";
@@ -58,9 +59,9 @@ export const command = defineCommand({
     const page = pageIn(values.page);
     const skipped = (page - 1) * PAGE_ENTRIES;
     const { hasRecord, ...status } = await withWorkspace(findLocation(values), async (workspace) => {
-      const here = checksToBrief(workspace.setup.root, await projectHere(workspace.setup, undefined));
+      const here = checksToBrief(new ProjectFiles(workspace.setup.root), await projectHere(workspace.setup, undefined));
       const found = await workspace.store.read(async (tx) => ({
-        checks: here && "scan" in here ? await standingsOf(tx, here) : undefined,
+        checks: here && "scan" in here ? await statusesOf(tx, here) : undefined,
         rules_error: here && "fault" in here ? here.fault.message : undefined,
         ...await attentionOf(tx, workspace.setup, PAGE_ENTRIES, skipped),
         counts: await countByState(tx),

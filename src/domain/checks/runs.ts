@@ -13,10 +13,10 @@ import {
 } from "../../store/streams.ts";
 import { unknownEvent } from "../../store/fold.ts";
 
-export type RunResult = "passed" | "failed" | "unknown";
+export type RunResult = "passed" | "likely" | "failed" | "unknown";
 
-/** Why a result is unknown, and how to make it known. */
-export const DOUBTS = {
+/** Why a result is `unknown` or only `likely`, and how to make it known. Runs store the keys. */
+export const CAUSES = {
   status_hidden: "the line does not show its exit code. Run it alone, with no pipe and nothing after it",
   unfinished: "it was not seen to finish. Run it in the foreground, with time enough",
   folder_unknown: "the line does not show which folder it ran in. Run it from the project's root",
@@ -26,9 +26,17 @@ export const DOUBTS = {
   changed_and_undone: "the line may have changed files and put them back, so it may have run on others. Run it alone",
   report_empty: "its report holds no test that ran. See that the tests are found",
   report_unreadable: "its report cannot be read as JUnit XML. See that it is written whole",
+  report_only: "its report shows a pass, but the line does not show its exit code. Run it with no pipe for proof",
+  printed_code: "the line printed its exit code, which its own output could have done too. Run it alone for proof",
+  line_changed_files: "files changed while its line ran, perhaps by another command of it. Run it alone for proof",
+  wrote_files:
+    "files changed while it ran, perhaps its own output. Run it again for proof; Git should ignore its output",
+  came_and_went: "a file may have come and gone while it ran. Run it again alone for proof",
+  outside_changed:
+    "the rest of the checkout has changed, or cannot be read. Run it again for proof, or give the check its own files in packr.jsonc",
 } as const;
 
-export type Doubt = keyof typeof DOUBTS;
+export type Cause = keyof typeof CAUSES;
 
 export interface Run {
   kind: "run";
@@ -38,7 +46,11 @@ export interface Run {
   check: string;
   project: string;
   result: RunResult;
-  doubt?: Doubt;
+  doubt?: Cause;
+  /** Its result is unknown, because it failed on files that may not be these. No earlier pass stands after it. */
+  saw_failure?: true;
+  /** A digest of the rest of the checkout, where the check depends on that. */
+  outside?: string;
   /** The UUID of the agent that ran it, or "person". */
   by: string;
   /** The tests that had changed or gone since that agent's session started. */
@@ -47,17 +59,32 @@ export interface Run {
 
 export interface Runs {
   latest: Run;
-  /** The latest whose result is known. */
+  /** The one that gives the state: the latest whose result is known, unless that adds nothing to a pass. */
   known?: Run;
+  has_failed?: true;
   count: number;
+}
+
+export type NewRun = Omit<Run, "kind" | "at">;
+
+export interface RunToRecord {
+  stream: string;
+  /** Its agent is filled in when it is recorded. */
+  run: Omit<NewRun, "by">;
+}
+
+function knownAfter(known: Run | undefined, run: Run): Run | undefined {
+  if (run.result === "unknown") return run.saw_failure && known?.result !== "failed" ? undefined : known;
+  return run.result === "likely" && known?.result === "passed" ? known : run;
 }
 
 export const checkStreams: StreamKind<Runs, Run> = {
   name: "check",
-  version: 1,
+  version: 2,
   evolve(before, run) {
     if (run.kind !== "run") throw unknownEvent(run as never);
-    return { latest: run, known: run.result === "unknown" ? before?.known : run, count: (before?.count ?? 0) + 1 };
+    const has_failed = before?.has_failed ?? run.saw_failure ?? (run.result === "failed" || undefined);
+    return { latest: run, known: knownAfter(before?.known, run), has_failed, count: (before?.count ?? 0) + 1 };
   },
   eventId: ({ id }) => id,
 };
@@ -74,8 +101,14 @@ export function runsId(key: string, content: string): string {
   return `${key}:${content.slice(0, CONTENT_CHARS)}`;
 }
 
-export async function findRuns(tx: Transaction, id: string): Promise<Runs | undefined> {
-  return (await loadStreams(tx, checkStreams, [id]))[0]?.state;
+/** `unrecorded` are later runs on the same files, which the store has not taken yet, or has only just. */
+export async function findRuns(tx: Transaction, id: string, unrecorded: NewRun[] = []): Promise<Runs | undefined> {
+  let runs = (await loadStreams(tx, checkStreams, [id]))[0]?.state;
+  for (const run of unrecorded) {
+    if ((await findEvents(tx, checkStreams, id, [run.id])).length > 0) continue;
+    runs = checkStreams.evolve(runs, { kind: "run", ...run, at: await tx.now() });
+  }
+  return runs;
 }
 
 export async function hasEverRun(tx: Transaction, key: string): Promise<boolean> {
@@ -87,7 +120,7 @@ export async function hasEverRun(tx: Transaction, key: string): Promise<boolean>
 export async function recordRun(
   tx: Transaction,
   id: string,
-  run: Omit<Run, "kind" | "at">,
+  run: NewRun,
 ): Promise<{ runs: Runs; isNews: boolean }> {
   const before = await loadStream(tx, checkStreams, id);
   const isRepeat = before && (await findEvents(tx, checkStreams, id, [run.id])).length > 0;

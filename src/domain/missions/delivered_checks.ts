@@ -5,6 +5,7 @@ export const DELIVERED_CHECKS_LABEL = "Checks when it was finished";
 
 export const CHECK_STATE_WORDS: Record<DeliveredCheck["state"], string> = {
   passed: "passed",
+  likely: "was likely to pass, with no proof",
   failed: "failed",
   unknown: "had no known result",
   stale: "had not run on these files",

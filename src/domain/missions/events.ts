@@ -57,7 +57,7 @@ export interface PassedCheck {
 /** Where one of the project's checks stood on the files that were delivered. It completes nothing. */
 export interface DeliveredCheck {
   name: string;
-  state: "passed" | "failed" | "unknown" | "stale" | "never";
+  state: "passed" | "likely" | "failed" | "unknown" | "stale" | "never";
   changed_tests: string[];
   /** The folder of its packr.jsonc, when the work was done under more than one. */
   project?: string;

@@ -73,38 +73,16 @@ export async function attemptsLike(tx: Transaction, wanted: Reservation): Promis
   });
 }
 
-function letsItRunAgain({ state: { ended, resolved, allowed } }: Operation, retryFailed: boolean): boolean {
-  if (allowed || ended?.outcome === "did-not-run") return true;
-  // A success that is seen after the finding shows that the finding was made too early.
-  if (resolved) return resolved.outcome === "did-not-happen" && ended?.outcome !== "succeeded";
-  return retryFailed && ended?.outcome === "failed";
-}
-
-export interface Wanted {
-  reservation: GuardedReservation;
-  retryFailed: boolean;
-}
-
-async function obstacleTo(tx: Transaction, { reservation, retryFailed }: Wanted): Promise<Operation | undefined> {
-  const { guard } = reservation;
-  const open = (await startingWith(tx, prefixOfRule(guard.rule), UNCERTAIN)).find((operation) =>
+/** An attempt at any call under this rule, in this project, that may still be running or may have happened. */
+export async function openAttemptUnder(tx: Transaction, guard: Guard): Promise<Operation | undefined> {
+  return (await startingWith(tx, prefixOfRule(guard.rule), UNCERTAIN)).find((operation) =>
     operation.state.reserved.guard?.rule === guard.rule && isSameProject(operation, guard)
   );
-  if (open) return open;
-  const latest = (await attemptsLike(tx, reservation)).at(-1);
-  return latest && !letsItRunAgain(latest, retryFailed) ? latest : undefined;
 }
 
-/** Reserves all, or else none and returns the operation that is in the way. */
-export async function reserveAll(tx: Transaction, all: Wanted[]): Promise<Operation | undefined> {
-  // Locked in one order, so that two lines cannot wait for each other.
-  for (const rule of new Set(all.map(({ reservation }) => reservation.guard.rule).sort())) await tx.lock("once", rule);
-  for (const wanted of all) {
-    const obstacle = await obstacleTo(tx, wanted);
-    if (obstacle) return obstacle;
-  }
-  for (const { reservation } of all) await reserve(tx, (await attemptsAt(tx, reservation)).nextRef, reservation);
-  return undefined;
+/** The caller must hold the rule's lock, and have found nothing in the way. */
+export async function reserveAttempt(tx: Transaction, reservation: GuardedReservation): Promise<void> {
+  await reserve(tx, (await attemptsAt(tx, reservation)).nextRef, reservation);
 }
 
 /** Does nothing if this call reserved nothing, as when it was denied, or if its end is on record. */

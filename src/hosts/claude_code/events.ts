@@ -1,4 +1,4 @@
-// Reads Claude Code's hook events.
+// Reads Claude Code's hook events, and writes our answers.
 import type { JsonObject } from "../../platform/json.ts";
 import {
   asText,
@@ -10,13 +10,15 @@ import {
   nameIn,
   NEVER_RAN,
   objectIn,
+  permissionDenial,
   readEvent,
   STILL_RUNNING,
   textIn,
   toolError,
   UNKNOWN,
+  writeAnswer,
 } from "../claude_format.ts";
-import type { EndedCall, Ending, HookEvent, HookMoment, HostCall } from "../event.ts";
+import type { Answer, EndedCall, Ending, HookEvent, HookMoment, HostCall } from "../event.ts";
 import { commandsEndedIn, commandStoppedBy, isNotice } from "./notices.ts";
 
 export const MOMENTS: Moments = {
@@ -170,4 +172,8 @@ function ownFields(event: JsonObject, moment: HookMoment): Partial<HookEvent> {
 
 export function read(input: unknown): HookEvent | undefined {
   return readEvent(input, MOMENTS, ownFields);
+}
+
+export function write(answer: Answer, input: JsonObject): JsonObject {
+  return answer.denial ? permissionDenial(answer.denial) : writeAnswer(answer, input, "updatedInput");
 }

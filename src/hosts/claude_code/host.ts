@@ -1,6 +1,6 @@
 import { DESCRIPTION, IS_WINDOWS, PROGRAM_NAME, SERVER_NAME } from "../../platform/program.ts";
 import { commandLine } from "../../platform/shell.ts";
-import { hooksSetting, permissionDenial, writeAnswer } from "../claude_format.ts";
+import { hooksSetting } from "../claude_format.ts";
 import {
   guardedTools,
   HOOK_TIMEOUT_SECONDS,
@@ -13,7 +13,7 @@ import {
   subscriptionsTo,
   toolsNotStartingWith,
 } from "../host.ts";
-import { KINDS, MOMENTS, read } from "./events.ts";
+import { KINDS, MOMENTS, read, write } from "./events.ts";
 
 const PLUGIN: PluginFormat = {
   program: "claude",
@@ -40,8 +40,7 @@ const PLUGIN: PluginFormat = {
 
 export const claudeCode: HostWithHooks = {
   read,
-  write: (answer, input) =>
-    answer.denial ? permissionDenial(answer.denial) : writeAnswer(answer, input, "updatedInput"),
+  write,
   // The host ignores a matcher on PostToolBatch, which alone shows a refused call or an edit that did not apply.
   subscriptions(enforce) {
     const notOurs = toolsNotStartingWith(`mcp__${SERVER_NAME}__`, `mcp__plugin_${SERVER_NAME}_${SERVER_NAME}__`);

@@ -1,5 +1,5 @@
 import { type Launch, launchOf, programPath, withArguments } from "../../platform/program.ts";
-import { readDescriptor } from "../../config/registration_file.ts";
+import { readDescriptor } from "../../config/installation.ts";
 import type { Setup } from "../../config/setup.ts";
 import type { HostFile } from "../../hosts/host.ts";
 import { hasHooks, HOOK_HOSTS, type HookHost, type HostName, HOSTS } from "../../hosts/hosts.ts";

@@ -1,5 +1,5 @@
 // A check has a stream for each content of its files. The report joins them into one story of its runs.
-import { checkStreams, DOUBTS, type Run, type RunResult } from "../../domain/checks/runs.ts";
+import { CAUSES, checkStreams, type Run, type RunResult } from "../../domain/checks/runs.ts";
 import { SHOWN_DIGEST_CHARS } from "../../domain/missions/draft.ts";
 import { eachStream, readEvents } from "../../store/streams.ts";
 import type { Entry, Item, Link, Tone } from "../model.ts";
@@ -8,6 +8,7 @@ import { agentLink, factsOf, type Gathering, latestOf, type Source } from "./sou
 
 const RESULTS: Record<RunResult, { words: string; tone: Tone }> = {
   passed: { words: "passed", tone: "good" },
+  likely: { words: "is likely to have passed", tone: "warning" },
   failed: { words: "failed", tone: "bad" },
   unknown: { words: "has an unknown result", tone: "warning" },
 };
@@ -38,7 +39,7 @@ function entryOf(gathering: Gathering, { at, by, result, doubt, files, changed_t
     did: `${by === "person" ? "recorded a run" : "made a run"} that ${RESULTS[result].words}`,
     tone: RESULTS[result].tone,
     facts: factsOf({
-      "Why it is unknown": doubt && DOUBTS[doubt],
+      [`Why it is ${result === "likely" ? "only likely" : "unknown"}`]: doubt && CAUSES[doubt],
       "Digest of the files": files.slice(0, SHOWN_DIGEST_CHARS),
       "Tests that were changed or removed": changed_tests,
     }),

@@ -1,4 +1,5 @@
 import { Kysely, sql } from "kysely";
+import type { Deadline } from "../../platform/clock.ts";
 import { sha256 } from "../../platform/digest.ts";
 import { buildFreshFile } from "../../platform/private_files.ts";
 import { Refusal } from "../../platform/refusal.ts";
@@ -61,7 +62,11 @@ async function formatOf({ db }: Transaction): Promise<number> {
 function connect(url: string, schema: string, queryTimeoutMs: number): Store {
   const db = new Kysely<Tables>({ dialect: postgresDialect(serverAt(url, queryTimeoutMs), schema) });
   const locks = new Locks();
-  const transact = <Result>(mode: "read only" | "read write", work: Work<Result>): Promise<Result> =>
+  const transact = <Result>(
+    mode: "read only" | "read write",
+    work: Work<Result>,
+    deadline?: Deadline,
+  ): Promise<Result> =>
     untilFree(async () => {
       try {
         return await db.transaction().setAccessMode(mode)
@@ -70,10 +75,10 @@ function connect(url: string, schema: string, queryTimeoutMs: number): Store {
         if (error instanceof LockTaken) await error.turn();
         throw error;
       }
-    });
+    }, deadline);
   return {
-    read: (work) => transact("read only", work),
-    write: (work) => transact("read write", work),
+    read: (work, deadline) => transact("read only", work, deadline),
+    write: (work, deadline) => transact("read write", work, deadline),
     purge: () => rewriteTables(serverAt(url, MIGRATION_QUERY_TIMEOUT_MS), schema),
     close: () => db.destroy(),
   };
@@ -138,7 +143,7 @@ export async function openPostgres(
       const patient = connect(url, schema, MIGRATION_QUERY_TIMEOUT_MS);
       keepBackup(await patient.write((tx) => bringUpToDate(tx, schema, backupDirectory)).finally(patient.close));
     }
-    return { ...store, write: (work) => store.write(unlessNewer(work)) };
+    return { ...store, write: (work, deadline) => store.write(unlessNewer(work), deadline) };
   } catch (error) {
     await store.close();
     throw error;

@@ -1,6 +1,6 @@
 import { backup, DatabaseSync } from "node:sqlite";
 import { Kysely, sql } from "kysely";
-import { unixSeconds } from "../../platform/clock.ts";
+import { type Deadline, unixSeconds } from "../../platform/clock.ts";
 import type { ErrorCode } from "../../platform/error_codes.ts";
 import { ensurePrivateFile } from "../../platform/private_files.ts";
 import { Refusal } from "../../platform/refusal.ts";
@@ -45,14 +45,14 @@ export function coded(error: unknown, path: string): unknown {
 }
 
 /** Runs an SQLite operation with its errors coded, and again for as long as the database is busy. */
-function whenFree<Result>(path: string, attempt: () => Promise<Result>): Promise<Result> {
+function whenFree<Result>(path: string, attempt: () => Promise<Result>, deadline?: Deadline): Promise<Result> {
   return untilFree(async () => {
     try {
       return await attempt();
     } catch (error) {
       throw coded(error, path);
     }
-  });
+  }, deadline);
 }
 
 async function formatOf(db: Kysely<Tables>): Promise<number> {
@@ -97,7 +97,11 @@ export async function openSqlite(path: string, backupDirectory?: string, whenEmp
   const now = (): Promise<number> => Promise.resolve(unixSeconds());
   // A writer holds the whole database already.
   const lock = (): Promise<void> => Promise.resolve();
-  const transact = <Result>(mode: "read only" | "read write", work: Work<Result>): Promise<Result> =>
+  const transact = <Result>(
+    mode: "read only" | "read write",
+    work: Work<Result>,
+    deadline?: Deadline,
+  ): Promise<Result> =>
     whenFree(path, async () => {
       watch.requireSameFiles();
       const result = await db.transaction().setAccessMode(mode).execute(async (trx) => {
@@ -107,10 +111,10 @@ export async function openSqlite(path: string, backupDirectory?: string, whenEmp
       });
       if (result.lastEvent !== undefined) watch.confirmCommit(result.lastEvent);
       return result.done;
-    });
+    }, deadline);
   return {
-    read: (work) => transact("read only", work),
-    write: (work) => transact("read write", unlessNewer(work)),
+    read: (work, deadline) => transact("read only", work, deadline),
+    write: (work, deadline) => transact("read write", unlessNewer(work), deadline),
     purge: () => purge(path),
     close: () => db.destroy().then(() => database.close()),
   };

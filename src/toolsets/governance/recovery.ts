@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { commandFor, type Setup } from "../../config/setup.ts";
-import { blockersOf, isOnTrial } from "../../domain/governance/recovery.ts";
+import { blockersOf, isOnTrial } from "../../domain/governance/verdict.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { identifier, prose } from "../../platform/schemas.ts";
 import { printable } from "../../platform/text.ts";

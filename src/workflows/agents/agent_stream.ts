@@ -1,6 +1,5 @@
 // An agent has one stream. It holds its profile (domain/agents) and its conduct (domain/governance), which meet here.
 import type { Policy } from "../../config/policy.ts";
-import { agentIdByAlias, type Alias } from "../../domain/agents/aliases.ts";
 import {
   type Identity,
   type Moved,
@@ -21,6 +20,7 @@ import {
 } from "../../domain/governance/conduct.ts";
 import type { ConductEvent, Inheritance, Timed } from "../../domain/governance/events.ts";
 import { eventsForEvidence } from "../../domain/governance/verdict.ts";
+import { digestOfJson } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
 import { appendEvents, loadStream, loadStreams, type Stream, type StreamKind } from "../../store/streams.ts";
@@ -124,4 +124,26 @@ export function recordEvidence(
   policy: Policy,
 ): Promise<Agent> {
   return appendEvents(tx, agentStreams, agent, eventsForEvidence(agent.id, agent.state, event, policy));
+}
+
+/** Something that an agent is found again by: its name and model type, or its host session. Only a digest is stored. */
+export type Alias = string[];
+
+/** The UUID of the agent that has this alias. The alias stays locked, so that two callers cannot both create its agent. */
+export async function agentIdByAlias(tx: Transaction, alias: Alias): Promise<string | undefined> {
+  const key = digestOfJson(alias);
+  await tx.lock("alias", key);
+  const row = await tx.db.selectFrom("aliases").select("agent_id").where("key", "=", key).executeTakeFirst();
+  return row?.agent_id;
+}
+
+/** Gives the alias to this agent, whoever had it. */
+export async function assignAlias(tx: Transaction, alias: Alias, agent_id: string): Promise<void> {
+  await tx.db.insertInto("aliases").values({ key: digestOfJson(alias), agent_id })
+    .onConflict((conflict) => conflict.column("key").doUpdateSet({ agent_id })).execute();
+}
+
+export async function assignAliasIfFree(tx: Transaction, alias: Alias, agent_id: string): Promise<void> {
+  await tx.db.insertInto("aliases").values({ key: digestOfJson(alias), agent_id })
+    .onConflict((conflict) => conflict.doNothing()).execute();
 }

@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { type Alias, assignAlias, assignAliasIfFree } from "../../domain/agents/aliases.ts";
+import { type Agent, type Alias, appendAgentEvent, assignAlias, assignAliasIfFree } from "./agent_stream.ts";
 import { type Identity, tiesAmong } from "../../domain/agents/profile.ts";
 import { inheritanceFrom } from "../../domain/governance/conduct.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
-import { type Agent, appendAgentEvent } from "./agent_stream.ts";
 
 const MAX_ANCESTORS = 32;
 

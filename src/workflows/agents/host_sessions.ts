@@ -1,16 +1,24 @@
 // The agent behind a host's session: finding it, and recording what its hooks have seen it do.
 import type { Policy } from "../../config/policy.ts";
-import type { Alias } from "../../domain/agents/aliases.ts";
+import {
+  type Agent,
+  agentStreams,
+  type Alias,
+  appendAgentEvent,
+  findAgentByAlias,
+  recordEvidence,
+} from "./agent_stream.ts";
 import { hostSessionProof } from "../../domain/agents/callers.ts";
 import type { Place } from "../../domain/agents/profile.ts";
 import { credentialOf } from "../../domain/agents/stored_credentials.ts";
+import { assess } from "../../domain/governance/assessment.ts";
+import { verdictOf } from "../../domain/governance/verdict.ts";
 import type { Conduct } from "../../domain/governance/conduct.ts";
 import type { HookedCall } from "../../domain/governance/events.ts";
 import type { ToolCall } from "../../domain/governance/evidence.ts";
 import { clip } from "../../platform/text.ts";
 import type { Store, Transaction } from "../../store/store.ts";
 import { findEvents } from "../../store/streams.ts";
-import { type Agent, agentStreams, appendAgentEvent, findAgentByAlias, recordEvidence } from "./agent_stream.ts";
 import { createAgent } from "./create_agent.ts";
 
 /** One conversation in a host, or one subagent of it. */
@@ -71,6 +79,13 @@ export type DigestedCall = Omit<HookedCall, "step"> & { key: string; step: Omit<
 
 function isReminderDue({ turn }: Conduct, now: number): boolean {
   return !turn.reminded && (turn.tool_calls + 1 >= REMIND_AFTER_CALLS || now - turn.since >= REMIND_AFTER_SECONDS);
+}
+
+/** Whether the agent is to be warned. A person's pause comes between calls, so it is repeated until the agent stops. */
+export function hasNewWarning(before: Agent | undefined, agent: Agent, policy: Policy): boolean {
+  const verdict = ({ state }: Agent): string => verdictOf(state, assess(state.evidence, policy));
+  return verdict(agent) !== "proceed" &&
+    (!before || verdict(before) !== verdict(agent) || agent.state.halt?.by_person === true);
 }
 
 /** Records and judges each call that is not on record yet. `remind` says that it is time to ask for a check-in. */

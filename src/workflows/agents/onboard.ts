@@ -1,10 +1,16 @@
-import { assignAliasIfFree } from "../../domain/agents/aliases.ts";
+import {
+  type Agent,
+  appendAgentEvent,
+  assignAliasIfFree,
+  findAgentByAlias,
+  HALTED,
+  loadAgent,
+} from "./agent_stream.ts";
 import { boundCaller, type Caller, type ConnectionIdentities, provenCaller } from "../../domain/agents/callers.ts";
 import { credentialOf } from "../../domain/agents/stored_credentials.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import type { Transaction } from "../../store/store.ts";
-import { type Agent, appendAgentEvent, findAgentByAlias, HALTED, loadAgent } from "./agent_stream.ts";
 import { companyOf } from "./connection.ts";
 import { createAgent } from "./create_agent.ts";
 import { uuidsNamed } from "./find_agent.ts";

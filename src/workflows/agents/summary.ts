@@ -1,4 +1,4 @@
-import { haltStatus } from "../../domain/governance/recovery.ts";
+import { haltStatus } from "../../domain/governance/verdict.ts";
 import { isoTime } from "../../platform/clock.ts";
 import type { Agent } from "./agent_stream.ts";
 

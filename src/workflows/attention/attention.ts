@@ -1,6 +1,6 @@
 // All that needs a person, for `status` and the report alike.
 import { launchFor, launchOn, type Setup } from "../../config/setup.ts";
-import { haltStatus } from "../../domain/governance/recovery.ts";
+import { haltStatus } from "../../domain/governance/verdict.ts";
 import { OPEN_REVIEW, reviewStreams } from "../../domain/governance/review_stream.ts";
 import { FINDINGS } from "../../domain/operations/events.ts";
 import { operationStreams, UNCERTAIN } from "../../domain/operations/journal.ts";
@@ -9,7 +9,7 @@ import type { Transaction } from "../../store/store.ts";
 import { countStreams, eachStream } from "../../store/streams.ts";
 import { quotedName } from "../agents/agent_names.ts";
 import { agentStreams, HALTED } from "../agents/agent_stream.ts";
-import { resolveCommand } from "../operations/guarding.ts";
+import { resolveCommand } from "../once/reserving.ts";
 import { PHASES_IN_WORDS, reviewSummary } from "../recovery/review_views.ts";
 import { type Attention, type AttentionSource, type Choice, settledBy } from "./attention_item.ts";
 import { uncertainOperations } from "./unfinished_work.ts";

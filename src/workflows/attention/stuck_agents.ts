@@ -1,5 +1,5 @@
 import type { Setup } from "../../config/setup.ts";
-import { haltStatus } from "../../domain/governance/recovery.ts";
+import { haltStatus } from "../../domain/governance/verdict.ts";
 import { OPEN_REVIEW, reviewStreams } from "../../domain/governance/review_stream.ts";
 import type { Transaction } from "../../store/store.ts";
 import { eachKeySeenUntil } from "../../store/stream_lookup.ts";

@@ -1,9 +1,10 @@
+import type { Project } from "../../config/rules.ts";
 import { clipBytes } from "../../platform/text.ts";
 import type { Transaction } from "../../store/store.ts";
-import type { LocalFiles } from "../projects/local_files.ts";
-import { type BrokenProject, isBroken, type Project } from "../projects/project.ts";
-import { faultNotice } from "../projects/session_projects.ts";
-import { scanned, type ScannedProject, standingsOf } from "./standing.ts";
+import { type BrokenProject, faultNotice, isBroken } from "../projects/project.ts";
+import type { SessionFile } from "../sessions/session_file.ts";
+import type { ProjectFiles } from "./project_files.ts";
+import { scanned, type ScannedProject, statusesOf } from "./statuses.ts";
 
 const MAX_LINE_BYTES = 450;
 
@@ -11,18 +12,18 @@ export type ChecksToBrief = ScannedProject | BrokenProject | undefined;
 
 /** It reads the project's files, so call it outside a transaction. */
 export function checksToBrief(
-  workspace: string,
+  files: ProjectFiles,
   project: Project | BrokenProject | undefined,
-  session?: LocalFiles,
+  session?: SessionFile,
 ): ChecksToBrief {
   if (!project || isBroken(project)) return project;
-  return project.rules.checks.length > 0 ? scanned(workspace, project, session) : undefined;
+  return project.rules.checks.length > 0 ? scanned(files, project, session) : undefined;
 }
 
 export async function checksLine(tx: Transaction, checks: ChecksToBrief): Promise<string | undefined> {
   if (!checks) return undefined;
   if ("fault" in checks) return clipBytes(faultNotice(checks), MAX_LINE_BYTES);
-  const each = (await standingsOf(tx, checks)).map(({ name, state, command }) =>
+  const each = (await statusesOf(tx, checks)).map(({ name, state, command }) =>
     `${name} (${state}): ${JSON.stringify(command)}`
   );
   const opening = "After changing files, run this project's checks exactly so, from its root and with no pipe";

@@ -1,123 +1,123 @@
-// Sees a check run: its files are noted before the line starts, and compared when it has ended.
-import type { ReadableLine, ShellDialect } from "../../adapters/shell/line.ts";
+// Gathers what is known of a check's run once its line has ended, and has it judged.
+import { join } from "node:path";
 import type { Tree } from "../../adapters/tree/scan.ts";
-import type { Check } from "../../config/rules.ts";
-import { type Difference, type Judgement, judgeRun, type Observation } from "../../domain/checks/judging.ts";
-import { checkKey } from "../../domain/checks/runs.ts";
-import { type Occurrence, occurrencesOf } from "../../domain/checks/steps.ts";
-import { surroundingsOf } from "../../domain/checks/surroundings.ts";
-import { type LocalFiles, projectFiles } from "../projects/local_files.ts";
-import { type Project, projectName, realFolder } from "../projects/project.ts";
-import { rememberTests, scanProject } from "./project_files.ts";
-import { type ReportStamps, reportStamps, reportWrittenSince } from "./reports.ts";
-import { type LatestRun, latestRunName } from "./standing.ts";
+import type { Check, Project } from "../../config/rules.ts";
+import { type PlannedRun, printedCodeIn } from "../../domain/checks/lines.ts";
+import { asOutput, type FileChange, writtenAfter, type WrittenPaths } from "../../domain/checks/outputs.ts";
+import { type FilesDuringRun, type Result, resultOfRun } from "../../domain/checks/results.ts";
+import { runsId, type RunToRecord } from "../../domain/checks/runs.ts";
+import type { RunningCall, Snapshot, Write } from "../../domain/sessions/session.ts";
+import { projectName } from "../projects/project.ts";
+import type { SessionFile } from "../sessions/session_file.ts";
+import { keyOfCheck, latestRun, rememberRun } from "./latest_run.ts";
+import type { ProjectFiles } from "./project_files.ts";
+import { reportWrittenSince } from "./reports.ts";
+import { changedTests, changesSince, foldersChangedSince, outsideStamp } from "./snapshots.ts";
+import { MAX_LISTED_PATHS } from "./statuses.ts";
 
-/** An agent's line, read. */
-export interface Line {
-  text: string;
-  dialect: ShellDialect;
-  read: ReadableLine;
+/** A line with checks in it, which has ended or gone to the background. */
+export interface EndedLine {
+  /** Equal when one ending is reported twice. */
+  id: string;
+  /** Its key among the session's calls. */
+  call: string;
+  started: RunningCall<PlannedRun> | undefined;
+  plans: PlannedRun[];
+  /** Absent if it was cut short or is still running. */
+  end?: { exitCode?: number; output: string };
 }
 
-/** One project as it was when a line started. */
-export interface Before {
-  /** For each check in the line, each of its files with its content and its stamp. */
-  files: Record<string, Record<string, [content: string, stamp: string]>>;
-  folders: string;
-  reports: Record<string, ReportStamps>;
+export interface SeenRun extends Result {
+  check: Check;
+  /** Why the files cannot be known. */
+  unreadable?: string;
+  /** The files that changed while it ran. */
+  paths: string[];
+  toRecord?: RunToRecord;
 }
 
-export interface Sighting {
+function whatOthersDid(writes: Write[], root: string, changes: FileChange[]): FilesDuringRun["others"] {
+  const changed = new Set(changes.map(({ path }) => join(root, path)));
+  if (writes.some(({ paths }) => paths?.some((path) => changed.has(path)))) return "edited";
+  if (writes.some(({ paths, isOnlyChecks }) => !paths && !isOnlyChecks)) return "may_have_written";
+  return writes.some(({ isOnlyChecks }) => isOnlyChecks) ? "checks" : "nothing";
+}
+
+interface Subject {
+  session: SessionFile;
+  files: ProjectFiles;
   project: Project;
   check: Check;
-  /** The files at the run's end, or why they cannot be known. */
-  tree: Tree | string;
-  judgement: Judgement;
-  /** The files that it has written as its output, in this run or an earlier one. */
-  outputs: string[];
+  plan: PlannedRun;
+  line: EndedLine;
 }
 
-const MAX_OUTPUTS = 5000;
-
-export function checksIn({ read, dialect }: Line, { root, rules }: Project): Map<Check, Occurrence[]> {
-  const found = rules.checks.map((check) =>
-    [check, occurrencesOf(check, read, { root, dialect, realFolder })] as const
-  );
-  return new Map(found.filter(([, occurrences]) => occurrences.length > 0));
-}
-
-/** Undefined if the files cannot be known. */
-export function projectBefore(session: LocalFiles, project: Project, checks: Check[]): Before | undefined {
-  const { tree } = scanProject(session.workspace, project);
-  if (!tree) return undefined;
-  rememberTests(session, project, tree);
-  const before: Before = { files: {}, folders: tree.foldersStamp(), reports: {} };
-  for (const { name, files, report } of checks) {
-    const entries = tree.files(files).entries().map(([path, { content, stamp }]) => [path, [content, stamp]]);
-    before.files[name] = Object.fromEntries(entries);
-    if (report) before.reports[name] = reportStamps(project.root, report);
-  }
-  return before;
-}
-
-function differenceOf(before: Before, check: Check, tree: Tree, outputs: Set<string>): Difference | undefined {
-  if (!Object.hasOwn(before.files, check.name)) return undefined;
-  const then = new Map(Object.entries(before.files[check.name] ?? {}));
-  const now = tree.files(check.files);
-  const created = [...now.keys().filter((path) => !then.has(path))];
-  const difference: Difference = {
-    changed: [],
-    rewritten: [],
-    created,
-    foldersChanged: before.folders !== tree.foldersStamp(),
+/** `written` is what the check is now seen to write, if nothing else can have. */
+function compareFiles(
+  subject: Subject,
+  start: Snapshot,
+  tree: Tree,
+): { during: FilesDuringRun; written?: WrittenPaths } {
+  const { session, files, project, check, plan, line } = subject;
+  const since = line.started?.startedAt ?? 0;
+  const all = changesSince(start, tree, check.files).filter(({ path }) => !plan.logs.includes(path));
+  const ownWrites = session.state.writes.filter(({ call, to }) => call !== line.call && to > since);
+  const others = whatOthersDid([...ownWrites, ...session.writesOfOthers(project.root, since + 1)], project.root, all);
+  const gitMoved = start.git !== undefined && start.git !== tree.gitStamp();
+  const known = latestRun(session.workspace, project, check)?.written ?? {};
+  const changes = all.filter((change) => asOutput(change, known) !== "known");
+  const during = {
+    changes,
+    mayBeOutputs: changes.every((change) => asOutput(change, known) !== "no"),
+    foldersChanged: foldersChangedSince(start, tree),
+    gitMoved,
+    outsideChanged: files.outside(project, check) !== undefined &&
+      (start.outside === undefined || start.outside !== outsideStamp(files, project, check)),
+    others,
   };
-  for (const [path, [content, stamp]] of then) {
-    const present = now.get(path);
-    if (present?.stamp === stamp && present.content === content) continue;
-    // Writing its own output again is as creating it was.
-    if (outputs.has(path)) difference.created.push(path);
-    else difference[present?.content === content ? "rewritten" : "changed"].push(path);
-  }
-  return difference;
+  const onlyChecksWrote = [plan.before, plan.after, others].every((who) => who === "nothing" || who === "checks");
+  return { during, written: onlyChecksWrote && line.end && !gitMoved ? writtenAfter(all, known) : undefined };
 }
 
-export interface Ended extends Pick<Observation, "end" | "wasOverlapped"> {
-  line: Line;
-  before: Before | undefined;
+async function observeRun(subject: Subject): Promise<SeenRun> {
+  const { session, files, project, check, plan, line: { id, started, end } } = subject;
+  const { tree, cause } = files.of(project);
+  const start = session.snapshot(started?.snapshots?.[project.root]);
+  const compared = tree && start && compareFiles(subject, start, tree);
+  const stamps = start?.reports[check.name];
+  const report = check.report && stamps ? await reportWrittenSince(project.root, check.report, stamps) : undefined;
+  const result = resultOfRun({
+    plan,
+    end: end && { exitCode: end.exitCode, printedCode: printedCodeIn(end.output, plan) },
+    report,
+    files: compared?.during,
+  });
+  const run = { ...result, id, check: check.name, project: projectName(project.root), changed_tests: [] };
+  const streamOf = (digest: string): string => runsId(keyOfCheck(project, check), digest);
+
+  if (!tree) {
+    // The files may well be those of the latest pass, which must not outlive this failure.
+    const [pass] = result.saw_failure ? latestRun(session.workspace, project, check)?.passes ?? [] : [];
+    return { ...result, check, unreadable: cause, paths: [], toRecord: pass && { stream: streamOf(pass.files), run } };
+  }
+  rememberRun(session.workspace, project, check, { id, tree, result: result.result, written: compared?.written });
+  const changed_tests = changedTests(session, project.root, check, tree).slice(0, MAX_LISTED_PATHS);
+  const outside = files.outside(project, check)?.tree?.digest().digest;
+  return {
+    ...result,
+    check,
+    paths: compared?.during.changes.map(({ path }) => path) ?? [],
+    toRecord: { stream: streamOf(tree.digest(check.files).digest), run: { ...run, changed_tests, outside } },
+  };
 }
 
-/** What the line shows of each of the project's checks that it ran. If it ran one twice, the last time counts. */
-export async function sightingsOf(workspace: string, project: Project, ended: Ended): Promise<Sighting[]> {
-  const { line, before, end, wasOverlapped } = ended;
-  const found = checksIn(line, project);
-  if (found.size === 0) return [];
-  const { tree, cause } = scanProject(workspace, project);
-  const checkCommands = [...found.values()].flat().flatMap(({ commands }) => commands);
-  const sightings: Sighting[] = [];
-  for (const [check, occurrences] of found) {
-    const occurrence = occurrences.at(-1) as Occurrence;
-    const surroundings = surroundingsOf(occurrence, line.read, line.text);
-    const latest = projectFiles(workspace, project.root).read<LatestRun>(
-      latestRunName(checkKey(projectName(project.root), check)),
-    );
-    const known = new Set(latest?.outputs);
-    const difference = tree && before && differenceOf(before, check, tree, known);
-    const stamps = before?.reports[check.name];
-    const report = check.report && stamps ? await reportWrittenSince(project.root, check.report, stamps) : undefined;
-    const observation = {
-      line: line.read,
-      occurrence,
-      surroundings,
-      checkCommands,
-      end,
-      difference,
-      wasOverlapped,
-      report,
-    };
-    const isAlone = surroundings.earlier.length + surroundings.later.length === 0 && !surroundings.hasBareRedirection;
-    const created = isAlone && end && !wasOverlapped ? difference?.created ?? [] : [];
-    const outputs = [...new Set([...created, ...known])].slice(0, MAX_OUTPUTS);
-    sightings.push({ project, check, tree: tree ?? cause, judgement: judgeRun(observation), outputs });
+/** It reads the projects' files, so call it outside a transaction. */
+export async function observeRuns(session: SessionFile, files: ProjectFiles, line: EndedLine): Promise<SeenRun[]> {
+  const seen: SeenRun[] = [];
+  for (const plan of line.plans) {
+    const project = session.state.projects[plan.root]?.project;
+    const check = project?.rules.checks.find(({ name }) => name === plan.check);
+    if (project && check) seen.push(await observeRun({ session, files, project, check, plan, line }));
   }
-  return sightings;
+  return seen;
 }

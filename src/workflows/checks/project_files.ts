@@ -1,68 +1,53 @@
-// A project's files as its checks see them.
-import { join, posix } from "node:path";
-import { scanTree, type Tree, TreeUnknown } from "../../adapters/tree/scan.ts";
-import type { Check } from "../../config/rules.ts";
-import { type LocalFiles, projectFiles } from "../projects/local_files.ts";
-import { ofProject, type Project } from "../projects/project.ts";
-
-/** Relative path to a digest of the content. */
-export type Contents = Record<string, string>;
+// A project's files as its checks see them. Each project is read at most once for one event or call.
+import { join, posix, relative, sep } from "node:path";
+import { checkoutAround, scanTree, type Tree, TreeUnknown } from "../../adapters/tree/scan.ts";
+import type { Check, Project } from "../../config/rules.ts";
+import type { Deadline } from "../../platform/clock.ts";
+import { projectCaches } from "../../config/state_directory.ts";
 
 /** The files, or why they cannot be known. */
 export type Scan = { tree: Tree; cause?: undefined } | { tree?: undefined; cause: string };
 
-/** In a report's path only `*` is a wildcard. */
-function patternOf(report: string): string {
-  return posix.join("/", report).replace(/[[\]?\\]/g, "\\$&");
+/** A pattern for this one path. A `*` stays a wildcard, as it is in a report's name. */
+function patternOf(path: string): string {
+  return posix.join("/", path).replace(/[[\]?\\]/g, "\\$&");
 }
 
-export function scanProject(workspace: string, { root, rules }: Project): Scan {
-  const leaveOut = rules.checks.flatMap(({ report }) => report ? [patternOf(report)] : []);
-  const local = projectFiles(workspace, root);
-  const cacheDirectory = local.isWritable ? join(local.path, "tree") : undefined;
-  try {
-    return { tree: scanTree(root, { cacheDirectory, leaveOut }) };
-  } catch (error) {
-    if (error instanceof TreeUnknown) return { cause: error.message };
-    throw error;
+export class ProjectFiles {
+  readonly #scans = new Map<string, Scan>();
+
+  constructor(readonly workspace: string, private readonly deadline?: Deadline) {}
+
+  #scan(root: string, cache: string, folder: string, leaveOut: string[]): Scan {
+    const caches = projectCaches(this.workspace, root);
+    const cacheDirectory = join(caches.path, cache);
+    let scan = this.#scans.get(cacheDirectory);
+    try {
+      const options = {
+        leaveOut,
+        deadline: this.deadline,
+        cacheDirectory: caches.isWritable ? cacheDirectory : undefined,
+      };
+      scan ??= { tree: scanTree(folder, options) };
+    } catch (error) {
+      if (!(error instanceof TreeUnknown)) throw error;
+      scan = { cause: error.message };
+    }
+    this.#scans.set(cacheDirectory, scan);
+    return scan;
   }
-}
 
-export function contentsOf(tree: Tree, patterns: string[] | undefined): Contents {
-  return Object.fromEntries(tree.files(patterns).entries().map(([path, { content }]) => [path, content]));
-}
+  of({ root, rules }: Project): Scan {
+    return this.#scan(root, "tree", root, rules.checks.flatMap(({ report }) => report ? [patternOf(report)] : []));
+  }
 
-/** The files of `before` that have changed or gone. */
-export function changedSince(before: Contents, now: Contents): string[] {
-  return Object.keys(before).filter((path) => before[path] !== now[path]).sort();
-}
-
-/** For each check that names tests, those files as they were when a session started. */
-type TestsAtStart = Record<string, Contents>;
-
-const TESTS_SUFFIX = ".tests";
-
-/** The project keeps those of its latest session too, for a command that belongs to no session. */
-export function rememberTests(session: LocalFiles, { root, rules }: Project, tree: Tree): void {
-  const name = ofProject(root, TESTS_SUFFIX);
-  if (session.writtenAt(name) !== undefined) return;
-  const tests = Object.fromEntries(
-    rules.checks.flatMap(({ name, tests }) => tests ? [[name, contentsOf(tree, tests)]] : []),
-  );
-  if (session.writeOnce(name, tests)) projectFiles(session.workspace, root).write("tests", tests);
-}
-
-export function changedTests(
-  workspace: string,
-  root: string,
-  check: Check,
-  tree: Tree,
-  session?: LocalFiles,
-): string[] {
-  if (!check.tests) return [];
-  const atStart = session
-    ? session.read<TestsAtStart>(ofProject(root, TESTS_SUFFIX))
-    : projectFiles(workspace, root).read<TestsAtStart>("tests");
-  const before = atStart && Object.hasOwn(atStart, check.name) ? atStart[check.name] : undefined;
-  return before ? changedSince(before, contentsOf(tree, check.tests)) : [];
+  /**
+   * The rest of the checkout, for a project in one of its folders. A check that does not say which files it depends on
+   * may depend on these, as on a sibling package. Undefined for any other check.
+   */
+  outside({ root }: Project, { files }: Check): Scan | undefined {
+    const top = files ? undefined : checkoutAround(root);
+    if (top === undefined) return undefined;
+    return this.#scan(root, "outside", top, [`${patternOf(relative(top, root).replaceAll(sep, "/"))}/`]);
+  }
 }

@@ -1,7 +1,7 @@
 // The JUnit reports that a check writes.
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Observation } from "../../domain/checks/judging.ts";
+import type { RunFacts } from "../../domain/checks/results.ts";
 import { statIfPresent } from "../../platform/files.ts";
 
 /** Path to a text that differs whenever the file has been written. */
@@ -25,14 +25,12 @@ export async function reportWrittenSince(
   root: string,
   report: string,
   before: ReportStamps,
-): Promise<Observation["report"]> {
+): Promise<RunFacts["report"]> {
   const written = Object.entries(reportStamps(root, report)).filter(([path, stamp]) => before[path] !== stamp);
   if (written.length === 0) return undefined;
-  // One file for each class is written as the run goes, so a run that broke off leaves a set that reads as a pass.
-  const described = { name: basename(report).replace(/\*.*/, ""), isWhole: !report.includes("*") };
-  if (written.length > MAX_REPORT_FILES) return { ...described, verdict: "unreadable" };
+  if (written.length > MAX_REPORT_FILES) return "unreadable";
   const { readJunitReport } = await import("../../adapters/junit/report.ts");
   const verdicts = written.map(([path]) => readJunitReport(path).verdict);
   const gravest = (["failed", "unreadable", "passed"] as const).find((verdict) => verdicts.includes(verdict));
-  return { ...described, verdict: gravest ?? "empty" };
+  return gravest ?? "empty";
 }

@@ -1,29 +1,21 @@
 // The project's checks as the reviewer of a task.
 import { isAbsolute } from "node:path";
+import type { Project } from "../../config/rules.ts";
 import type { Setup } from "../../config/setup.ts";
 import type { PassedCheck } from "../../domain/missions/events.ts";
 import { Refusal } from "../../platform/refusal.ts";
-import { repositoryRootOf } from "../../platform/repository.ts";
 import type { Transaction } from "../../store/store.ts";
 import type { Agent } from "../agents/agent_stream.ts";
-import { type LocalFiles, sessionFiles } from "../projects/local_files.ts";
-import {
-  type BrokenProject,
-  findProject,
-  isBroken,
-  ofProject,
-  pinnedProjects,
-  type Project,
-  realFolder,
-} from "../projects/project.ts";
-import { scanned, type ScannedProject, standingsOf } from "./standing.ts";
-import { WORKED_SUFFIX } from "./turn_marks.ts";
-import { checksWithChangedFiles } from "./turns.ts";
+import { type BrokenProject, findProject, isBroken, realFolder } from "../projects/project.ts";
+import { SessionFile } from "../sessions/session_file.ts";
+import { ProjectFiles } from "./project_files.ts";
+import { changesOfTurn } from "./snapshots.ts";
+import { scanned, type ScannedProject, statusesOf } from "./statuses.ts";
 import { demandFor, HOW_TO_RUN } from "./wording.ts";
 
-export function sessionOfAgent({ root }: Setup, agent: Agent | undefined): LocalFiles | undefined {
+export async function sessionOfAgent({ root }: Setup, agent: Agent | undefined): Promise<SessionFile | undefined> {
   const key = agent?.state.place?.session;
-  return key === undefined ? undefined : sessionFiles(root, key);
+  return key === undefined ? undefined : await SessionFile.open(root, key);
 }
 
 /**
@@ -36,12 +28,12 @@ export async function projectOfTask(
   named: string | undefined,
 ): Promise<Project | BrokenProject | undefined> {
   const place = agent?.state.place;
-  const session = sessionOfAgent(setup, agent);
+  const session = await sessionOfAgent(setup, agent);
   const taskFolder = named && isAbsolute(named) ? named : undefined;
   const isInside = place && (taskFolder === undefined || taskFolder === place.project);
   const folders = isInside ? [place.folder] : taskFolder ? [taskFolder] : [Deno.cwd(), setup.root];
   for (const folder of folders) {
-    const project = await findProject(setup.root, folder, session);
+    const project = await findProject(setup.root, folder, session?.state.projects);
     if (project) return project;
   }
   return undefined;
@@ -56,15 +48,17 @@ export function declaresChecks(project: Project | BrokenProject | undefined): bo
 export type ChecksToPass = ScannedProject[] | string;
 
 /** The session may have done the work in another worktree or package, and come back to finish. */
-function othersWorkedIn(session: LocalFiles, { root }: Project): ScannedProject[] {
-  return pinnedProjects(session)
-    .filter((other) => other.root !== root && realFolder(other.root))
-    .filter((other) => repositoryRootOf(other.root) === repositoryRootOf(root))
-    .map((other) => scanned(session.workspace, other, session))
-    .filter(({ project, scan }) =>
-      session.writtenAt(ofProject(project.root, WORKED_SUFFIX)) !== undefined ||
-      checksWithChangedFiles(session, project, scan.tree).length > 0
-    );
+function othersChanged(files: ProjectFiles, session: SessionFile, { root }: Project): ScannedProject[] {
+  return Object.values(session.state.projects).flatMap(({ project, wasChanged }) => {
+    const { checks } = project.rules;
+    if (project.root === root || checks.length === 0 || !realFolder(project.root)) return [];
+    const subject = scanned(files, project, session);
+    const changedPaths = subject.scan.tree && changesOfTurn(session, project.root, subject.scan.tree);
+    const isChanged = changedPaths
+      ? checks.some((check) => changedPaths(check).length > 0)
+      : session.state.turn.phase !== "clean";
+    return wasChanged || isChanged ? [subject] : [];
+  });
 }
 
 /** It reads the project's files, so call it outside a transaction. */
@@ -76,9 +70,8 @@ export async function checksToPass(
   const project = await projectOfTask(setup, agent, named);
   if (project && isBroken(project)) return project.fault.message;
   if (!project || !declaresChecks(project)) return "No packr.jsonc with checks was found for this task's project.";
-  const session = sessionOfAgent(setup, agent);
-  const others = session ? othersWorkedIn(session, project) : [];
-  return [scanned(setup.root, project, session), ...others];
+  const [files, session] = [new ProjectFiles(setup.root), await sessionOfAgent(setup, agent)];
+  return [scanned(files, project, session), ...session ? othersChanged(files, session, project) : []];
 }
 
 const OR_UNVERIFIED = "If they cannot pass, finish with an unverified_reason, and a person will review it.";
@@ -90,15 +83,15 @@ export async function requirePassed(tx: Transaction, toPass: ChecksToPass): Prom
   }
   const passed: PassedCheck[] = [];
   for (const subject of toPass) {
-    const standings = await standingsOf(tx, subject);
-    const wanting = standings.filter(({ state }) => state !== "passed");
-    if (wanting.length > 0) {
-      throw new Refusal("CHECKS_NOT_PASSED", [`In ${subject.project.root}:`, ...wanting.map(demandFor)].join("\n"), {
-        checks: wanting.map(({ name, state, command }) => ({ name, state, command })),
+    const statuses = await statusesOf(tx, subject);
+    const unpassed = statuses.filter(({ state }) => state !== "passed");
+    if (unpassed.length > 0) {
+      throw new Refusal("CHECKS_NOT_PASSED", [`In ${subject.project.root}:`, ...unpassed.map(demandFor)].join("\n"), {
+        checks: unpassed.map(({ name, state, command }) => ({ name, state, command })),
         next_action: `${HOW_TO_RUN} Mend what fails, then finish again. ${OR_UNVERIFIED}`,
       });
     }
-    for (const { name, run, changed_tests } of standings) {
+    for (const { name, run, changed_tests } of statuses) {
       if (run) passed.push({ name, run: run.id, at: run.at, files_digest: run.files_digest, changed_tests });
     }
   }

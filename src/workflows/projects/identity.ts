@@ -3,7 +3,7 @@ import { join, relative, sep } from "node:path";
 import { statIfPresent } from "../../platform/files.ts";
 import { isInside } from "../../platform/paths.ts";
 import { checkoutOf } from "../../platform/repository.ts";
-import { nameFor } from "./local_files.ts";
+import { nameFor } from "../../config/state_directory.ts";
 import { projectName, realFolder } from "./project.ts";
 
 /** Without its scheme, user, port and ending, which differ between two people's clones. */

@@ -3,10 +3,10 @@ import { readShellLine } from "../../adapters/shell/line.ts";
 import { parseDocument } from "../../config/documents.ts";
 import type { Check, OnceRule, Rules } from "../../config/rules.ts";
 import { type DeclaredRules, rulesSchema } from "../../config/rules_schema.ts";
-import { stepsOf } from "../../domain/checks/steps.ts";
+import { stepsOf } from "../../domain/checks/lines.ts";
 import { jsonPath } from "../../platform/json.ts";
 import { type Problem, refuseProblems } from "../../platform/refusal.ts";
-import { decodeText } from "../../platform/decoding.ts";
+import { decodeText } from "../../platform/text.ts";
 
 /** A parser keeps the last of two equal keys, and makes `__proto__` no key at all. Either would lose a rule unseen. */
 function lostKeys(text: string): Problem[] {

@@ -1,26 +1,24 @@
 // Finds the project that a folder lies in, and the rules that hold there.
 import { isAbsolute, join, relative } from "node:path";
-import { type Rules, RULES_FILE } from "../../config/rules.ts";
-import { smallSha256 } from "../../platform/small_digest.ts";
-import { readBounded, statIfPresent } from "../../platform/files.ts";
+import { type Project, RULES_FILE } from "../../config/rules.ts";
+import { foldersUpFrom, readBounded, statIfPresent } from "../../platform/files.ts";
 import { asRefusal, Refusal } from "../../platform/refusal.ts";
-import { checkoutOf, foldersUpFrom, repositoryRootOf } from "../../platform/repository.ts";
-import { type LocalFiles, nameFor, projectFiles } from "./local_files.ts";
+import {
+  checkoutAt,
+  checkoutOf,
+  isLinkedWorktree,
+  mainCheckoutOf,
+  repositoryRootOf,
+} from "../../platform/repository.ts";
+import { smallSha256 } from "../../platform/small_digest.ts";
+import { clip } from "../../platform/text.ts";
+import { projectCaches } from "../../config/state_directory.ts";
 
 const MAX_RULES_BYTES = 262_144;
+const MAX_FAULT_CHARS = 600;
 
-/** Raised when `Rules` changes shape, so that those which an earlier release remembered are read again. */
-const RULES_FORM = "1";
-
-const PIN_SUFFIX = ".rules";
-
-export interface Project {
-  /** The real path of the folder that holds packr.jsonc. */
-  root: string;
-  rules: Rules;
-  /** Of the file that the rules were read from. */
-  digest: string;
-}
+/** Raised when `Rules` changes shape or a file is read otherwise, so that a remembered reading is not used. */
+const RULES_FORM = "2";
 
 /** A project whose packr.jsonc is there, and cannot be used. That is never taken for having no rules. */
 export interface BrokenProject {
@@ -34,9 +32,24 @@ export function isBroken(project: Project | BrokenProject): project is BrokenPro
   return "fault" in project;
 }
 
+export function faultNotice({ fault }: BrokenProject): string {
+  const text = clip(fault.message.replace(/\s+/g, " "), MAX_FAULT_CHARS);
+  return `packr: RULES_INVALID: ${text}. No check is observed until it is corrected.`;
+}
+
 /** Undefined if there is no such folder. */
 export function realFolder(path: string | undefined): string | undefined {
-  return path && isAbsolute(path) && statIfPresent(path)?.isDirectory ? Deno.realPathSync(path) : undefined;
+  const real = path && isAbsolute(path) ? realPath(path) : undefined;
+  return real?.isFolder ? real.path : undefined;
+}
+
+/** A path that leads nowhere stays as it is. An agent's word may be anything, such as a name too long for a file. */
+export function realPath(path: string): { path: string; isFolder: boolean } {
+  try {
+    return { path: Deno.realPathSync(path), isFolder: Deno.statSync(path).isDirectory };
+  } catch {
+    return { path, isFolder: false };
+  }
 }
 
 /** What the project is called in the record: its place in its repository, which is the same in every worktree. */
@@ -53,81 +66,76 @@ function hasRulesFile(folder: string): boolean {
   }
 }
 
-function rulesBytes(root: string): { bytes: Uint8Array; digest: string } {
-  const bytes = readBounded(join(root, RULES_FILE), MAX_RULES_BYTES, "RULES_INVALID");
-  return { bytes, digest: `${RULES_FORM}:${smallSha256(bytes)}` };
-}
+/** The projects that a session has met, by root. */
+export type Pinned = Record<string, { project: Project }>;
 
-/** The file as it is now. Its last reading is remembered, because the schema and the parser are slow to load. */
-async function readProject(workspace: string | undefined, root: string): Promise<Project | BrokenProject> {
-  const files = workspace === undefined ? undefined : projectFiles(workspace, root);
-  const lastKnown = files?.read<Project>("rules");
-  let project: Project;
-  try {
-    const { bytes, digest } = rulesBytes(root);
-    if (lastKnown?.digest === digest) return lastKnown;
-    const { parseRules } = await import("./parse_rules.ts");
-    project = { root, digest, rules: parseRules(RULES_FILE, bytes) };
-  } catch (error) {
-    const message = `${join(root, RULES_FILE)} cannot be used:\n${
-      asRefusal(error).message.replace(`${RULES_FILE}: `, "")
-    }`;
-    return { root, lastKnown, fault: new Refusal("RULES_INVALID", message, asRefusal(error).details) };
-  }
-  files?.write("rules", project);
-  return project;
-}
-
-/** Names a file that a session keeps about one project. */
-export function ofProject(root: string, suffix: string): string {
-  return nameFor(root) + suffix;
+/** A project's root, and the folder whose rules hold there. */
+export interface ProjectPlace {
+  root: string;
+  rulesFolder: string;
 }
 
 /**
- * The nearest project upward from a folder. A session keeps the rules that it first saw there, even if the file is then
- * changed or removed, so that an agent cannot edit its way past them.
+ * The nearest project upward from a folder. The search never leaves a linked worktree, whose files are no part of the
+ * checkout around it. One with no rules of its own takes those of the same place in the main checkout.
  */
-export async function findProject(
-  workspace: string | undefined,
-  folder: string | undefined,
-  session?: LocalFiles,
-): Promise<Project | BrokenProject | undefined> {
+export function placeOfProject(folder: string | undefined, pinned: Pinned = {}): ProjectPlace | undefined {
+  const hasRules = (root: string): boolean => Object.hasOwn(pinned, root) || hasRulesFile(root);
   const start = realFolder(folder);
-  const pins = new Set(session?.names());
+  const passed: string[] = [];
   for (const root of start ? foldersUpFrom(start) : []) {
-    const pin = pins.size > 0 && ofProject(root, PIN_SUFFIX);
-    const pinned = pin && pins.has(pin) && session?.read<Project>(pin);
-    if (pinned) return pinned;
-    if (!hasRulesFile(root)) continue;
-    const project = await readProject(workspace, root);
-    if (!isBroken(project)) session?.writeOnce(ofProject(root, PIN_SUFFIX), project);
-    return project;
+    if (hasRules(root)) return { root, rulesFolder: root };
+    passed.push(root);
+    const checkout = statIfPresent(join(root, ".git"))?.isFile ? checkoutAt(root) : undefined;
+    if (!checkout || !isLinkedWorktree(checkout)) continue;
+    const main = mainCheckoutOf(checkout);
+    const places = main ? passed.map((one) => ({ root: one, rulesFolder: join(main, relative(root, one)) })) : [];
+    return places.find(({ rulesFolder }) => hasRules(rulesFolder));
   }
   return undefined;
 }
 
-/** Every project that a session has been in. */
-export function pinnedProjects(session: LocalFiles): Project[] {
-  return session.names().filter((name) => name.endsWith(PIN_SUFFIX)).flatMap((name) =>
-    session.read<Project>(name) ?? []
-  );
+function rulesBytes(file: string): { bytes: Uint8Array; digest: string } {
+  const bytes = readBounded(file, MAX_RULES_BYTES, "RULES_INVALID");
+  return { bytes, digest: `${RULES_FORM}:${smallSha256(bytes)}` };
 }
 
-/** The same, unless a folder lies in a project that the session has yet to meet. It parses no rules. */
-export function pinnedProjectsIfAll(session: LocalFiles, folders: (string | undefined)[]): Project[] | undefined {
-  const pinned = pinnedProjects(session);
-  const isPinned = (folder: string): boolean => pinned.some(({ root }) => root === folder);
-  const isUnmet = (start: string | undefined): boolean => {
-    const nearest = start && foldersUpFrom(start).find((folder) => isPinned(folder) || hasRulesFile(folder));
-    return nearest ? !isPinned(nearest) : false;
-  };
-  return folders.map(realFolder).some(isUnmet) ? undefined : pinned;
+/** The file as it is now. Its last reading is remembered, because the schema and the parser are slow to load. */
+async function readProject(workspace: string | undefined, place: ProjectPlace): Promise<Project | BrokenProject> {
+  const [root, file] = [place.root, join(place.rulesFolder, RULES_FILE)];
+  const caches = workspace === undefined ? undefined : projectCaches(workspace, place.rulesFolder);
+  const remembered = caches?.read<Project>("rules");
+  const lastKnown = remembered && { ...remembered, root, file };
+  let project: Project;
+  try {
+    const { bytes, digest } = rulesBytes(file);
+    if (lastKnown?.digest === digest) return lastKnown;
+    const { parseRules } = await import("./parse_rules.ts");
+    project = { root, file, digest, rules: parseRules(RULES_FILE, bytes) };
+  } catch (error) {
+    const { message, details } = asRefusal(error);
+    const fault = `${file} cannot be used:\n${message.replace(`${RULES_FILE}: `, "")}`;
+    return { root, lastKnown, fault: new Refusal("RULES_INVALID", fault, details) };
+  }
+  caches?.write("rules", project);
+  return project;
+}
+
+/** Rules that are pinned hold even if their file has since been changed or removed. */
+export async function findProject(
+  workspace: string | undefined,
+  folder: string | undefined,
+  pinned: Pinned = {},
+): Promise<Project | BrokenProject | undefined> {
+  const place = placeOfProject(folder, pinned);
+  const known = place && pinned[place.rulesFolder]?.project;
+  return known ? { ...known, root: place.root } : place && await readProject(workspace, place);
 }
 
 /** The digest of the file as it is now, if that is not the one that the project's rules came from. */
-export function changedRules({ root, digest }: Project): string | undefined {
+export function changedRules({ file, digest }: Project): string | undefined {
   try {
-    const present = rulesBytes(root).digest;
+    const present = rulesBytes(file).digest;
     return present.split(":")[1] === digest.split(":")[1] ? undefined : present;
   } catch {
     return "unreadable";

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Halt } from "../../domain/governance/events.ts";
-import { haltStatus } from "../../domain/governance/recovery.ts";
+import { haltStatus } from "../../domain/governance/verdict.ts";
 import { closeReviewOf } from "../../domain/governance/review_stream.ts";
 import { sameSecret, sha256 } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";

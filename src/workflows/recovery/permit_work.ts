@@ -1,6 +1,6 @@
 import type { Setup } from "../../config/setup.ts";
 import { identityRequired } from "../../domain/agents/callers.ts";
-import { isOnTrial } from "../../domain/governance/recovery.ts";
+import { isOnTrial } from "../../domain/governance/verdict.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
 import { loadStreams } from "../../store/streams.ts";

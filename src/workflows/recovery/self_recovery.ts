@@ -1,5 +1,5 @@
 import type { Policy } from "../../config/policy.ts";
-import { attemptRecovery, isSameHalt } from "../../domain/governance/recovery.ts";
+import { attemptRecovery, isSameHalt } from "../../domain/governance/verdict.ts";
 import type { Transaction } from "../../store/store.ts";
 import { type Agent, appendAgentEvent, loadAgent, peekAgent } from "../agents/agent_stream.ts";
 import { resumeAgent } from "./resume_agent.ts";

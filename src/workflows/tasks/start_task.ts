@@ -1,4 +1,4 @@
-import { isOnTrial } from "../../domain/governance/recovery.ts";
+import { isOnTrial } from "../../domain/governance/verdict.ts";
 import type { MissionStream } from "../../domain/missions/journal.ts";
 import { findPlaces, findWork, withStanding, type Work } from "../../domain/missions/work_queries.ts";
 import { Refusal } from "../../platform/refusal.ts";

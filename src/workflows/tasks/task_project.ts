@@ -4,7 +4,8 @@ import type { Proof } from "../../platform/schemas.ts";
 import type { Store, Transaction } from "../../store/store.ts";
 import { type Connection, speakerOf } from "../agents/connection.ts";
 import { type ChecksToBrief, checksToBrief } from "../checks/briefing_line.ts";
-import { standingsOf } from "../checks/standing.ts";
+import { ProjectFiles } from "../checks/project_files.ts";
+import { statusesOf } from "../checks/statuses.ts";
 import {
   type ChecksToPass,
   checksToPass,
@@ -25,7 +26,8 @@ export async function defaultReviewer(request: Request, context: Context): Promi
 export async function checksForListing(request: Request, context: Context): Promise<ChecksToBrief> {
   const { setup, store } = context;
   const { agent } = await store.read((tx) => speakerOf(tx, request, context));
-  return checksToBrief(setup.root, await projectOfTask(setup, agent, request.project), sessionOfAgent(setup, agent));
+  const project = await projectOfTask(setup, agent, request.project);
+  return checksToBrief(new ProjectFiles(setup.root), project, await sessionOfAgent(setup, agent));
 }
 
 /** The task that is meant, and the files that it is delivered with. */
@@ -53,7 +55,7 @@ export async function checkStatesOf(tx: Transaction, toPass: ChecksToPass): Prom
   const states: DeliveredCheck[] = [];
   for (const subject of toPass) {
     const project = toPass.length > 1 ? subject.project.root : undefined;
-    for (const { name, state, changed_tests } of await standingsOf(tx, subject)) {
+    for (const { name, state, changed_tests } of await statusesOf(tx, subject)) {
       states.push({ name, state, changed_tests, project });
     }
   }

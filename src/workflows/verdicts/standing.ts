@@ -2,9 +2,8 @@ import { policyOf } from "../../config/policy.ts";
 import { commandFor, type Setup } from "../../config/setup.ts";
 import type { Halt } from "../../domain/governance/events.ts";
 import type { Agent } from "../agents/agent_stream.ts";
-import { isOnTrial } from "../../domain/governance/recovery.ts";
+import { isOnTrial, type ScoredVerdict, scoredVerdictOf } from "../../domain/governance/verdict.ts";
 import { assess } from "../../domain/governance/assessment.ts";
-import { type ScoredVerdict, scoredVerdictOf } from "../../domain/governance/verdict.ts";
 
 /** A verdict with its evidence and what to do about it, as an agent is told it. */
 export interface Standing extends ScoredVerdict {
@@ -61,4 +60,11 @@ export function standingOf({ id, state }: Agent, setup: Setup): Standing {
       ? "Follow the guidance and go on. Ignoring it raises your risk."
       : "Go on. When you learn how the work turned out, report it with outcome_event and its prediction_id.",
   };
+}
+
+/** Undefined while the verdict is `proceed`. */
+export function verdictWarning(agent: Agent, setup: Setup): string | undefined {
+  const { verdict, reasons, guidance, next_action } = standingOf(agent, setup);
+  if (verdict === "proceed") return undefined;
+  return [`packr verdict: ${verdict}.`, ...reasons, guidance, next_action].join(" ");
 }

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { SimulatedAgent } from "../../../scripts/driver/simulated_agent.ts";
 import { comparableOutput } from "../../../src/domain/governance/loops.ts";
-import { digestedCalls } from "../../../src/hooks/ended_calls.ts";
+import { digested } from "../../../src/hooks/after_tool.ts";
+import { Lines } from "../../../src/hooks/context.ts";
 import { SEED } from "../../support/random.ts";
 
 const shell = (line, outcome, output) => ({
@@ -22,8 +23,13 @@ const rounds = (count, make) => Array.from({ length: count }, (_, index) => make
 /** The verdict after each call, as hooks report them a second apart. */
 async function verdictsAfter(calls) {
   const agent = new SimulatedAgent();
-  const digested = await digestedCalls({ ended: calls.map((call, index) => ({ ...call, key: `${index}` })) });
-  return digested.map((call, at) => agent.apply({ ...call, step: { ...call.step, at }, at }));
+  const mayWrite = async (call) =>
+    !(call.kind === "edit" && call.outcome === "failed") && await new Lines().mayWrite(call);
+  const steps = await Array.fromAsync(
+    calls,
+    async (call, index) => digested({ ...call, key: `${index}` }, await mayWrite(call)),
+  );
+  return steps.map((call, at) => agent.apply({ ...call, step: { ...call.step, at }, at }));
 }
 
 Deno.test("a failing test that differs only in noise is guided by its 4th run, and paused by its 6th", async () => {

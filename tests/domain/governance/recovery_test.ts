@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { DEFAULT_POLICY } from "../../../src/config/policy.ts";
 import { inheritanceFrom, newConduct } from "../../../src/domain/governance/conduct.ts";
-import { scoredVerdictOf } from "../../../src/domain/governance/verdict.ts";
-import { attemptRecovery, nextPauseRejects } from "../../../src/domain/governance/recovery.ts";
+import { attemptRecovery, nextPauseRejects, scoredVerdictOf } from "../../../src/domain/governance/verdict.ts";
 import { whyUnfitToReview } from "../../../src/workflows/recovery/reviewer_fitness.ts";
 
 const working = newConduct(undefined, 0);

@@ -1,13 +1,16 @@
-// Whatever an agent types, a check that is shown as passed did exit 0 on exactly the files that are there now.
+// Whatever an agent types, and whoever writes meanwhile, a check that is shown as passed exits 0 on the present files.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { checkedProject } from "../../support/checked_project.ts";
+import { commitAll, GIT_ENV } from "../../support/git.ts";
+import { lockableStore } from "../../support/locked_store.ts";
 import { isWindows, scratch } from "../../support/program.ts";
 import { SCALE, SEED } from "../../support/random.ts";
 import { linesOf } from "../../support/shell_lines.ts";
-import { HOSTS } from "../../support/simulated_host.ts";
+import { HOSTS, writeFiles } from "../../support/simulated_host.ts";
 
 const EPISODES = 100 * SCALE;
 
@@ -57,7 +60,7 @@ function filesNow(root) {
 Deno.test(
   { name: "passed holds only where the check exited 0 on the present content", ignore: isWindows },
   async () => {
-    const counts = { passed: 0, failed: 0, unknown: 0, stale: 0, never: 0 };
+    const counts = { passed: 0, likely: 0, failed: 0, unknown: 0, stale: 0, never: 0 };
     const episodes = fc.tuple(fc.constantFrom(...HOSTS), fc.array(step, { minLength: 5, maxLength: 5 }));
     const property = fc.asyncProperty(episodes, async ([host, steps]) => {
       const rules = { checks: { test: { command: "verify", files: ["src/**"] } } };
@@ -79,6 +82,144 @@ Deno.test(
       }
     });
     await fc.assert(property, { seed: SEED, numRuns: EPISODES });
+    assert(Object.values(counts).every((count) => count > 0), JSON.stringify(counts));
+  },
+);
+
+/** Before and after it reads the files, it waits for whoever has asked for that moment. */
+const WAITING_VERIFY = `#!/bin/sh
+[ -d src ] && [ $# = 0 ] && [ -z "$SKIP" ] || exit 0
+pause() {
+  rm "$MOMENTS/$1.wanted" 2>/dev/null || return 0
+  for _ in $(seq 6000); do [ -e "$MOMENTS/$1.over" ] && return; sleep 0.005; done
+}
+pause before
+if [ -f src/needed ] && ! grep -rq bad src && [ -z "$OUTAGE" ]; then code=0; else code=1; fi
+pause after
+exit $code
+`;
+
+const CHANGES = [
+  ...["good", "bad", "fine"].map((content) => `echo ${content} > src/code`),
+  ...["echo bad > src/more", "echo fine > src/more", "rm -f src/more", "mkdir -p src/new && echo bad > src/new/code"],
+  ...["rm -f src/needed", "git checkout -q . && git clean -fdq src"],
+];
+
+const change = fc.constantFrom(...CHANGES);
+
+/** What the second writer does before the check reads the files, and after. */
+const interference = fc.oneof(
+  { weight: 4, arbitrary: fc.constant({}) },
+  { weight: 3, arbitrary: fc.record({ before: change, after: change }, { requiredKeys: [] }) },
+  {
+    weight: 3,
+    arbitrary: fc.constantFrom("git stash -q", "git stash -qu").chain((stash) =>
+      fc.constantFrom(
+        { before: stash, after: "git stash pop -q" },
+        { before: stash, after: "git stash pop -q" },
+        { before: stash },
+        { after: `${stash} && git stash pop -q` },
+      )
+    ),
+  },
+  { weight: 1, arbitrary: fc.constant({ after: "git stash pop -q" }) },
+);
+
+const sharedStep = fc.record({
+  earlier: fc.option(change, { freq: 2 }),
+  line: fc.oneof(
+    { weight: 4, arbitrary: fc.constantFrom("verify", "verify 2>&1", "timeout 60 verify") },
+    { weight: 3, arbitrary: fc.constantFrom("sh -c : && verify", "verify && sh -c :", "./bin/lint && verify") },
+    { weight: 2, arbitrary: linesOf(command, 2) },
+  ),
+  interference,
+  /** A host's name for another session, whose hooks see what it does. */
+  writer: fc.constantFrom("person", "person", "person", ...HOSTS),
+  lock: fc.constantFrom(...Array(10).fill("none"), "throughout", "at the end"),
+  /** Afterwards the check fails once, for a reason outside its files. */
+  hasOutage: fc.constantFrom(false, false, false, true),
+});
+
+/** Runs the line, and has `act` do each thing at its moment, or last of all if the check did not come to that. */
+async function runWithInterference(session, line, interference, act, last) {
+  const moments = session.env.MOMENTS = scratch();
+  const wanted = ["before", "after"].filter((moment) => interference[moment]);
+  writeFiles(moments, Object.fromEntries(wanted.map((moment) => [`${moment}.wanted`, ""])));
+  let [hasEnded, acting, metTheCheck] = [false, undefined, 0];
+  async function interfere() {
+    for (const moment of wanted) {
+      while (!hasEnded && existsSync(join(moments, `${moment}.wanted`))) {
+        await new Promise((resolve) => setTimeout(resolve, 2));
+      }
+      if (!hasEnded) metTheCheck++;
+      await act(interference[moment]);
+      writeFiles(moments, { [`${moment}.over`]: "" });
+    }
+  }
+  await session.shell(line, {
+    first: () => void (acting = interfere()),
+    async last() {
+      hasEnded = true;
+      await acting;
+      last();
+    },
+  });
+  rmSync(moments, { recursive: true });
+  return metTheCheck;
+}
+
+Deno.test(
+  { name: "passed holds only where the check exits 0, with a second writer and a locked store", ignore: isWindows },
+  async () => {
+    const counts = { passed: 0, passedAfterLock: 0, notPassed: 0, metTheCheck: 0, outagesUnderLock: 0 };
+    const episodes = fc.tuple(fc.constantFrom(...HOSTS), fc.array(sharedStep, { minLength: 5, maxLength: 5 }));
+    const property = fc.asyncProperty(episodes, async ([host, steps]) => {
+      const rules = { checks: { test: { command: "verify", files: ["src/**"] } } };
+      const files = { "bin/verify": WAITING_VERIFY, "bin/lint": "#!/bin/sh\n", "src/code": "good\n", "src/needed": "" };
+      await using project = await checkedProject(rules, files);
+      commitAll(project.root);
+      using store = lockableStore(project);
+      const env = { ...GIT_ENV, PATH: `${join(project.root, "bin")}:${Deno.env.get("PATH")}`, MOMENTS: scratch() };
+      const asPerson = (line) => spawnSync("bash", ["-c", line], { cwd: project.root, env }).status;
+      const session = await project.session(host, store.deliver);
+      const others = {};
+
+      for (const { earlier, line, interference, writer, lock, hasOutage } of steps) {
+        if (earlier) asPerson(earlier);
+        if (writer !== "person") {
+          others[writer] ??= Object.assign(await project.session(writer, store.deliver), { env });
+        }
+        const act = writer === "person" ? asPerson : (line) => others[writer].shell(line);
+        const assertSound = async (when) => {
+          const isPassed = await project.state() === "passed";
+          if (isPassed) assert.equal(asPerson("verify"), 0, `passed ${when} ${line}`);
+          return isPassed;
+        };
+        const last = () => lock === "at the end" && store.lock();
+
+        if (lock === "throughout") store.lock();
+        counts.metTheCheck += await runWithInterference(session, line, interference, act, last);
+        if (lock !== "none") {
+          await assertSound("under the lock, after");
+          store.unlock();
+          await session.shell("ls");
+        }
+        const isPassed = await assertSound("after");
+        counts[isPassed ? "passed" : "notPassed"]++;
+        if (isPassed && lock !== "none") counts.passedAfterLock++;
+        if (!isPassed || !hasOutage) continue;
+
+        session.env.OUTAGE = "1";
+        await session.shell("verify", { last: store.lock });
+        delete session.env.OUTAGE;
+        assert.notEqual(await project.state(), "passed", "a pass stands after a failure, under the lock");
+        store.unlock();
+        assert.notEqual(await project.state(), "passed", "a pass stands after a failure");
+        counts.outagesUnderLock++;
+      }
+    });
+    await fc.assert(property, { seed: SEED, numRuns: EPISODES, endOnFailure: true });
+    console.log(JSON.stringify(counts));
     assert(Object.values(counts).every((count) => count > 0), JSON.stringify(counts));
   },
 );

@@ -45,7 +45,7 @@ inEachHost("the notice that a background job has ended does not switch the gate 
   assert.equal(timesSentBack(turn), 1);
 }, ["claude-code"]);
 
-inEachHost("an isolated subagent's edits leave the main checkout passed, and its parent free to stop", async (host) => {
+inEachHost("an isolated subagent's edits leave the main checkout passed, and are judged when it ends", async (host) => {
   const packr = await installInRepository(host);
   const [edited, release] = [join(scratch(), "edited"), join(scratch(), "release")];
   const work = { shell: `echo '${WRONG}' > sum.mjs; pwd; touch '${edited}'` };
@@ -64,8 +64,12 @@ inEachHost("an isolated subagent's edits leave the main checkout passed, and its
       assert(hasNotice(request), "The parent was sent back while its subagent ran");
       return { text: "It has finished." };
     },
+    (request) => {
+      assert.match(JSON.stringify(request.messages), /In [^:]*\.claude\/worktrees\/[^:]*:\\nThe check/);
+      return { text: "Its work is not verified." };
+    },
   ]);
   assert.match(turn.resultOf(work), /\.claude\/worktrees\//);
   assert.equal(await packr.checkState(), "passed");
-  assert.equal(timesSentBack(turn), 0);
+  assert.equal(timesSentBack(turn), 1);
 }, ["claude-code"]);

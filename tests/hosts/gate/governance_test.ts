@@ -21,7 +21,8 @@ inEachHost("each way that a command ends gets its outcome", async (host) => {
       return { text: "Done." };
     },
   ]);
-  assert.deepEqual(outcomesOf(await packr.onlyAgent()), ["succeeded", "failed", "unknown", "unknown"]);
+  const inBackground = host.name === "claude-code" ? "failed" : "unknown";
+  assert.deepEqual(outcomesOf(await packr.onlyAgent()), ["succeeded", "failed", inBackground, inBackground]);
 });
 
 inEachHost("a loop is paused, and then the agent may read but not edit, whatever it calls itself", async (host) => {

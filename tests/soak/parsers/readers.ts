@@ -14,6 +14,7 @@ import { readJunitReport } from "../../../src/adapters/junit/report.ts";
 import { retryAfterSeconds } from "../../../src/adapters/models/retry_after.ts";
 import { SHELL_LIMITS } from "../../../src/adapters/shell/command.ts";
 import { invocationsIn } from "../../../src/adapters/shell/invocations.ts";
+import { readShellLine } from "../../../src/adapters/shell/line.ts";
 import { isReadOnlyLine } from "../../../src/adapters/shell/read_only.ts";
 import { startedBy } from "../../../src/adapters/shell/started.ts";
 import { GitIndex } from "../../../src/adapters/tree/git_index.ts";
@@ -58,9 +59,10 @@ function shellReader(dialect, lines): Reader {
     maxBytes: SHELL_LIMITS.characters,
     read(bytes) {
       const line = bytes.toString();
-      startedBy(line, dialect, "/srv/project");
-      invocationsIn(line, dialect, (name) => name.startsWith("packr"));
-      isReadOnlyLine(line, dialect);
+      const read = readShellLine(line, { folder: "/srv/project", dialect });
+      startedBy(line, dialect, read);
+      invocationsIn(line, dialect, read, (name) => name.startsWith("packr"));
+      isReadOnlyLine(read);
     },
   };
 }

@@ -1,4 +1,4 @@
-import { decodeText } from "../../../platform/decoding.ts";
+import { decodeText } from "../../../platform/text.ts";
 import { type Instruction, instructionsOf, unquoted } from "./dockerfile_syntax.ts";
 import { imageDependency } from "./image.ts";
 import type { Manifest, Requirement } from "./manifest.ts";

@@ -1,4 +1,4 @@
-import { decodeText } from "../../../platform/decoding.ts";
+import { decodeText } from "../../../platform/text.ts";
 import type { Manifest, Requirement } from "./manifest.ts";
 import { joinPath, rebasedPath } from "./paths.ts";
 import type { ManifestSource, ParsedFile } from "./source.ts";

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../../platform/json.ts";
 import { parseJsonc } from "../../../platform/jsonc.ts";
-import { decodeText } from "../../../platform/decoding.ts";
+import { decodeText } from "../../../platform/text.ts";
 import { asTable, type Manifest, nonEmptyText, type Requirement, requireTable, stringsIn } from "./manifest.ts";
 import { catalogPins, catalogsIn, npmRequirement, pinsIn } from "./npm_specifier.ts";
 import { joinPath } from "./paths.ts";

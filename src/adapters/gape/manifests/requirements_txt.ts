@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { decodeText } from "../../../platform/decoding.ts";
+import { decodeText } from "../../../platform/text.ts";
 import type { Manifest, Requirement } from "./manifest.ts";
 import { pythonRequirement } from "./python_requirement.ts";
 import type { ManifestSource, ParsedFile } from "./source.ts";

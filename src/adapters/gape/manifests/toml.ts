@@ -1,5 +1,5 @@
 import { parse } from "smol-toml";
-import { decodeText } from "../../../platform/decoding.ts";
+import { decodeText } from "../../../platform/text.ts";
 
 export function parseToml(bytes: Uint8Array): Record<string, unknown> {
   return parse(decodeText(bytes));

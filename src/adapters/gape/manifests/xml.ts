@@ -1,6 +1,6 @@
 import { XMLParser } from "fast-xml-parser";
 import type { JsonObject } from "../../../platform/json.ts";
-import { decodeText } from "../../../platform/decoding.ts";
+import { decodeText } from "../../../platform/text.ts";
 import { asList, asTable, requireTable, stringsIn } from "./manifest.ts";
 
 /** Values stay text, or version 1.10 would become 1.1. */

@@ -1,5 +1,5 @@
 import { isNode, isScalar, visit } from "yaml";
-import { decodeText } from "../../../platform/decoding.ts";
+import { decodeText } from "../../../platform/text.ts";
 import { parseYamlDocument, yamlError } from "../../../platform/yaml.ts";
 
 function parseWithUniqueKeys(bytes: Uint8Array, schema?: "failsafe"): unknown {

@@ -2,7 +2,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { isInside } from "../../../platform/paths.ts";
 import { messageOf, Refusal } from "../../../platform/refusal.ts";
-import { decodeText } from "../../../platform/decoding.ts";
+import { decodeText } from "../../../platform/text.ts";
 import { parseDescriptionFile } from "./parse.ts";
 import { type FileSource, type SourceFile, Unresolved } from "./resolver.ts";
 

@@ -2,7 +2,7 @@ import { visit } from "yaml";
 import { isObject, type JsonObject, storableJson } from "../../../platform/json.ts";
 import { parseJsonc } from "../../../platform/jsonc.ts";
 import { messageOf } from "../../../platform/refusal.ts";
-import { decodeText } from "../../../platform/decoding.ts";
+import { decodeText } from "../../../platform/text.ts";
 import { parseYamlDocument } from "../../../platform/yaml.ts";
 
 const MAX_ALIAS_USES = 10_000;

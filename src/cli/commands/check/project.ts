@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
+import type { Project } from "../../../config/rules.ts";
 import type { Setup } from "../../../config/setup.ts";
 import { Refusal } from "../../../platform/refusal.ts";
-import { type BrokenProject, findProject, isBroken, type Project } from "../../../workflows/projects/project.ts";
+import { type BrokenProject, findProject, isBroken } from "../../../workflows/projects/project.ts";
 
 export const PROJECT_OPTION = {
   project: { value: "DIR", help: "A folder of the project; by default the current one, or else the workspace" },

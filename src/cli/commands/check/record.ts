@@ -1,7 +1,5 @@
-import { randomUUID } from "node:crypto";
 import { Refusal } from "../../../platform/refusal.ts";
-import { recordSeenRun, rememberRun, seenRun } from "../../../workflows/checks/recording.ts";
-import { scanned, standingsOf } from "../../../workflows/checks/standing.ts";
+import { recordPersonsRun } from "../../../workflows/checks/persons_run.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand, required, UsageError } from "../../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
@@ -22,19 +20,12 @@ export const command = defineCommand({
   async run(values, [name]) {
     const exitCode = required("--exit-code", values["exit-code"]);
     if (!/^-?\d{1,10}$/.test(exitCode)) throw new UsageError("--exit-code must be a whole number");
-    const judgement = { result: Number(exitCode) === 0 ? "passed" as const : "failed" as const };
-    const checks = await withWorkspace(findLocation(values), async ({ store, setup }) => {
-      const project = await requireChecks(setup, values.project);
+    const checks = await withWorkspace(findLocation(values), async (workspace) => {
+      const project = await requireChecks(workspace.setup, values.project);
       const check = project.rules.checks.find((declared) => declared.name === name);
       const names = project.rules.checks.map((declared) => declared.name).join(", ");
       if (!check) throw new Refusal("INVALID_ARGUMENTS", `There is no check "${name}". The project has: ${names}`);
-      const subject = scanned(setup.root, project);
-      const { tree, cause } = subject.scan;
-      if (!tree) throw new Refusal("SOURCE_UNAVAILABLE", `Nothing was recorded: ${cause}`);
-      const run = seenRun(setup.root, { project, check, tree, judgement, outputs: [] }, randomUUID());
-      await store.write((tx) => recordSeenRun(tx, run, "person"));
-      rememberRun(setup.root, run);
-      return await store.read((tx) => standingsOf(tx, subject, [check]));
+      return await recordPersonsRun(workspace, project, check, Number(exitCode) === 0 ? "passed" : "failed");
     }, "work");
     if (values.json) printJson({ checks });
     else print(checksTable(checks));

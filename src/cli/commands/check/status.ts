@@ -1,4 +1,5 @@
-import { scanned, standingsOf } from "../../../workflows/checks/standing.ts";
+import { ProjectFiles } from "../../../workflows/checks/project_files.ts";
+import { scanned, statusesOf } from "../../../workflows/checks/statuses.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
 import { defineCommand } from "../../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
@@ -13,8 +14,8 @@ export const command = defineCommand({
   example: "--json",
   async run(values) {
     const { project, checks } = await withWorkspace(findLocation(values), async ({ store, setup }) => {
-      const subject = scanned(setup.root, await requireChecks(setup, values.project));
-      return { project: subject.project.root, checks: await store.read((tx) => standingsOf(tx, subject)) };
+      const subject = scanned(new ProjectFiles(setup.root), await requireChecks(setup, values.project));
+      return { project: subject.project.root, checks: await store.read((tx) => statusesOf(tx, subject)) };
     });
     if (values.json) printJson({ checks, project });
     else print(checksTable(checks));

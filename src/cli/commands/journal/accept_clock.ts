@@ -1,7 +1,8 @@
 import { acceptClock } from "../../../domain/missions/accept_clock.ts";
 import { isoTime } from "../../../platform/clock.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
-import { defineCommand, statement } from "../../command.ts";
+import { defineCommand } from "../../command.ts";
+import { statement } from "../../statement.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
 

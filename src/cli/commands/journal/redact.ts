@@ -2,11 +2,12 @@ import { resolve } from "node:path";
 import { readBounded } from "../../../platform/files.ts";
 import { storableText } from "../../../platform/json.ts";
 import { Refusal } from "../../../platform/refusal.ts";
-import { decodeText } from "../../../platform/decoding.ts";
+import { decodeText } from "../../../platform/text.ts";
 import { Leak, MIN_LEAK_CHARS } from "../../../workspace/redaction/leak.ts";
 import { redact, type Redaction } from "../../../workspace/redaction/redact.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
-import { defineCommand, required, statement } from "../../command.ts";
+import { defineCommand, required } from "../../command.ts";
+import { statement } from "../../statement.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
 

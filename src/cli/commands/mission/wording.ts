@@ -1,7 +1,7 @@
 import type { Standing, WorkState } from "../../../domain/missions/work_state.ts";
 import { MAX_PROSE_CHARS, MAX_TITLE_CHARS } from "../../../domain/missions/limits.ts";
 import { standingInWords } from "../../../workflows/missions/overview.ts";
-import { statement } from "../../command.ts";
+import { statement } from "../../statement.ts";
 import { styled, type Tone } from "../../output.ts";
 
 const TONES: Partial<Record<WorkState, Tone>> = {

@@ -1,6 +1,7 @@
 import { allowOperation, operationSummary } from "../../../domain/operations/administration.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
-import { defineCommand, statement } from "../../command.ts";
+import { defineCommand } from "../../command.ts";
+import { statement } from "../../statement.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
 

@@ -1,7 +1,8 @@
 import { operationSummary, resolveOperation } from "../../../domain/operations/administration.ts";
 import { FINDINGS } from "../../../domain/operations/events.ts";
 import { withWorkspace } from "../../../workspace/workspace.ts";
-import { defineCommand, oneOf, statement } from "../../command.ts";
+import { defineCommand, oneOf } from "../../command.ts";
+import { statement } from "../../statement.ts";
 import { findLocation, LOCATION_OPTIONS } from "../../location.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
 

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { register } from "../../../install/register.ts";
 import { readSetupRequest } from "../../../config/registration.ts";
-import { DESCRIPTOR_FILE } from "../../../config/registration_file.ts";
+import { DESCRIPTOR_FILE } from "../../../config/installation.ts";
 import { defineCommand } from "../../command.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
 
