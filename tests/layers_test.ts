@@ -8,7 +8,18 @@ import { packagesLoadedWith, readModuleGraph } from "./support/module_graph.ts";
 import { program, scratch } from "./support/program.ts";
 
 const DOMAINS = ["missions", "checks", "once", "sessions", "operations", "agents", "governance", "knowledge"];
-const ADAPTERS = ["gape", "junit", "integration", "headless", "models", "proposals", "shell", "tree"];
+const ADAPTERS = [
+  "gape",
+  "junit",
+  "integration",
+  "headless",
+  "models",
+  "proposals",
+  "runners",
+  "scripts",
+  "shell",
+  "tree",
+];
 
 /** A new folder of src/, src/domain or src/adapters needs a place here. */
 const LAYOUT = {

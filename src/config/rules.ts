@@ -37,7 +37,11 @@ export interface OnceRule {
 
 export interface Rules {
   checks: Check[];
-  on_stop: "block" | "warn" | "off";
+  on_stop: "block" | "claims" | "warn" | "off";
+  /** The leading words of each program that runs a command and keeps its exit code, on the person's word. */
+  wrappers?: string[][];
+  /** There is no packr.jsonc, and these are the checks that the project's own files show. */
+  inferred?: true;
   once: OnceRule[];
 }
 

@@ -37,6 +37,8 @@ export interface Ending {
   exitCode?: number;
   /** What the call gave, without the host's wrapping. Absent if it did not finish. */
   output?: string;
+  /** The host kept only the start of the output, or only its two ends. */
+  outputKept?: "start" | "ends";
   /** The host shows that it was stopped before it started: by a hook, a rule, the person or bad arguments. */
   neverRan?: true;
   /** It went on in the background. */
@@ -75,6 +77,8 @@ export interface HookEvent {
   stoppedBefore: boolean;
   /** At `prompt`. A notice is the host's own message, such as that something in the background has ended. */
   prompt?: { text: string; isNotice: boolean };
+  /** At `stop`: the agent's last message. It is never stored. */
+  lastMessage?: string;
   /** At `stop`: what is still running, if the host will wake the agent when that ends. */
   background?: { id: string; kind: "subagent" | "shell" }[];
   /** The call that is about to run, at `before_tool`. */

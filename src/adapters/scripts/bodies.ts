@@ -1,0 +1,132 @@
+// What a named script runs, read from the file that defines it, and given as one bash line. The line exits 0 exactly
+// when the script would, so the reader of shell lines can say what the script's exit code shows.
+import { basename, join, resolve } from "node:path";
+import { parse as parseToml } from "smol-toml";
+import { foldersUpFrom, MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../../platform/files.ts";
+import { isObject, type JsonObject } from "../../platform/json.ts";
+import { parseJsonc } from "../../platform/jsonc.ts";
+import { posixWord } from "../../platform/shell.ts";
+import { decodeText } from "../../platform/text.ts";
+import type { ScriptCall, ScriptRunner } from "./calls.ts";
+import { readJustfile, readMakefile, type Recipes } from "./recipes.ts";
+
+export interface ScriptBody {
+  /** The file that defines it, and the folder that it runs in. */
+  file: string;
+  folder: string;
+  /** Absent if the file has no such script, or it is not plain. */
+  line?: string;
+}
+
+export const SCRIPT_FILES: Record<ScriptRunner, string[]> = {
+  package: ["package.json"],
+  make: ["GNUmakefile", "makefile", "Makefile"],
+  just: ["justfile", "Justfile", ".justfile"],
+  mise: [
+    "mise.toml",
+    ".mise.toml",
+    "mise/config.toml",
+    ".mise/config.toml",
+    ".config/mise.toml",
+    ".config/mise/config.toml",
+  ],
+  deno: ["deno.json", "deno.jsonc"],
+  composer: ["composer.json"],
+};
+
+const MISE_TASK_FOLDERS = ["mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"];
+
+const tableIn = (value: unknown): JsonObject => isObject(value) ? value : {};
+const textsIn = (value: unknown): string[] => [value].flat().filter((one) => typeof one === "string");
+
+/** Each has a shell of its own, and the first to fail ends the script. */
+function inTurn(lines: string[]): string | undefined {
+  return lines.length > 0 ? lines.map((line) => `( ${line}\n)`).join(" && ") : undefined;
+}
+
+function withArgs(lines: string[], args: string): string[] {
+  return lines.map((line, place) => place === lines.length - 1 && args ? `${line.trimEnd()} ${args}` : line);
+}
+
+interface Source {
+  bytes: Uint8Array;
+  folder: string;
+  name: string | undefined;
+  /** Quoted for a shell. */
+  args: string;
+}
+
+function ofRecipes(
+  program: string,
+  { byName, phony, first }: Recipes,
+  { name = first, folder }: Source,
+): string | undefined {
+  const recipe = byName.get(name ?? "");
+  if (!name || !recipe || recipe.isOpaque || (!phony.has(name) && statIfPresent(join(folder, name)))) return undefined;
+  const needs = recipe.needs.filter((need) => byName.has(need) || !statIfPresent(join(folder, need)));
+  return inTurn([...needs.map((need) => `${program} ${posixWord(need)}`), ...recipe.lines]);
+}
+
+const LINES: Record<ScriptRunner, (source: Source) => string | undefined> = {
+  package({ bytes, name = "", args }) {
+    const scripts = tableIn(tableIn(parseJsonc(bytes)).scripts);
+    const main = withArgs(textsIn(scripts[name]), args);
+    return main.length > 0
+      ? inTurn([...textsIn(scripts[`pre${name}`]), ...main, ...textsIn(scripts[`post${name}`])])
+      : undefined;
+  },
+  make: (source) => ofRecipes("make", readMakefile(decodeText(source.bytes)), source),
+  just: (source) => ofRecipes("just", readJustfile(decodeText(source.bytes), source.args), source),
+  mise({ bytes, folder, name = "", args }) {
+    const task = tableIn(parseToml(decodeText(bytes)).tasks)[name];
+    const file = MISE_TASK_FOLDERS.map((tasks) => `./${tasks}/${name.replaceAll(":", "/")}`)
+      .find((path) => statIfPresent(join(folder, path))?.isFile);
+    if (task === undefined) return file && `${posixWord(file)} ${args}`;
+    const { run = task, depends, dir = ".", env } = tableIn(task);
+    const variables = Object.entries(tableIn(env)).map(([key, value]) => `export ${posixWord(`${key}=${value}`)}\n`);
+    const lines = withArgs(textsIn(run), args).map((line) =>
+      `set -e\ncd ${posixWord(String(dir))}\n${variables.join("")}${line}`
+    );
+    return inTurn([...textsIn(depends).map((need) => `mise run ${need}`), ...lines]);
+  },
+  deno({ bytes, name = "", args }) {
+    const task = tableIn(tableIn(parseJsonc(bytes)).tasks)[name];
+    const { command = task, dependencies } = tableIn(task);
+    return inTurn([
+      ...textsIn(dependencies).map((need) => `deno task ${posixWord(need)}`),
+      ...withArgs(textsIn(command), args),
+    ]);
+  },
+  composer({ bytes, name = "", args }) {
+    const lines = textsIn(tableIn(tableIn(parseJsonc(bytes)).scripts)[name]);
+    return inTurn(
+      withArgs(lines.map((line) => line.replace(/^@(php|composer) /, "$1 ").replace(/^@/, "composer run ")), args),
+    );
+  },
+};
+
+/** Make reads only the folder that it is in. The others look upward. */
+function definingFile(runner: ScriptRunner, start: string): { file: string; folder: string } | undefined {
+  for (const folder of runner === "make" ? [start] : foldersUpFrom(start)) {
+    const name = SCRIPT_FILES[runner].find((one) => statIfPresent(join(folder, one))?.isFile);
+    if (name) return { file: join(folder, name), folder };
+    if (statIfPresent(join(folder, ".git")) || !basename(folder)) return undefined;
+  }
+}
+
+/** Undefined if no file defines scripts for the call. `from` is the folder of the command that makes it. */
+export function bodyOf({ runner, names, args, folder: named }: ScriptCall, from: string): ScriptBody | undefined {
+  const found = definingFile(runner, resolve(from, named ?? "."));
+  if (!found) return undefined;
+  if (names.length > 1) return { ...found, line: inTurn(names.map((name) => `make ${posixWord(name)}`)) };
+  try {
+    const bytes = readBounded(found.file, MAX_DOCUMENT_BYTES, "SOURCE_UNAVAILABLE");
+    return {
+      ...found,
+      line: LINES[runner]({ bytes, folder: found.folder, name: names[0], args: args.map(posixWord).join(" ") }),
+    };
+  } catch {
+    // The script's own runner will report a file that cannot be read. To us it is one more that we cannot see into.
+    return found;
+  }
+}
