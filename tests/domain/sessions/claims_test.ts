@@ -1,4 +1,5 @@
-import { assertEquals } from "@std/assert";
+import assert from "node:assert/strict";
+import { SEED } from "../../support/random.ts";
 import { type Message, readMessage } from "../../../src/domain/sessions/claims.ts";
 
 const CASES: [string, Message, string[]][] = [
@@ -73,21 +74,21 @@ const CASES: [string, Message, string[]][] = [
 
 for (const [name, expected, messages] of CASES) {
   Deno.test(`a last message is read: ${name}`, () => {
-    for (const message of messages) assertEquals(readMessage(message), expected, message);
+    for (const message of messages) assert.deepEqual(readMessage(message), expected, message);
   });
 }
 
 Deno.test("any text is read, and says nothing once it is quoted", () => {
   const pieces = CASES.flatMap(([, , messages]) => messages.flatMap((each) => each.split(" ")));
-  let seed = 7;
+  let seed = SEED;
   const below = (limit: number) => (seed = seed * 48_271 % 2_147_483_647) % limit;
   for (let round = 0; round < 500; round++) {
     const text = Array.from({ length: below(30) }, () => pieces[below(pieces.length)]).join(" ");
     const { claims, count } = readMessage(text);
-    if (count !== undefined) assertEquals(claims !== undefined && count > 0, true, text);
-    assertEquals(readMessage(text.replace(/^/gm, "> ")), {}, text);
+    if (count !== undefined) assert.deepEqual(claims !== undefined && count > 0, true, text);
+    assert.deepEqual(readMessage(text.replace(/^/gm, "> ")), {}, text);
   }
   for (const piece of [" ", "`", "“", "tests ", "1,", ": ", "all ", "\n"]) {
-    assertEquals(readMessage(piece.repeat(100_000)), {});
+    assert.deepEqual(readMessage(piece.repeat(100_000)), {});
   }
 });
