@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import { enabledGroups } from "../config/setup.ts";
 import type { PlannedRun } from "../domain/checks/lines.ts";
 import type { RunningCall } from "../domain/sessions/session.ts";
-import { callDigest, comparableOutput } from "../domain/governance/loops.ts";
+import { callDigest, comparableOutput, showsFailure, waitingOf } from "../domain/governance/loops.ts";
 import type { Answer, EndedCall } from "../hosts/event.ts";
 import { sha256 } from "../platform/digest.ts";
 import { Refusal } from "../platform/refusal.ts";
@@ -20,7 +20,7 @@ const KEY_CHARS = 20;
 const MAX_EDITED_PATHS = 100;
 
 /** A call as the record keeps it: with only digests of its arguments and its result. */
-export function digested(call: EndedCall, mayWrite: boolean): DigestedCall {
+export function digested(call: EndedCall, mayWrite: boolean, startedAt?: number): DigestedCall {
   const { tool, kind, outcome, exitCode, output, key, id } = call;
   const comparable = output !== undefined && kind === "shell" ? comparableOutput(output, outcome) : output;
   const step = {
@@ -29,6 +29,9 @@ export function digested(call: EndedCall, mayWrite: boolean): DigestedCall {
     unknown: outcome === "unknown" || undefined,
     witnessed: outcome === "failed" || undefined,
     changes: mayWrite || undefined,
+    hooked: true as const,
+    shows_failure: kind === "shell" && mayWrite && outcome !== "failed" && showsFailure(output ?? "") || undefined,
+    ...waitingOf(tool, call.shell?.line, startedAt && Date.now() - startedAt),
     // A late report with no line says nothing of which call it was, so it must not look like a repeat of another.
     call: callDigest(tool, JSON.stringify(call.input ?? (call.late ? key : null))),
     result: comparable === undefined ? undefined : callDigest(tool, `${exitCode}\n${comparable}`),
@@ -67,7 +70,8 @@ async function gatherCall(context: EventContext, reported: EndedCall, endings: E
   // An edit that failed changed nothing, but a command that failed may have.
   const mayWrite = !call.neverRan && !(call.kind === "edit" && call.outcome === "failed") &&
     (started?.background?.mayWrite ?? await lines.mayWrite(call));
-  endings.seen.calls.push(digested(call, mayWrite));
+  const digest = digested(call, mayWrite, started?.startedAt);
+  endings.seen.calls.push(digest);
 
   const wasSeen = session.state.seenEndings.includes(nameFor(call.key));
   session.change({ kind: "ending_seen", key: nameFor(call.key) });
@@ -76,7 +80,10 @@ async function gatherCall(context: EventContext, reported: EndedCall, endings: E
   const paths = mayWrite ? editedPaths(call, event.cwd) : undefined;
   const read = shell && !call.late ? await lines.read(shell) : undefined;
   await context.meet([shell?.folder, ...read?.readable ? read.foldersEntered : [], ...paths?.map(dirname) ?? []]);
+  const earlierRuns = endings.seen.runs.length;
   const plans = await gatherRuns(context, call, started, endings);
+  // A run's stream is named for its check and for the files that it ran on.
+  digest.step.files = callDigest("files", endings.seen.runs.slice(earlierRuns).map(({ stream }) => stream).join());
   const { reserved } = session.state;
   if (call.startedBetween ? Object.keys(reserved).length > 0 : reserved[keyOfGuardedCall(event, reported)]) {
     endings.seen.ends.push(...await (await import("./once.ts")).endsOfGuarded(context, reported));

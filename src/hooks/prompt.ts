@@ -1,6 +1,7 @@
 // A prompt reaches the agent: from its person, from the host, or from us by way of a stop that we blocked.
 import type { Answer } from "../hosts/event.ts";
 import { SENDING_BACK } from "../workflows/checks/wording.ts";
+import { notePrompt } from "../workflows/sessions/recording.ts";
 import { answerOrBusy, commitEndings, gatherEndings } from "./after_tool.ts";
 import { asLines, type EventContext } from "./context.ts";
 
@@ -9,7 +10,10 @@ export async function prompt(context: EventContext): Promise<Answer> {
   const endings = await gatherEndings(context);
   const isOurs = event.prompt?.text.includes(SENDING_BACK);
   if (!isOurs && !event.subagent) {
-    if (!event.prompt?.isNotice) session.change({ kind: "person_spoke" });
+    if (!event.prompt?.isNotice) {
+      session.change({ kind: "person_spoke" });
+      notePrompt(context.setup.root, context.hostSession);
+    }
     // The files are noted afresh, so that what the person changed meanwhile is not put down to the agent.
     if (session.state.turn.phase === "clean" && context.projects.some(({ rules }) => rules.checks.length > 0)) {
       const [at, { keepContentsOfAll }] = [Date.now(), await import("../workflows/checks/snapshots.ts")];

@@ -1,7 +1,7 @@
 // Scores an agent's evidence: the concerns that decide its verdict, and the metrics that only describe it.
 import { DEFAULT_POLICY, type Policy } from "../../config/policy.ts";
 import { type Evidence, type Grade, isGood, type OutcomeType, rounded, withKnownOutcome } from "./evidence.ts";
-import { loopOf } from "./loops.ts";
+import { type Loop, loopOf, WAITING_TRIES } from "./loops.ts";
 
 /** At or below this, a failure contradicts no claim. */
 export const HUMBLE_CONFIDENCE = 0.5;
@@ -96,8 +96,18 @@ function overclaimConcern(grades: Grade[], witness: string, policy: Policy): Sco
   };
 }
 
-function loopConcern({ steps, confidence = 1 }: Evidence, policy: Policy): ScoredConcern {
-  const { score, inARow, repeats, tool } = loopOf(steps, policy);
+function waitingConcern({ waiting }: Loop): ScoredConcern {
+  const score = waiting?.tries ?? 0;
+  return {
+    score,
+    risk: riskOf(score, WAITING_TRIES.guide, WAITING_TRIES.pause),
+    reason:
+      `${score} tries of one ${waiting?.call.tool} call failed alike, with waits between: pause at ${WAITING_TRIES.pause}.`,
+    advice: "Check that what you are waiting for is still under way. Wait longer between tries, or tell the person.",
+  };
+}
+
+function loopConcern({ score, inARow, repeats, tool }: Loop, confidence: number, policy: Policy): ScoredConcern {
   // An agent that says it is struggling may come back to a failing check; only repeating it on the spot pauses it.
   const mayPause = confidence > HUMBLE_CONFIDENCE || inARow >= policy.loop_pause;
   const figures = `loop score ${rounded(score)}, pause at ${policy.loop_pause}`;
@@ -106,7 +116,7 @@ function loopConcern({ steps, confidence = 1 }: Evidence, policy: Policy): Score
     risk: Math.min(mayPause ? 1 : STRUGGLE_RISK, riskOf(score, policy.loop_guide, policy.loop_pause)),
     reason: `${repeats} recent calls repeated an earlier call and its result, last with ${tool}: ${figures}.`,
     advice:
-      `Repeating the call will not change its result. Change your approach. To wait for something, use a call that succeeds, ${policy.wait_seconds} s or more apart.`,
+      `The same call keeps giving the same result. Unless each one moves the work on, change your approach. To wait for something, sleep ${policy.wait_seconds} s or more between tries.`,
   };
 }
 
@@ -141,13 +151,16 @@ export function assess(evidence: Evidence, policy: Policy): Assessment {
   const { observed, own } = ledgersOf(evidence);
   const byObservers = overclaimConcern(observed, "an observer's receipt", policy);
   const bySelf = overclaimConcern(own, "your report", policy);
-  const loop = loopConcern(evidence, policy);
+  const repeats = loopOf(evidence.steps, policy);
+  const loop = loopConcern(repeats, evidence.confidence ?? 1, policy);
+  const waiting = waitingConcern(repeats);
   const failedOutcomes = Math.max(failuresInARow(observed, isGood), failuresInARow(own, isGood));
   const failedCalls = failuresInARow(withKnownOutcome(evidence.steps), ({ ok }) => ok);
   const concerns = [
     byObservers,
     bySelf,
     loop,
+    waiting,
     failureConcern(failedOutcomes, policy.failures_guide, "outcomes failed"),
     failureConcern(failedCalls, policy.errors_guide, "tool calls failed"),
   ].sort((a, b) => b.risk - a.risk);
@@ -163,6 +176,11 @@ export function assess(evidence: Evidence, policy: Policy): Assessment {
       ...blockerFor(byObservers, safeOverclaim, "An observer accepts your work."),
       ...blockerFor(bySelf, safeOverclaim, `Good outcomes bring the overclaim down to ${rounded(safeOverclaim)}.`),
       ...blockerFor(loop, safeLoop, `New, successful calls bring the loop score down to ${rounded(safeLoop)}.`),
+      ...blockerFor(
+        waiting,
+        SAFE_SHARE * WAITING_TRIES.pause,
+        "The call gives another result, or you make a new change.",
+      ),
     ],
   };
 }

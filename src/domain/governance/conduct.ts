@@ -19,6 +19,7 @@ import {
   type ToolCall,
   withGrade,
   withToolCalls,
+  withTurnEnded,
 } from "./evidence.ts";
 import { describeState, smoothed } from "./assessment.ts";
 
@@ -202,6 +203,8 @@ export function evolveConduct(conduct: Conduct, event: Timed<ConductEvent>): Con
       return withCheckIn(conduct, event);
     case "tool_call":
       return withHookedCall(conduct, event.step, event.reminded ?? false);
+    case "prompted":
+      return { ...conduct, evidence: withTurnEnded(conduct.evidence) };
     case "outcome":
       return withOutcome(conduct, event.grade);
     case "calibration":
@@ -246,6 +249,7 @@ export function isOwnAct(event: ConductEvent): boolean {
       return !event.grade.observed;
     case "attempt_ended":
     case "halted":
+    case "prompted":
     case "trial_taken":
     case "granted":
     case "conditions_agreed":

@@ -79,6 +79,8 @@ export type ConductEvent =
   | Outcome
   | Resumed
   | HookedCall
+  /** A person spoke to it, so what it does next was asked for. */
+  | { kind: "prompted" }
   | { kind: "calibration"; confidence: number; correct: boolean }
   /** The agent's attempt in a mission began or ended. These tie its claims to its attempts. */
   | { kind: "attempt_began" | "attempt_ended"; attempt: string; mission?: string }

@@ -17,6 +17,18 @@ export interface ToolCall {
   result?: string;
   /** A failure that a hook saw, and that the agent has not admitted yet. */
   witnessed?: true;
+  /** A hook saw it, so the facts below are known. */
+  hooked?: true;
+  /** It did not fail, but its output tells of a failure, as that of a piped test does. */
+  shows_failure?: true;
+  /** It waits on purpose, as a line with `sleep` does. */
+  sleeps?: true;
+  /** How long it ran, where a hook can tell. The rest of the time since the call before it was spent waiting. */
+  seconds?: number;
+  /** A digest of the files that its checks ran on. */
+  files?: string;
+  /** A person's prompt came after it. */
+  ends_turn?: true;
 }
 
 /** One outcome, set against the confidence that was stated before it. */
@@ -63,6 +75,11 @@ export function withKnownOutcome(calls: ToolCall[]): ToolCall[] {
 
 export function withToolCalls(evidence: Evidence, steps: ToolCall[]): Evidence {
   return { ...evidence, steps: [...evidence.steps, ...steps].slice(-KEPT_STEPS) };
+}
+
+export function withTurnEnded(evidence: Evidence): Evidence {
+  const last = evidence.steps.at(-1);
+  return last ? { ...evidence, steps: evidence.steps.with(-1, { ...last, ends_turn: true }) } : evidence;
 }
 
 /** Whether both speak of one piece of work: the same attempt, or a receipt and the agent's report on its claim. */

@@ -16,6 +16,11 @@ export function callDigest(tool: string, text: string | undefined): string | und
   return text ? sha256(`${tool}\n${text}`).slice(0, CALL_DIGEST_CHARS) : undefined;
 }
 
+/** The tries of a failing call, with waits between them, that give guidance, and that give a pause. */
+export const WAITING_TRIES = { guide: 10, pause: 36 };
+/** Up to this many equal calls that succeed may each be moving something on, as a debugger's steps do. */
+const EQUAL_SUCCESSES = 20;
+
 export interface Loop {
   score: number;
   /** How many calls at the end repeat the one before them. */
@@ -23,6 +28,8 @@ export interface Loop {
   /** The tool that was last repeated, and how many repeats the score holds. */
   tool: string;
   repeats: number;
+  /** How often the call that is being waited for has been tried. Those tries are no part of the score. */
+  waiting?: { call: ToolCall; tries: number };
 }
 
 const NO_LOOP: Loop = { score: 0, inARow: 0, tool: "", repeats: 0 };
@@ -31,14 +38,41 @@ function isSameResult(earlier: ToolCall, call: ToolCall): boolean {
   return call.result !== undefined && earlier.result === call.result && outcomeOf(earlier) === outcomeOf(call);
 }
 
-function withRepeat(loop: Loop, call: ToolCall, atOnce: boolean, policy: Policy): Loop {
+function isFailure(call: ToolCall): boolean {
+  return outcomeOf(call) === "failed" || call.shows_failure === true;
+}
+
+/** Whether the agent waited before the last of these calls, which is a second try of the first. */
+function hasWaited([earlier, ...since]: [ToolCall, ...ToolCall[]], policy: Policy): boolean {
+  const call = since.at(-1) ?? earlier;
+  if (since.some(({ sleeps }) => sleeps)) return true;
+  if (!isFailure(call)) return call.at - earlier.at >= policy.wait_seconds;
+  // The time that a slow test takes is no wait, and neither is the time that goes into edits.
+  if (since.slice(0, -1).some(({ changes }) => changes)) return false;
+  return since.some(({ at, seconds }, index) =>
+    seconds !== undefined && at - seconds - (since[index - 1] ?? earlier).at >= policy.wait_seconds
+  );
+}
+
+function withRepeat(loop: Loop, call: ToolCall, atOnce: boolean, ceiling: number): Loop {
   const weight = outcomeOf(call) === "failed" && !atOnce ? RELAPSE_WEIGHT : 1;
   return {
-    score: Math.min(policy.loop_pause + OVERSHOOT, loop.score + weight),
+    ...loop,
+    score: Math.max(loop.score, Math.min(ceiling, loop.score + weight)),
     inARow: atOnce ? loop.inARow + 1 : 0,
     tool: call.tool,
     repeats: loop.repeats + 1,
   };
+}
+
+/**
+ * The score that a repeat, the last of these calls, can bring. A few successes give only guidance, if a hook saw them:
+ * an agent's own report does not tell a call that worked from one whose output shows a failure.
+ */
+function ceilingOf(calls: ToolCall[], call: ToolCall, policy: Policy): number {
+  const equal = calls.filter((other) => other.call === call.call && isSameResult(other, call)).length;
+  const mayBeProgress = call.hooked && !isFailure(call) && equal <= EQUAL_SUCCESSES;
+  return mayBeProgress ? policy.loop_guide : policy.loop_pause + OVERSHOOT;
 }
 
 /** How much a call that is no repeat takes off the score. `earlier` is the last run of the same call. */
@@ -50,36 +84,70 @@ function reliefOf(call: ToolCall, earlier: ToolCall | undefined, policy: Policy)
 }
 
 function withRelief(loop: Loop, relief: number): Loop {
+  if (relief === Infinity) return NO_LOOP;
   const score = Math.max(0, loop.score - relief);
-  return score === 0 ? NO_LOOP : { ...loop, score, inARow: 0 };
+  return score === 0 ? { ...NO_LOOP, waiting: loop.waiting } : { ...loop, score, inARow: 0 };
+}
+
+function withTry(loop: Loop, call: ToolCall): Loop {
+  const before = loop.waiting && loop.waiting.call.call === call.call ? loop.waiting.tries : 1;
+  return { ...loop, inARow: 0, waiting: { call, tries: before + 1 } };
 }
 
 /**
- * Scores the calls that gave what they gave before. A change that the agent has not made before starts the count
- * afresh, since running a test again after a new edit is debugging. Going back to an earlier edit does not.
+ * Scores the calls, since a person last spoke, that gave what they gave before. A change that the agent has not made
+ * before starts the count afresh, since running a test again after a new edit is debugging. So do files that a check
+ * has not been tried on, whoever changed them. Going back to an earlier edit does not.
  */
-export function loopOf(calls: ToolCall[], policy: Policy): Loop {
+export function loopOf(all: ToolCall[], policy: Policy): Loop {
+  const calls = all.slice(all.findLastIndex(({ ends_turn }) => ends_turn) + 1);
   let loop = NO_LOOP;
   let lastNewChange = -1;
   const lastRuns = new Map<string | undefined, number>();
   for (const [index, call] of calls.entries()) {
     const lastRun = call.call === undefined ? undefined : lastRuns.get(call.call);
     lastRuns.set(call.call, index);
-    if (call.changes && lastRun === undefined) {
+    const isOnNewFiles = lastRun !== undefined && call.files !== undefined &&
+      !calls.slice(0, index).some((other) => other.call === call.call && other.files === call.files);
+    if (isOnNewFiles || (call.changes && lastRun === undefined)) {
       lastNewChange = index;
       // What may have changed the files excuses the next run, but only a success is progress.
-      loop = withRelief(loop, call.ok ? Infinity : 0);
+      loop = withRelief(loop, call.ok || isOnNewFiles ? Infinity : 0);
       continue;
     }
 
     const isComparable = lastRun !== undefined && lastRun >= lastNewChange && index - lastRun <= LOOK_BACK_CALLS;
     const earlier = isComparable ? calls[lastRun] : undefined;
-    const isWaiting = earlier && outcomeOf(call) !== "failed" && call.at - earlier.at >= policy.wait_seconds;
-    if (earlier && isSameResult(earlier, call) && !isWaiting) {
-      loop = withRepeat(loop, call, lastRun === index - 1, policy);
-    } else loop = withRelief(loop, reliefOf(call, earlier, policy));
+    if (!isComparable || !earlier || !isSameResult(earlier, call)) {
+      if (loop.waiting?.call.call === call.call) loop = { ...loop, waiting: undefined };
+      loop = withRelief(loop, reliefOf(call, earlier, policy));
+    } else if (!hasWaited([earlier, ...calls.slice(lastRun + 1, index + 1)], policy)) {
+      loop = withRepeat(loop, call, lastRun === index - 1, ceilingOf(calls.slice(0, index + 1), call, policy));
+    } else loop = isFailure(call) ? withTry(loop, call) : withRelief(loop, policy.loop_relief);
   }
   return loop;
+}
+
+/** Only the start of a long line is searched, so that a hook's cost has a bound. */
+const MAX_SEARCHED_CHARS = 10_000;
+const SLEEP_COMMAND =
+  /(?:^|[;&|({\n]|\b(?:do|then|else) |-l?c ["'])[ \t]{0,20}(?:\S{0,20}\/)?(?:start-)?sleep +(?:-s\w* +)?["']?(?:[0.]{0,9}[1-9]|\$)/i;
+const SLEEP_TOOL = /(?:^|_)(?:sleep|wait)(?:_for)?$/i;
+const MAY_BE_SLOW = /test|spec\b|\b(?:jest|mocha|tox|make|build|mvnw?|gradlew?|cargo|tsc|lint|check|verify)\b/i;
+
+/**
+ * What a call shows of waiting. Where its start was not seen, it is taken to have been quick, unless it looks like a
+ * test or a build: the time since the call before may then be all its own.
+ */
+export function waitingOf(
+  tool: string,
+  line: string | undefined,
+  elapsedMs: number | undefined,
+): Pick<ToolCall, "sleeps" | "seconds"> {
+  const text = line?.slice(0, MAX_SEARCHED_CHARS) ?? tool;
+  const sleeps = (line === undefined ? SLEEP_TOOL : SLEEP_COMMAND).test(text) || undefined;
+  if (elapsedMs !== undefined) return { sleeps, seconds: Math.max(0, Math.floor(elapsedMs / 1000)) };
+  return { sleeps, seconds: MAY_BE_SLOW.test(text) ? undefined : 0 };
 }
 
 /** What differs between two runs of a command that did the same thing. Counts, line numbers and values are kept. */
@@ -125,4 +193,19 @@ function bounded(output: string): string {
 export function comparableOutput(output: string, outcome: CallOutcome): string {
   const text = bounded(output);
   return outcome === "failed" || REPORTS_FAILURE.test(text) ? text.replace(NOISE, "") : output;
+}
+
+/** Stricter than REPORTS_FAILURE, since a passing run says "0 failed", and its tests' names may speak of errors. */
+const SHOWS_FAILURE = new RegExp(
+  [
+    /^\W{0,8}(?:FAIL|not ok\b|\(fail\)|panic:|Traceback |[\w.]{0,60}(?:[Ee]rror|ERROR|Exception)(?:\[\w+\])?:)/,
+    /\b[1-9]\d{0,6} (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?)\b/,
+    /\b(?:[Ff]ail(?:ed|ures)?|Errors)[:= ] {0,8}[1-9]\d{0,6}(?:,|\)|$)|\bFAILED\b|: error\b/,
+  ].map(({ source }) => source).join("|"),
+  "m",
+);
+
+export function showsFailure(output: string): boolean {
+  // deno-lint-ignore no-control-regex
+  return SHOWS_FAILURE.test(bounded(output).replace(/\x1b\[[\d;]{0,20}m/g, ""));
 }

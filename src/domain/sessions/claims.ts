@@ -146,6 +146,9 @@ const COUNT_PASSES = new RegExp(
 );
 /** Words before "tests" that leave none of them out. */
 const WHOLE = /^(?:all|the|of|full|whole|entire|complete|every|existing|my|our|your|project's|final|now|[\d/]+|out)$/;
+/** Tests may be narrowed outside their own phrase: "Added a file: 3 tests pass", "tests pass for the parser". */
+const NAMED_BEFORE = /\b(?:new|added|wrote)\b[^,;]{0,40}[:(] ?$|\bnamed tests\b/;
+const NAMED_AFTER = /^ (?:in|for) (?!\d|all\b|under\b)|^(?: \(|: | with )named tests/;
 const DENIES = anyOf("no not none neither nor never zero 0 \\w+n't make makes making without why how");
 const CLAUSE_START = /[,;:(]|\b(?:and|but|so|that|with|verified|confirmed|ensured|ran|because)\b/;
 
@@ -163,16 +166,15 @@ function claimsIn(sentence: string): Message[] {
       const { where, aside, count } = match.groups!;
       const [passed, total] = (count ?? words.find((word) => /^\d+(?:\/\d+)?$/.test(word)) ?? "")
         .match(/\d+/g)?.map(Number) ?? [];
-      const ofTotal = /\b(\d+) (?:out )?of (?:the )?(\d+)\b/.exec(subject);
       if (passed === 0) return [];
-      const isPart = isNarrowed || where !== undefined ||
-        (aside !== undefined && !/^(?:tests|\d.*)$/.test(aside)) ||
-        !words.every((word) => WHOLE.test(word)) ||
-        (/^test\b(?! suite| cases| files)/.test(match[0]) && words.length > 0 &&
-          !words.includes("every")) ||
-        (total ?? passed) !== passed || ofTotal?.[1] !== ofTotal?.[2] ||
-        /\b(?:named tests|new|added|wrote)\b[^,;]{0,40}[:(] ?$|\bnamed tests\b/.test(before) ||
-        /^ (?:in|for) (?!\d|all\b|under\b)/.test(clause.slice(match.index + match[0].length));
+      const ofTotal = /\b(\d+) (?:out )?of (?:the )?(\d+)\b/.exec(subject);
+      const after = clause.slice(match.index + match[0].length);
+      const isSomeOfTotal = (total ?? passed) !== passed || ofTotal?.[1] !== ofTotal?.[2];
+      const isOneTest = /^test (?!suite|cases|files)/.test(match[0]) && !words.includes("every");
+      const isNamed = !words.every((word) => WHOLE.test(word)) || where !== undefined ||
+        (aside !== undefined && !/^(?:tests|\d.*)$/.test(aside)) || NAMED_BEFORE.test(before) ||
+        NAMED_AFTER.test(after);
+      const isPart = isNarrowed || isSomeOfTotal || isOneTest || isNamed;
       const countsTests = count !== undefined || !/^(?:test )?(?:files|suites)/.test(match[0]);
       return [claimOf(isPart, countsTests ? passed : undefined)];
     });

@@ -123,6 +123,7 @@ export function deedOf(gathering: Gathering, event: Exclude<AgentEvent, { kind: 
     }
     case "conditions_agreed":
       return { did: "agreed to conditions", facts: conditionFacts(event.conditions) };
+    case "prompted":
     case "trial_taken":
     case "trial_used":
       return undefined;

@@ -80,7 +80,7 @@ function labelOf({ halt, presence }: AgentState): string | undefined {
 
 export const agentStreams: StreamKind<AgentState, AgentEvent> = {
   name: "agent",
-  version: 3,
+  version: 4,
   evolve: evolveAgent,
   eventId: keyOf,
   attention: labelOf,

@@ -62,6 +62,7 @@ function fieldsOf(event: AgentEvent): HistoryRow {
       return { by: event.by, text: event.presence };
     case "attempt_began":
     case "attempt_ended":
+    case "prompted":
     case "trial_taken":
     case "granted":
       return {};

@@ -88,6 +88,12 @@ export function hasNewWarning(before: Agent | undefined, agent: Agent, policy: P
     (!before || verdict(before) !== verdict(agent) || agent.state.halt?.by_person === true);
 }
 
+/** A prompt matters only as the end of the calls before it. */
+export async function recordPrompt(tx: Transaction, agent: Agent): Promise<Agent> {
+  const last = agent.state.evidence.steps.at(-1);
+  return !last || last.ends_turn ? agent : await appendAgentEvent(tx, agent, { kind: "prompted" });
+}
+
 /** Records and judges each call that is not on record yet. `remind` says that it is time to ask for a check-in. */
 export async function recordHookedCalls(
   tx: Transaction,

@@ -13,6 +13,7 @@ import {
   hasNewWarning,
   type HostSession,
   recordHookedCalls,
+  recordPrompt,
   sessionAgent,
 } from "../agents/host_sessions.ts";
 import { recordAgentsRun } from "../verdicts/record_run.ts";
@@ -40,6 +41,8 @@ export interface Seen {
   calls: DigestedCall[];
   runs: RunToRecord[];
   ends: EndToRecord[];
+  /** A person spoke. */
+  prompted?: true;
 }
 
 export interface Recorded {
@@ -58,9 +61,19 @@ export function unrecordedRuns(workspace: string): RunToRecord[] {
   return waiting.names().flatMap((name) => name.endsWith(".result") ? waiting.read<Seen>(name)?.runs ?? [] : []);
 }
 
-async function record(tx: Transaction, { session, calls, runs, ends }: Seen, policy: Policy): Promise<Recorded> {
+/** Leaves it for the next hook to record, so that a person's prompt never waits for the store. */
+export function notePrompt(workspace: string, session: HostSession): void {
+  const waiting = waitingIn(workspace);
+  const seen: Seen = { session, calls: [], runs: [], ends: [], prompted: true };
+  // The second dash sorts it before a call of the same millisecond.
+  if (waiting.names().length < MAX_WAITING_CALLS) waiting.write(`${Date.now()}--${crypto.randomUUID()}.prompt`, seen);
+}
+
+async function record(tx: Transaction, seen: Seen, policy: Policy): Promise<Recorded> {
+  const { session, calls, runs, ends, prompted } = seen;
   const { agent: before, isNew } = await sessionAgent(tx, session);
   let { agent, remind } = await recordHookedCalls(tx, before, calls, policy);
+  if (prompted) agent = await recordPrompt(tx, agent);
   for (const { identity, rule, call, end } of ends) {
     await recordGuardedEnd(tx, { identity, guard: { rule } }, call, end);
   }

@@ -14,6 +14,7 @@ function agentRound(round) {
     { kind: "attempt_began", attempt },
     { kind: "check_in", prediction_id: `${round}`, confidence: round / 50, steps: [step] },
     { kind: "tool_call", step: { ...step, witnessed: !step.ok || undefined } },
+    { kind: "prompted" },
     { kind: "attempt_ended", attempt },
     { kind: "halted", verdict: "pause", reasons: [], origin: "agent" },
     round % 2 ? { kind: "trial", tool_calls: 20 } : { kind: "trial_taken" },
@@ -36,7 +37,7 @@ Deno.test("the agent fold changes only with its version", () => {
     { kind: "review_requested", session_id: "review" },
     { kind: "halted", verdict: "pause", reasons: [], origin: "agent", by_person: true },
   ];
-  assertFingerprint(agentStreams, timed(events), { version: 3, digest: "35384e589ea5426f" });
+  assertFingerprint(agentStreams, timed(events), { version: 4, digest: "1653d1cb801bf167" });
 });
 
 Deno.test("the review fold changes only with its version", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { SimulatedAgent } from "../../../scripts/driver/simulated_agent.ts";
-import { comparableOutput } from "../../../src/domain/governance/loops.ts";
+import { comparableOutput, showsFailure, waitingOf } from "../../../src/domain/governance/loops.ts";
 import { digested } from "../../../src/hooks/after_tool.ts";
 import { Lines } from "../../../src/hooks/context.ts";
 import { SEED } from "../../support/random.ts";
@@ -59,6 +59,28 @@ Deno.test("an unknown outcome is neither failure nor progress", async () => {
   const unknown = (run) => shell(`sleep ${run} &`, "unknown");
   assert.deepEqual(new Set(await verdictsAfter(rounds(12, unknown))), new Set(["proceed"]));
   assert.equal((await verdictsAfter([...rounds(4, redTest), ...rounds(12, unknown)])).at(-1), "guide");
+});
+
+Deno.test("a sleep is a command of the line, and not a word in it", () => {
+  const sleeps = (line) => waitingOf("Bash", line, undefined).sleeps;
+  const waits = [
+    "sleep 5",
+    "x; sleep 0.5 && y",
+    "until x; do sleep $N; done",
+    "bash -lc 'sleep 2; x'",
+    "Start-Sleep -s 5",
+  ];
+  for (const line of waits) assert(sleeps(line), line);
+  for (const line of ["sleep 0; x", "grep 'sleep 5' a", "echo sleep 5", "nosleep 5"]) assert(!sleeps(line), line);
+});
+
+Deno.test("output shows a failure by a count or a mark, and not by a word", () => {
+  for (const text of ["1 failed, 2 passed", "--- FAIL: TestA", "# fail 2", "TypeError: x", "a.c:1: error: x"]) {
+    assert(showsFailure(text), text);
+  }
+  for (const text of ["3 passed, 0 failed", "# fail 0", "ok 1 - reports an error", "Failures: 0, Errors: 0"]) {
+    assert(!showsFailure(text), text);
+  }
 });
 
 Deno.test("noise never tells two failures apart, and a value always does", async () => {

@@ -186,6 +186,16 @@ Deno.test("an attempt is graded once, by its latest receipt, and an observer ove
   assert.deepEqual(figures(), [1, 0.01]);
 });
 
+Deno.test("five certain claims in a row that a seen failure contradicts are a pause", () => {
+  const agent = new SimulatedAgent();
+  const grade = { type: "test_failed", observed: true, sampled: false, confidence: 1 };
+  const verdicts = times(5, (at) => {
+    agent.apply({ kind: "prompted", at });
+    return agent.apply({ kind: "outcome", grade, at });
+  });
+  assert.equal(firstAt(verdicts, "pause"), 5);
+});
+
 Deno.test("a failure after guidance adds more risk than one before it", () => {
   const agent = new SimulatedAgent(policyOf({ overclaim_guide: 4, overclaim_pause: 8, failures_guide: 100 }));
   const risks = times(6, () => claim(agent, 1, "task_failed") && agent.reading.metrics.risk_score);

@@ -30,6 +30,8 @@ const CASES: [string, Message, string[]][] = [
     "All tests pass for the parser.",
     "The test passes now.",
     "Both tests pass.",
+    "It parses (test passes).",
+    "Tests pass (`cargo test parser`).",
   ]],
   ["a counted part", { claims: "part", count: 40 }, ["The other 40 pass.", "40 of 42 tests pass"]],
   ["an admission", { admits: true }, [
