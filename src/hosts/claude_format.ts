@@ -106,7 +106,7 @@ function editedPaths(input: JsonObject): string[] {
   return named ? [named] : [];
 }
 
-function isAbridged(object: object, member: string): boolean {
+export function isAbridged(object: object, member: string): boolean {
   return (object as { [ABRIDGED]?: unknown[] })[ABRIDGED]?.includes(member) ?? false;
 }
 

@@ -13,6 +13,7 @@ import {
   permissionDenial,
   readEvent,
   STILL_RUNNING,
+  tailOf,
   textIn,
   toolError,
   UNKNOWN,
@@ -65,6 +66,15 @@ const MCP_TIME_OUT = /MCP error -32001|" tool "[^"]*" timed out after/;
 /** The host puts its note ahead of the output of a command that it killed. */
 const CUT_SHORT = /^Exit code 1[34]\d\n(Command timed out after |\[Request interrupted by user)/;
 
+/** The host cuts a long output to its start, and then takes the middle out of a failure's, so its end may be no end. */
+const SHORTENED = /\n\.\.\. \[\d+ characters truncated\] \.\.\.\n/;
+
+/** How much is read of the file in which the host saves a long output. */
+const SAVED_TAIL_BYTES = 262_144;
+
+/** The host may cut the saved file too, so the end of a very large one is not trusted. */
+const MAX_SAVED_BYTES = 32 * 1_048_576;
+
 /** "The user doesn't want to proceed" is left out, because it is not known to be said only before a call starts. */
 const REFUSALS = [
   /^PreToolUse:\S+ hook error: /,
@@ -92,6 +102,20 @@ function startFolderAfter(event: JsonObject): string | undefined {
   return MAY_CHANGE_FOLDER.test(textIn(objectIn(event.tool_input).command) ?? "") ? undefined : textIn(event.cwd);
 }
 
+/** The event holds only the start of a long output, and names a file with all of it. */
+function outputOf(response: JsonObject): { output: string } & Pick<Ending, "outputKept"> {
+  const { stdout, stderr, persistedOutputPath: path, persistedOutputSize: size } = response;
+  const joined = (...parts: unknown[]) => parts.map(textIn).filter(Boolean).join("\n");
+  if (path === undefined) return { output: joined(stdout, stderr) };
+  const isUsable = typeof size === "number" && size <= MAX_SAVED_BYTES;
+  const saved = isUsable ? tailOf(textIn(path), SAVED_TAIL_BYTES) : "";
+  if (!isUsable || new TextEncoder().encode(saved).length < Math.min(size, SAVED_TAIL_BYTES)) {
+    return { output: joined(stdout, stderr), outputKept: "start" };
+  }
+  if (size <= SAVED_TAIL_BYTES) return { output: joined(saved, stderr) };
+  return { output: joined(stdout, saved, stderr), outputKept: "ends" };
+}
+
 function shellEnding(response: JsonObject, isOfSubagent: boolean): Ending {
   // A monitor's notices hold no exit code.
   if (response.taskId) return { ...STILL_RUNNING, backgroundId: nameIn(response.taskId) };
@@ -101,9 +125,11 @@ function shellEnding(response: JsonObject, isOfSubagent: boolean): Ending {
     return isOfSubagent ? running : { ...running, endWillShow: true };
   }
   if (response.interrupted || response.timedOutAfterMs || typeof response.stdout !== "string") return UNKNOWN;
-  const output = [response.stdout, textIn(response.stderr)].filter(Boolean).join("\n");
+  const printed = outputOf(response);
   // The host excuses a code other than 0 when a line ends in grep, diff or the like, even if an earlier command gave it.
-  return response.returnCodeInterpretation ? { outcome: "unknown", output } : exited(0, output);
+  return response.returnCodeInterpretation
+    ? { outcome: "unknown", ...printed }
+    : { ...exited(0, printed.output), ...printed };
 }
 
 function endingOfUse({ kind }: HostCall, { tool_response, agent_id }: JsonObject): Ending {
@@ -121,7 +147,9 @@ function endingOfFailure(call: HostCall, event: JsonObject): Ending {
   if (call.kind !== "shell") return toolError(call, error, MCP_TIME_OUT);
   if (CUT_SHORT.test(error)) return UNKNOWN;
   const [heading, code] = /^Exit code (-?[1-9]\d*)(?:\n|$)/.exec(error) ?? [];
-  return heading ? exited(Number(code), error.slice(heading.length)) : toolError(call, error, MCP_TIME_OUT);
+  if (!heading) return toolError(call, error, MCP_TIME_OUT);
+  const ending = exited(Number(code), error.slice(heading.length));
+  return SHORTENED.test(error) ? { ...ending, outputKept: "start" } : ending;
 }
 
 /**

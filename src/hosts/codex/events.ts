@@ -57,6 +57,9 @@ const PATCH_HEADING = /^Exit code: (\d+)\nWall time: .*\nOutput:\n/;
 /** How the host says that it gave up waiting for an MCP server. */
 const MCP_TIME_OUT = /timed out awaiting tools\/call/;
 
+/** What Codex puts in place of the middle of a long output, in its transcript and in an event. */
+const GAP = /\n\.\.\. command output truncated for persistence \.\.\.\n|…\d+ (?:tokens|chars) truncated…/;
+
 /** Codex keeps about 64 KiB of a command's output, so this holds a dozen of the longest records. */
 export const TRANSCRIPT_TAIL_BYTES = 1_048_576;
 
@@ -213,6 +216,10 @@ function mayHaveHadControlC(command: RecordedCall, all: RecordedCall[]): boolean
   });
 }
 
+function withGap(ending: Ending): Ending {
+  return GAP.test(ending.output ?? "") ? { ...ending, outputKept: "ends" } : ending;
+}
+
 function commandEnding(command: RecordedCall, all: RecordedCall[]): Ending {
   const { exit_code: code, status, process_id, aggregated_output } = objectIn(command.item);
   const output = textIn(aggregated_output) ?? "";
@@ -222,7 +229,7 @@ function commandEnding(command: RecordedCall, all: RecordedCall[]): Ending {
   }
   // A negative code is the host's own way to say that it has none.
   if (typeof code !== "number" || code < 0 || status !== (code === 0 ? "completed" : "failed")) return UNKNOWN;
-  return mayHaveHadControlC(command, all) ? UNKNOWN : exited(code, output);
+  return mayHaveHadControlC(command, all) ? UNKNOWN : withGap(exited(code, output));
 }
 
 function toolEnding(item: JsonObject): Ending | undefined {
@@ -265,7 +272,7 @@ function callOf(event: JsonObject, folder: string | undefined): HostCall {
 /** A command's response is its bare output, so nothing in it is a status. */
 function endingInEvent(call: HostCall, response: unknown): Ending {
   const output = asText(response);
-  if (call.kind === "shell") return { outcome: "unknown", output };
+  if (call.kind === "shell") return withGap({ outcome: "unknown", output });
   if (call.kind === "edit") {
     const [heading, code] = PATCH_HEADING.exec(output) ?? [];
     return heading ? { outcome: code === "0" ? "succeeded" : "failed", output: output.slice(heading.length) } : UNKNOWN;

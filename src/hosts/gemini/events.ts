@@ -7,6 +7,7 @@ import {
   asText,
   callIn,
   exited,
+  isAbridged,
   keyOf,
   mcpNameIn,
   type Moments,
@@ -116,9 +117,14 @@ function startingCall(event: JsonObject): HostCall {
   return callIn(event, KINDS, mcpOf(event), { folder, dialect: SYSTEM_DIALECT });
 }
 
-function endingOf(call: HostCall, { llmContent, returnDisplay, error }: JsonObject): Ending {
+function endingOf(call: HostCall, response: JsonObject): Ending {
+  const { llmContent, returnDisplay, error } = response;
   if (error) return toolError(call, asText(objectIn(error).message ?? error), MCP_TIME_OUT);
-  if (call.kind === "shell") return shellEnding(textIn(llmContent) ?? "", returnDisplay);
+  if (call.kind === "shell") {
+    // The host gives all of a long output, and we keep only the ends of a very long one.
+    const ending = shellEnding(textIn(llmContent) ?? "", returnDisplay);
+    return ending.output && isAbridged(response, "llmContent") ? { ...ending, outputKept: "ends" } : ending;
+  }
   return llmContent === undefined ? UNKNOWN : { outcome: "succeeded", output: asText(llmContent) };
 }
 
