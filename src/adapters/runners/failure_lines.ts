@@ -15,7 +15,7 @@ export const FAILED_TEST = anyOf(
   /^(?:FAIL|ERROR): \w+ \([\w.]+\)$/,
   /^FAIL +(?:\S+ +)?\S+\.[cm]?[jt]sx?(?: |$)/,
   /^\(fail\) \S/,
-  /^[1-9]\d* fail$/,
+  /^[1-9]\d* (?:fail|tests? failed[.:])$/,
   /^✖ failing tests:$/,
   /^\S.* \.\.\. FAILED \(\d/,
   /^rspec \.\/\S+ # /,

@@ -91,7 +91,7 @@ const go: Runner = {
     // This word ends a failing run. Anywhere else a test may have printed it.
     {
       line: /^FAIL$/,
-      read: (_, { near }) => near(/^ok\s/, -1) ? { hasError: true, isUncounted: true } : undefined,
+      read: (_, { near }) => near(/^(?:ok|\?)\s|\scoverage: /, -1) ? { hasError: true, isUncounted: true } : undefined,
     },
     {
       line: /^DONE (?:\d+ runs, )?\d+ tests?(?:, \d+ \w+)* in \d/,
@@ -118,8 +118,8 @@ const go: Runner = {
     if (!hasStart || !lines.some((line) => line.startsWith("=== RUN "))) return closings;
     // A package can pass with no test shown when only a part of the output is verbose.
     if (!passed && !failed && !skipped) return closings;
-    return [{ passed, failed: closings.some(({ hasError }) => hasError) ? failed : 0, skipped }]
-      .map((counts) => ({ ...counts, hasError: closings.some(({ hasError }) => hasError) }));
+    const hasError = closings.some(({ hasError }) => hasError);
+    return [{ passed, failed: hasError ? failed : 0, skipped, hasError }];
   },
 };
 
@@ -273,7 +273,7 @@ const deno: Runner = {
       line: /^(?:ok|FAILED) \| \d+ passed.* \| \d+ failed/,
       read: (line) => ({ ...usualCounts(line), hasError: line.startsWith("FAILED") }),
     },
-    failure(/^error: Test failed$/),
+    { line: /^error: Test failed$/, read: () => ({ hasError: true }) },
     noTests(/^error: No test modules found$/),
   ],
 };
@@ -404,6 +404,8 @@ const maven: Runner = {
       read: (line) =>
         outOf(after(line.replace(/^\S+\] /, ""), "Tests run"), after(line, "Failures|Errors"), after(line, "Skipped")),
     },
+    // With no test class, some versions print only the heading of this step.
+    noTests(/^\[INFO\] --- (?:maven-)?surefire\S*:test /),
     noTests(/^\[INFO\] (?:No tests to run|Tests are skipped)\.$/),
     failure(/^\[ERROR\] (?:COMPILATION ERROR|Failed to execute goal \S+(?:surefire|failsafe|compiler)-plugin)/),
     { line: /^\[INFO\] BUILD SUCCESS$/, read: (_, { hasStart }) => hasStart ? undefined : {} },

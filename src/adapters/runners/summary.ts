@@ -35,6 +35,8 @@ interface Run {
   /** The place of its last summary in the output. */
   end: number;
   endsInFailure: boolean;
+  /** The places from each opening to the summary after it. */
+  spans: [number, number][];
 }
 
 const MAKE_DID_NOTHING = /^g?make(?:\[\d+\])?: (?:Nothing to be done for .*|.* is up to date\.)$/;
@@ -58,11 +60,17 @@ function around(lines: Line[], index: number, hasStart: boolean): Around {
 /** `texts` are the lines, trimmed. Undefined if the runner closed no run there. */
 function runOf(runner: Runner, lines: Line[], texts: string[], hasStart: boolean): Run | undefined {
   const closings: Closing[] = [];
+  const spans: Run["spans"] = [];
   let [last, lastFailure, lastPass] = [-1, -1, -1];
+  let opened: number | undefined;
   texts.forEach((text, index) => {
+    const { place } = lines[index] as Line;
+    if (runner.opening?.test(text)) opened ??= place;
     const closing = runner.formats.find(({ line }) => line.test(text))?.read(text, around(lines, index, hasStart));
     if (!closing) return;
     closings.push(closing);
+    if (opened !== undefined) spans.push([opened, place]);
+    opened = undefined;
     last = index;
     if (showsFailure(closing)) lastFailure = index;
     else if (closing.passed) lastPass = index;
@@ -73,10 +81,22 @@ function runOf(runner: Runner, lines: Line[], texts: string[], hasStart: boolean
   const isSameSummary = between.every((text) => /^\d+ [a-z ]+$| › /.test(text));
   return {
     runner,
+    spans,
     closings: runner.review?.(closings, texts, hasStart) ?? closings,
     end: (lines[last] as Line).place,
     endsInFailure: lastFailure >= 0 && (lastFailure > lastPass || isSameSummary || runner.isByParts === true),
   };
+}
+
+/**
+ * A summary in the middle of another runner's run was printed by a test, unless two runners wrote at once. So its passes
+ * do not count, and its failure only raises doubt.
+ */
+function closingsThatCount(runs: Run[]): Closing[] {
+  return runs.flatMap(({ closings, end }) => {
+    const isPrinted = runs.some(({ spans }) => spans.some(([from, to]) => from < end && end < to));
+    return isPrinted ? closings.filter(showsFailure).map(() => ({ isDoubtful: true })) : closings;
+  });
 }
 
 /** A run began, or a test ended, and no summary followed. */
@@ -91,6 +111,15 @@ function isUnfinished(lines: Line[], runs: Run[]): boolean {
 
 function shows(lines: Line[], pattern: RegExp): boolean {
   return lines.some(({ text, whole }) => pattern.test(text.trim()) || (whole !== text && pattern.test(whole)));
+}
+
+/** Vitest puts a heading over what a test logs to standard error, and an empty line under it. */
+function withoutLogs(lines: Line[]): Line[] {
+  let isInLog = false;
+  return lines.filter(({ text }) => {
+    isInLog = text.startsWith("stderr | ") || (isInLog && text !== "");
+    return !isInLog;
+  });
 }
 
 function total(closings: Closing[], kind: keyof Counts): number {
@@ -118,13 +147,15 @@ export function summaryIn(output: string, given: Extent): Summary | undefined {
   const last = runs.at(-1);
   if (!last) return withoutSummary(all, extent);
 
-  const closings = runs.flatMap(({ closings }) => closings);
+  const closings = programs.flatMap(({ runs }) => closingsThatCount(runs));
   const counts = {
     passed: total(closings, "passed"),
     failed: total(closings, "failed"),
     skipped: total(closings, "skipped"),
   };
-  const later = all.slice(last.end + 1).filter(({ text }) => text !== "" && !last.runner.trailer?.test(text.trim()));
+  const later = withoutLogs(all.slice(last.end + 1)).filter(({ text }) =>
+    text !== "" && !last.runner.trailer?.test(text.trim())
+  );
   const isDoubtful = closings.some((closing) => closing.isDoubtful);
   const mayLackParts = extent === "pieces" ||
     (extent === "end" &&
