@@ -18,6 +18,7 @@ const ADAPTERS = [
   "runners",
   "scripts",
   "shell",
+  "test_files",
   "tree",
 ];
 

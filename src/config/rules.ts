@@ -23,6 +23,12 @@ export interface Check {
   report?: string;
 }
 
+/** A change that can turn a failure into a pass. `what` is fixed words and numbers, never anything that the file says. */
+export interface Weakening {
+  file: string;
+  what: string;
+}
+
 export interface OnceRule {
   name: string;
   /** The leading words of each command that it guards. */
