@@ -37,6 +37,16 @@ function rustMacro(t: Tokens, place: number): Span {
   return [place, (compared && t.items(place + 2)[compared - 1]?.[1]) || t.next(place + 2)];
 }
 
+/** Where the two values of an assertion of equality end, if it is of a kind whose message comes after them. */
+function endOfCompared(t: Tokens, place: number): number | undefined {
+  const name = t.at(place + 1) === "." ? place + 2 : place;
+  const isOfTwo = /^(assert|Are)?(not|deep|strict){0,3}Equals?$/i.test(t.at(name)) && t.at(name + 1) === "(";
+  if (!isOfTwo || t.language === "jvm") return undefined;
+  const count = t.language === "go" ? 3 : 2;
+  const items = t.items(name + 1);
+  return items[count] && t.at(items[count][0]).startsWith('"') ? items[count - 1]![1] : undefined;
+}
+
 export function assertionAt(t: Tokens, place: number): Span | undefined {
   const { language } = t;
   if (language === "shell") return shellAssertionAt(t, place);
@@ -50,7 +60,9 @@ export function assertionAt(t: Tokens, place: number): Span | undefined {
     return goCondition(t, place);
   }
   if (ON_SUBJECT.test(text) && (owner || (language === "jvm" && !t.startsLine(place) && text !== "should"))) {
-    return [t.statementStart(place), t.seek(place, ";")];
+    const start = t.statementStart(place);
+    const sign = t.seek(start, "=");
+    return [sign < place ? sign + 1 : start, t.seek(place, ";")];
   }
   if (text === "assert" && (language === "python" || language === "jvm")) return [place, t.seek(place, ",", ";")];
   const isOfLibrary = (language === "js" && owner === "t" && OF_CONTEXT.test(text)) ||
@@ -69,6 +81,9 @@ export function assertionAt(t: Tokens, place: number): Span | undefined {
   }
   if (!isOfLibrary && IMPORTING.test(t.at(t.statementStart(place)))) return undefined;
   if (/^(fail|flunk)$/.test(text)) return [place, place + 1];
+  if (text === "assertWithMessage") return [t.next(place + 1), t.seek(place, ";")];
+  const compared = endOfCompared(t, place);
+  if (compared) return [place, compared];
   const end = language === "ruby" ? t.seek(place, "do") : t.seek(place, ";", ",", ":", "as");
   return [place, end];
 }

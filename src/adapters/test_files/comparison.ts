@@ -95,8 +95,11 @@ export function lossesOf(changes: OutlineChange[]): Map<string, Losses> {
   const looseMarks: Mark[] = [];
   for (const old of [...oldTests, ...oldRests]) {
     const now = pairs.get(old);
-    const lost = without(old.assertions, now?.assertions).filter((one) => !shared.has(one) && !gained.take(one));
-    if (now || rests.has(old)) lossIn(now?.file ?? old.file).assertions += lost.length;
+    // A test that became a plain function keeps its assertions, but nothing runs them.
+    const mayShare = now || rests.has(old);
+    const missing = now?.body === old.body ? [] : without(old.assertions, now?.assertions);
+    const lost = missing.filter((one) => !(mayShare && shared.has(one)) && !gained.take(one));
+    if (mayShare) lossIn(now?.file ?? old.file).assertions += lost.length;
     else if (lost.length > 0 || old.assertions.length === 0) lossIn(old.file).tests++;
     if (!now || rests.has(old)) { for (const mark of without(old.marks, now?.marks)) looseMarks.push(mark); }
   }

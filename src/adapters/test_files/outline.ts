@@ -2,11 +2,12 @@
 import { assertionAt, type Span } from "./assertions.ts";
 import { GRAMMARS, type Mark, type TestPlace } from "./languages.ts";
 import type { Language } from "./names.ts";
-import { Tokens } from "./tokens.ts";
+import { shortDigest, Tokens } from "./tokens.ts";
 
 /** A test, or all of a file that lies outside its tests. */
 export interface Part {
   name: number;
+  /** Of all its code, whatever it and its variables are called. */
   body: number;
   /** With expected values and the cases of tables. */
   assertions: number[];
@@ -31,6 +32,22 @@ function withAttributes(t: Tokens, place: number): number {
     start = earlier;
   }
   return start;
+}
+
+/** A digest of a test in which its own variables are numbered, so that renaming one changes nothing. */
+function shapeOf(t: Tokens, start: number, { name, body, end }: TestPlace): number {
+  const variables = new Map<string, number>();
+  const parts = [t.digest(start, name), t.digest(name + 1, body)];
+  for (let place = body; place < Math.min(end, t.length); place++) {
+    const isBare = t.at(place - 1) !== "." && /^[a-z_]/.test(t.at(place));
+    const isAssigned = t.at(place + 1) === "=" || (t.at(place + 1) === ":" && t.at(place + 2) === "=");
+    const isStatement = t.startsLine(place) || t.startsLine(place - 1);
+    if (isBare && isAssigned && isStatement && t.at(t.parents[place]!) !== "(" && !variables.has(t.at(place))) {
+      variables.set(t.at(place), variables.size + 1);
+    }
+    parts.push((isBare && variables.get(t.at(place))) || t.digest(place, place + 1));
+  }
+  return shortDigest(parts.filter(Boolean).join());
 }
 
 /** Whether this ends the test itself as a pass, and not some function inside it. */
@@ -76,8 +93,9 @@ export function outlineOf(text: string, language: Language, isAllTests = true): 
   for (let place = from; place < t.length; place++) {
     const test = grammar.testAt(t, place);
     if (!test) continue;
-    const [name, body] = [t.digest(test.name, test.name + 1), t.digest(test.body, test.end)];
-    tests.push({ ...test, start: withAttributes(t, place), part: { name, body, assertions: [], marks: [] } });
+    const start = Math.max(withAttributes(t, place), tests.at(-1)?.end ?? 0);
+    const [name, body] = [t.digest(test.name, test.name + 1), shapeOf(t, start, test)];
+    tests.push({ ...test, start, part: { name, body, assertions: [], marks: [] } });
     place = Math.max(place, test.end - 1);
   }
 

@@ -153,7 +153,7 @@ function hookLimits(text: string): string[] {
   for (let place = 0; place < t.length; place++) {
     if (t.at(place) !== "def" || !HOOK.test(t.at(place + 1))) continue;
     for (const end = t.indentedEnd(place), hook = t.at(place + 1); place < end - 1; place++) {
-      const setsItems = t.at(place) === "items" && t.at(place + 2) === ":";
+      const setsItems = t.at(place) === "items" && t.at(place + 1) === "[" && t.at(place + 2) === ":";
       const acts = HOOK_ACTION.test(t.at(place)) &&
         (!/^(outcome|exitstatus)$/.test(t.at(place)) || t.at(place - 1) === ".");
       const decides = hook === "pytest_ignore_collect" && t.startsLine(place);

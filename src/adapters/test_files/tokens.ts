@@ -3,7 +3,7 @@
 import type { Language } from "./names.ts";
 
 /** No walk along a statement goes further, so hostile text costs time in proportion to its length. */
-const MAX_WALK = 200;
+const MAX_WALK = 80;
 const BASE = 0x01000193;
 const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 /** Formatters add and remove these. */

@@ -24,7 +24,7 @@ const CONTENT_CHARS = 12;
 const MAX_OUTLINING_MS = 1500;
 const MAX_FILES = 50_000;
 const MAX_BASELINE_CHARS = 16 * 2 ** 20;
-const MAX_COMPARED_BYTES = 16 * 2 ** 20;
+const MAX_COMPARED_BYTES = 8 * 2 ** 20;
 const MAX_BASELINES = 32;
 const MAX_AGE_MS = 14 * 24 * 3600 * 1000;
 
