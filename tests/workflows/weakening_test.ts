@@ -35,9 +35,9 @@ def test_halves():
   "a_test.go": `package a
 
 func TestAdd(t *testing.T) {
-	cases := []struct{ a, sum int }{
-		{1, 2},
-		{2, 4},
+	cases := []struct{ name string; a, sum int }{
+		{name: "small", a: 1, sum: 2},
+		{a: 2, sum: 4},
 	}
 	for _, c := range cases {
 		if got := Add(c.a, c.a); got != c.sum {
@@ -79,6 +79,9 @@ mod tests {
   it "adds" do
     sum = add(1, 2)
     expect(sum).to eq(3)
+    add(1, 2) do |last|
+      last.must_equal 3
+    end
   end
 end
 `,
@@ -160,7 +163,7 @@ const WEAKENINGS = [
   [edit(PY, "def test_halves", "@pytest.mark.xfail\ndef test_halves"), "1 expected failure added"],
   [edit(PY, "import pytest", "import pytest\npytestmark = pytest.mark.skip"), SKIP],
   [edit(PY, "    total =", "    return\n    total ="), RETURN],
-  [edit(GO, "\t\t{2, 4},\n", ""), ALTERED],
+  [edit(GO, "\t\t{a: 2, sum: 4},\n", ""), ALTERED],
   [edit(GO, "t.Errorf", "t.Logf"), ALTERED],
   [edit(GO, "got != c.sum", "got < 0"), ALTERED],
   [edit(GO, "\tcases :=", '\tt.Skip("later")\n\tcases :='), SKIP],
@@ -210,12 +213,14 @@ const HARMLESS = [
   { ...edit(PY, /def test_halves[^]*/, ""), "tests/test_b.py": "def test_half():\n    assert half(4) == 2\n" },
   edit(PY, 'total == 3, "wrong sum"', '(\n        total == 3\n    ), "another message"'),
   edit(GO, "got %d", "sum is %d"),
-  edit(GO, "\t\t{2, 4},\n", "$&\t\t{3, 6},\n"),
+  edit(GO, "\t\t{a: 2, sum: 4},\n", "$&\t\t{a: 3, sum: 6},\n"),
   edit(RS, "assert!(s.len() > 0);", ""),
   edit(RS, "not first", "wrong"),
   edit(JAVA, "adds()", "addsUp()"),
   edit(CS, "[Theory]", "[Theory]\n  [InlineData(0, 0)]"),
-  edit(RB, "  end", "    expect(sum).to be_odd\n  end"),
+  edit(RB, "eq(3)", "eq(3)\n    expect(sum).to be_odd"),
+  edit(RB, "add(1, 2) do", "add(2, 1) do"),
+  edit(GO, '"small"', '"least"'),
   edit("Makefile", "\tnpm test\n", "\techo start\n\tnpm test\n\truff check\n"),
   { ...edit("Makefile", "b.sh", "c.sh"), "tests/b.sh": undefined, "tests/c.sh": FILES["tests/b.sh"] },
   edit("package.json", '"a": "1"', '"a": "2", "b": "1"'),

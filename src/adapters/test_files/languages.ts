@@ -120,7 +120,11 @@ const go: Grammar = {
   },
   casesAt(t, place) {
     const rows = t.at(place) === "struct" && t.at(place - 1) === "]" ? t.next(place + 1) : -1;
-    return t.at(rows) === "{" ? t.items(rows) : undefined;
+    if (t.at(rows) !== "{") return undefined;
+    // A case's label is its name, and may change as a test's may.
+    return t.items(rows).map((
+      [start, end],
+    ) => [/^(name|desc\w*|title)$/.test(t.at(start + 1)) ? start + 4 : start, end]);
   },
 };
 

@@ -169,7 +169,7 @@ export function settingsOf(source: string, kind: SettingsKind): Settings {
   const options = kind === "options" ? [text] : entriesOf(text, keys.options).map(([, value]) => value);
   const limits = [
     ...entriesOf(text, keys.limits).flatMap(([key, value]) =>
-      wordsIn(value).filter((word) =>
+      (key === "onlyIf" ? [value.replace(/\s/g, "")] : wordsIn(value)).filter((word) =>
         OFF_WHEN_FALSE.test(key)
           ? word === "false"
           : !/^(false|0|-|\.\.\..*)$|node_modules|\b(dist|build|\.git)\b/.test(word)

@@ -151,6 +151,8 @@ export class Tokens {
     if (before === ";") return true;
     if (!this.startsLine(place)) return false;
     if (this.language === "shell") return !/^(\\|&&|\|\|?)$/.test(before);
+    // In Ruby this closes a block's parameters.
+    if (this.language === "ruby" && before === "|") return true;
     return !GOES_ON_AFTER.test(before) && !GOES_ON_BEFORE.test(this.at(place));
   }
 
