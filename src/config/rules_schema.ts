@@ -69,9 +69,14 @@ const reportPath = text
   // Reports do not count among a project's files, so this would hide an edit to pom.xml.
   .refine((value) => !value.startsWith("*"), "would match the project's own files: name the reports' folder");
 
+/** One of a few words, in any letter case. */
+function choice<const Word extends string>(...words: [Word, ...Word[]]): z.ZodType<Word> {
+  return z.preprocess((value) => typeof value === "string" ? value.trim().toLowerCase() : value, z.enum(words));
+}
+
 const check = z.strictObject({
   command: commands.refine((value) => !looksLikeWords(value), NOT_WORDS).describe(
-    "The exact command, or several spellings of it. It is never run by packr",
+    "The command, or several that each do the whole job. It is never run by packr",
   ),
   files: patterns.optional().describe("The files that its result depends on; by default all that Git would not ignore"),
   tests: patterns.optional().describe("Test files: a person is told when one changed during the session that passed"),
@@ -84,8 +89,8 @@ const once = z.strictObject({
     "Another MCP server's tool, as SERVER/TOOL",
   ),
   unless: z.array(text).max(MAX_SPELLINGS).optional().describe("A call that has one of these words is not guarded"),
-  per: z.enum(["arguments", "files"]).default("arguments")
-    .describe("Once for these arguments, or once for them on each content of the project"),
+  per: choice("arguments", "files").default("arguments")
+    .describe("Once for these arguments (the default), or once for them on each content of the project"),
   files: patterns.optional().describe("With per files: the files that count"),
   requires: z.array(name).max(MAX_RULES).optional().describe("Checks that must have passed on the present files"),
   retry_failed: z.boolean().default(false).describe("Allow it again after it failed"),
@@ -106,10 +111,12 @@ function named<Rule extends z.ZodType>(rule: Rule): z.ZodType<Record<string, z.o
 export const rulesSchema = z.strictObject({
   $schema: z.string().optional(),
   checks: named(check).describe("Commands whose passing, on the present files, shows that work is done"),
-  on_stop: z.enum(["block", "warn", "off"]).default("block")
+  on_stop: choice("block", "claims", "warn", "off").default("block")
     .describe(
-      "When a turn changed files and a check has not passed: send the agent back once, or only tell the person",
+      "When a turn changed files and a check has not passed: send the agent back once (block, the default), do so only if it claims that the tests pass (claims), or only tell the person (warn)",
     ),
+  wrappers: z.array(command).max(MAX_RULES).refine((value) => !value.some((entry) => entry.startsWith("-")), NOT_WORDS)
+    .optional().describe("The leading words of programs that run a command and keep its exit code"),
   once: named(once).describe("Commands and tools that must never run twice by accident"),
 }).superRefine(({ checks, once }, context) => {
   for (const [rule, { requires = [] }] of Object.entries(once)) {

@@ -117,13 +117,21 @@ export class EventContext {
   async meet(folders: (string | undefined)[]): Promise<Project[]> {
     const found = new Map<string, Project>();
     for (const folder of new Set(folders)) {
-      const project = await findProject(this.setup.root, folder, this.session.state.projects);
+      const project = await findProject(
+        this.setup.root,
+        folder,
+        this.session.state.projects,
+        this.event.moment === "start",
+      );
       if (!project) continue;
       if (!isBroken(project)) found.set(project.root, project);
       else if (!this.broken.some(({ root }) => root === project.root)) this.broken.push(project);
     }
     for (const project of found.values()) {
-      if (!this.session.state.projects[project.root]) this.session.change({ kind: "project_met", project });
+      const pinned = this.session.state.projects[project.root]?.project;
+      if (!pinned || (pinned.rules.inferred && !project.rules.inferred)) {
+        this.session.change({ kind: "project_met", project });
+      }
     }
     return [...found.values()];
   }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { runToEnd } from "../../scripts/driver/command.ts";
 import { writePrivate } from "../../scripts/driver/site.ts";
+import { Project } from "../../src/adapters/proposals/project.ts";
 import { proposeChecks } from "../../src/adapters/proposals/propose.ts";
 import { rulesText } from "../../src/adapters/proposals/rules_text.ts";
 import { parseJsonc } from "../../src/platform/jsonc.ts";
@@ -17,7 +18,7 @@ function project(files) {
 
 const parsed = (text) => parseJsonc(new TextEncoder().encode(text));
 const rulesIn = (root) => parsed(Deno.readTextFileSync(join(root, "packr.jsonc")));
-const checksFor = (files) => parsed(rulesText(proposeChecks(project(files)))).checks;
+const checksFor = (files) => parsed(rulesText(proposeChecks(new Project(project(files))))).checks;
 const node = (scripts, more = {}) => ({ "package.json": { scripts }, ...more });
 
 Deno.test("check init writes the project's checks once, and never overwrites", async () => {
@@ -25,7 +26,7 @@ Deno.test("check init writes the project's checks once, and never overwrites", a
   const { checks, commented } = await cliJson("check", "init", root);
   assert.deepEqual([checks, commented].map((list) => list.map(({ name }) => name)), [["test"], ["lint"]]);
   assert.deepEqual(rulesIn(root), {
-    checks: { test: { command: ["npm test", "npm run test", "npm t"], tests: ["test/**"] } },
+    checks: { test: { command: ["npm test"], tests: ["test/**"] } },
     on_stop: "block",
   });
   Deno.writeTextFileSync(join(root, "packr.jsonc"), "{}");
@@ -44,7 +45,7 @@ Deno.test("check init writes at the repository's root, unless the current folder
   assert.match(stdout, /No check was found/);
   assert.deepEqual(rulesIn(root).checks, {});
   await runToEnd(launch("check", "init"), "", join(root, "web"));
-  assert.deepEqual(rulesIn(join(root, "web")).checks.test.command, ["yarn test", "yarn run test"]);
+  assert.deepEqual(rulesIn(join(root, "web")).checks.test.command, ["yarn test"]);
 });
 
 Deno.test("check init refuses a broken manifest or a missing folder, and writes nothing", async () => {
@@ -73,18 +74,22 @@ Deno.test("each toolchain gets the checks that its files show", () => {
       lint: "deno lint",
     }],
     [{ "deno.json": {} }, {}],
-    [{ "pyproject.toml": "[tool.pytest]\n[tool.ruff]\n[tool.mypy]", "uv.lock": "", ...pytest }, {
+    [{
+      "pyproject.toml": '[dependency-groups]\ndev = ["ruff"]\n[tool.pytest]\n[tool.ruff]\n[tool.mypy]',
+      "uv.lock": "",
+      ...pytest,
+    }, {
       test: "uv run pytest",
       lint: "uv run ruff check",
     }],
     [{ "pyproject.toml": '[tool.poetry.group.dev.dependencies]\npytest = "*"', ...pytest }, {
       test: "poetry run pytest",
     }],
-    [{ "requirements-dev.txt": "pytest==8", "mypy.ini": "[mypy]\nfiles = a", ...pytest }, {
+    [{ "requirements-dev.txt": "pytest==8\nmypy", "mypy.ini": "[mypy]\nfiles = a", ...pytest }, {
       test: "pytest",
       typecheck: "mypy",
     }],
-    [{ "tox.ini": "[testenv]\ncommands = python -m unittest" }, { test: "tox" }],
+    [{ "tox.ini": "[testenv]\ncommands = python -m unittest", "requirements.txt": "tox" }, { test: "tox" }],
     [{ "tox.ini": "[flake8]", ...pytest }, {}],
     [{ "go.mod": "", "a_test.go": "", "Makefile": "test:\n" }, { test: "go test ./..." }],
     [{ "go.mod": "" }, {}],
@@ -93,6 +98,16 @@ Deno.test("each toolchain gets the checks that its files show", () => {
     [{ "pom.xml": "", "mvnw": "", "core/src/test/A.java": "" }, { test: "./mvnw test" }],
     [{ "build.gradle.kts": "", "gradlew": "", "src/test/A.kt": "" }, { test: "./gradlew test" }],
     [{ "Shop.sln": "", "Shop.Tests/CartTests.cs": "" }, { test: "dotnet test" }],
+    [{ "Gemfile": "", "Rakefile": "Rake::TestTask.new do |t|\nend" }, { test: "bundle exec rake test" }],
+    [{ "Gemfile": "", "Rakefile": "Rake::TestTask.new(:unit)" }, {}],
+    [{ "Gemfile": 'gem "rspec"', "spec/a_spec.rb": "" }, { test: "bundle exec rspec" }],
+    [{ "composer.json": { scripts: { test: "phpunit" } } }, { test: "composer test" }],
+    [{ "composer.json": { "require-dev": { "phpunit/phpunit": "*" } }, "tests/A.php": "" }, {
+      test: "vendor/bin/phpunit",
+    }],
+    [{ "mix.exs": "", "test/a_test.exs": "" }, { test: "mix test" }],
+    [{ "CMakeLists.txt": "enable_testing()" }, {}],
+    [{ "Makefile": "test:\n\t./run\n", "test/a.c": "" }, {}],
     [{ "Makefile": "check test: all\n" }, { test: "make test" }],
     [{ "Makefile": ".PHONY: test\ntest := 1\nunit-test:\n" }, {}],
   ];
@@ -117,5 +132,65 @@ Deno.test("no spelling runs only a part, or something else", () => {
     for (const line of spellings({ "Cargo.toml": manifest })) assert.match(line, /--workspace|--all/);
   }
   assert.deepEqual(spellings(node({ test: "vitest run" }, { "bun.lock": "" })), ["bun run test"]);
-  assert.deepEqual(spellings(node({ test: "bun test" }, { "bun.lock": "" })), ["bun test", "bun run test"]);
+  assert.deepEqual(spellings(node({ test: "bun test" }, { "bun.lock": "" })), ["bun run test"]);
+});
+
+const workflow = (step) => ({ ".github/workflows/ci.yml": `jobs:\n  test:\n    steps:\n      - ${step}\n` });
+const GO = { "go.mod": "", "a_test.go": "" };
+const UV = { "pyproject.toml": '[dependency-groups]\ndev = ["pytest"]', "uv.lock": "", "tests/test_a.py": "" };
+
+Deno.test("what the project says to run comes first, if it is a plain run of all the tests", () => {
+  const mise = { "Cargo.toml": "[package]", "mise.toml": '[tasks.test]\nrun = "cargo test --all --all-features"' };
+  const usual = ["go test ./..."];
+  const cases = [
+    [{ ...UV, "AGENTS.md": "Never run `uv run pytest`. Use `uv run --frozen pytest`." }, ["uv run --frozen pytest"]],
+    [{ ...UV, "AGENTS.md": "```sh\npytest\nuv run pytest -k one\nuv run pytest tests/a.py\n```" }, ["uv run pytest"]],
+    [{ ...mise, ...workflow("run: mise run test") }, ["mise run test"]],
+    [{ ...GO, "justfile": "test:\n  go test -race ./...\n" }, ["just test"]],
+    [{ ...GO, "Makefile": "test:\n\t./all.sh\n", "CLAUDE.md": "Run `make test`." }, ["make test"]],
+    [{ ...GO, ".gitlab-ci.yml": "unit:\n  script:\n    - go test -race ./..." }, ["go test -race ./..."]],
+    [node({ "test": "jest", "test:ci": "jest --ci" }, workflow("run: npm run test:ci")), [
+      "npm test",
+      "npm run test:ci",
+    ]],
+    [node({ test: "vitest" }, workflow("run: npm test")), ["npm test"]],
+    [{ ...GO, "Makefile": "test:\n\tgo test -short ./...\n" }, usual],
+    [{ ...GO, "Makefile": "test:\n\t-go test ./...\n" }, usual],
+    [{ ...GO, "CLAUDE.md": "Run `make test`." }, usual],
+    [{ ...GO, "CLAUDE.md": "```\ncd tools\ngo test -race ./...\n```" }, usual],
+    [{ ...GO, ...workflow("{ run: go test -race ./..., working-directory: tools }") }, usual],
+    [{ ...GO, ...workflow("run: go test -race ./pkg/...") }, usual],
+    [{ ...GO, ...workflow("run: [") }, usual],
+  ];
+  for (const [files, command] of cases) {
+    const checks = checksFor(files);
+    assert.deepEqual([Object.keys(checks), checks.test?.command], [["test"], command], JSON.stringify(files));
+  }
+});
+
+Deno.test("a script that hands on to members is judged by what they run, and their manifests count", () => {
+  const checks = checksFor({
+    "package.json": {
+      workspaces: ["web"],
+      scripts: { lint: "bun run --filter web lint", test: "bun run --filter web test" },
+    },
+    "bun.lock": "",
+    "web/package.json": { scripts: { lint: "biome check --write .", test: "playwright test" } },
+    "pyproject.toml": '[tool.uv.workspace]\nmembers = ["api"]',
+    "uv.lock": "",
+    "api/pyproject.toml": UV["pyproject.toml"],
+    "api/tests/test_a.py": "",
+  });
+  assert.deepEqual(Object.values(checks).map(({ command }) => command), [["bun run test"], ["uv run pytest"]]);
+});
+
+Deno.test("a tool that the project does not install is no check", () => {
+  const projects = [
+    { "pyproject.toml": "[tool.poetry]\n[tool.ruff]" },
+    { "pyproject.toml": '[dependency-groups]\ndev = ["ruff"]\n[tool.ruff]\nfix = true' },
+    { "tox.ini": "[testenv]" },
+    { "go.mod": "", ".golangci.yml": "" },
+    { "package.json": { scripts: { lint: "eslint ." }, devDependencies: { jest: "*" } } },
+  ];
+  for (const files of projects) assert.deepEqual(checksFor(files), {}, JSON.stringify(files));
 });

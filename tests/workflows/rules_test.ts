@@ -146,3 +146,17 @@ Deno.test("any value in a check is read or refused by its key, and never crashes
     { seed: SEED },
   );
 });
+
+Deno.test("a choice is read in any letter case, and a wrapper into its words", () => {
+  const rules = read({
+    on_stop: "Claims",
+    wrappers: ["slim", "rtk test"],
+    once: { a: { command: "x", per: "FILES" } },
+  });
+  assert.deepEqual([rules.on_stop, rules.once[0]?.per, rules.wrappers], ["claims", "files", [["slim"], [
+    "rtk",
+    "test",
+  ]]]);
+  assertRefused({ wrappers: ["slim | tail"] }, /wrappers: must be the leading words/);
+  assertRefused({ wrappers: ["slim", "--quiet"] }, /wrappers: .*not the words of one/);
+});

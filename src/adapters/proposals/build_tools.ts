@@ -1,24 +1,20 @@
 import type { Project } from "./project.ts";
-import { type Proposal, testsIfAny, withFlags } from "./proposal.ts";
+import { type Proposal, testsIfAny } from "./proposal.ts";
 
-export const GRADLE_MANIFESTS = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
-export const DOTNET_MANIFEST = /\.(slnx?|[cf]sproj|vbproj)$/;
+const GRADLE_MANIFESTS = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
+const DOTNET_MANIFEST = /\.(slnx?|[cf]sproj|vbproj)$/;
 
 const JVM_TESTS = "**/src/test/**";
 
 export function mavenProposals(project: Project): Proposal[] {
   if (!project.find("pom.xml")) return [];
-  const programs = project.find("mvnw") ? ["./mvnw", "mvn"] : ["mvn"];
-  const goals = ["test", "-q test", "test -q", "-B test", "clean test", "verify"];
-  return [
-    testsIfAny(programs.flatMap((program) => goals.map((goal) => `${program} ${goal}`)), project.matching(JVM_TESTS)),
-  ];
+  return [testsIfAny([project.find("mvnw") ? "./mvnw test" : "mvn test"], project.matching(JVM_TESTS))];
 }
 
 export function gradleProposals(project: Project): Proposal[] {
   if (!project.find(...GRADLE_MANIFESTS)) return [];
   const program = project.find("gradlew") ? "./gradlew" : "gradle";
-  return [testsIfAny(withFlags([`${program} test`], ["-q", "--no-daemon"]), project.matching(JVM_TESTS))];
+  return [testsIfAny([`${program} test`], project.matching(JVM_TESTS))];
 }
 
 export function dotnetProposals(project: Project): Proposal[] {
@@ -30,8 +26,17 @@ export function dotnetProposals(project: Project): Proposal[] {
   ];
 }
 
-export function makeProposals(project: Project): Proposal[] {
-  const makefile = project.text(project.find("GNUmakefile", "makefile", "Makefile"));
-  if (!/^(?:[\w.-]+ +)*test(?: +[\w.-]+)* *:(?!:?=)/m.test(makefile)) return [];
-  return [{ name: "test", command: ["make test"], tests: project.matching("test/**", "tests/**") }];
+export function mixProposals(project: Project): Proposal[] {
+  if (!project.find("mix.exs")) return [];
+  return [testsIfAny(["mix test"], project.matching("**/test/**/*.exs"))];
+}
+
+export function cmakeProposals(project: Project): Proposal[] {
+  if (!/\b(enable_testing *\(|include *\( *CTest\b)/i.test(project.textIfSound("CMakeLists.txt"))) return [];
+  return [{
+    name: "test",
+    command: ["cmake --build build && ctest --test-dir build"],
+    tests: project.matching("test/**", "tests/**"),
+    doubt: "Name your build folder. It builds first, because ctest alone passes on old binaries.",
+  }];
 }

@@ -1,22 +1,15 @@
 import { parseJsonc } from "../../platform/jsonc.ts";
-import { asTable, nonEmptyText, stringsIn } from "../gape/manifests/manifest.ts";
+import { asTable } from "../gape/manifests/manifest.ts";
 import type { Project } from "./project.ts";
 import type { Proposal } from "./proposal.ts";
 import { javascriptTests, scriptProposals } from "./scripts.ts";
-
-/** A task is a line, or an object with a line and the tasks that run before it. */
-function lineOf(task: unknown): string {
-  const { command, dependencies } = asTable(task);
-  return nonEmptyText(task) ??
-    [...stringsIn(dependencies).map((name) => `deno task ${name}`), ...stringsIn(command)].join(" && ");
-}
 
 export function denoProposals(project: Project): Proposal[] {
   const manifest = project.read(project.find("deno.json", "deno.jsonc"), parseJsonc);
   if (manifest === undefined) return [];
   const { tasks: declared, lint } = asTable(manifest);
-  const tasks = new Map(Object.entries(asTable(declared)).map(([name, task]) => [name, lineOf(task)]));
-  const fromTasks = scriptProposals(project, tasks, (task) => [`deno task ${task}`]);
+  const fromTasks = scriptProposals(project, Object.keys(asTable(declared)), (task) => `deno task ${task}`)
+    .map((proposal) => proposal.name === "test" ? { ...proposal, tests: javascriptTests(project) } : proposal);
   const builtIn: Proposal[] = [
     {
       name: "test",

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { readGoWork } from "../gape/manifests/go_mod.ts";
+import { SCRIPT_FILES } from "../scripts/bodies.ts";
 import type { Project } from "./project.ts";
-import { type Proposal, testsIfAny } from "./proposal.ts";
+import { NOT_INSTALLED, type Proposal, testsIfAny } from "./proposal.ts";
 
 /** `./...` stops at the edge of a module, so each module of a workspace is named. */
 function packagesOf(project: Project): string {
@@ -15,12 +16,16 @@ function packagesOf(project: Project): string {
 export function goProposals(project: Project): Proposal[] {
   if (!project.find("go.mod", "go.work")) return [];
   const packages = packagesOf(project);
-  const flagged = ["-v", "-race", "-count=1"].flatMap((flag) => [`${flag} ${packages}`, `${packages} ${flag}`]);
+  const isInstalled = [...SCRIPT_FILES.mise, ".tool-versions", "flake.nix", "devbox.json"]
+    .some((path) => project.textIfSound(path).includes("golangci-lint"));
   const lint = project.names.some((name) => /^\.golangci\.(ya?ml|toml|json)$/.test(name))
-    ? { command: [...project.find("go.work") ? [] : ["golangci-lint run"], `golangci-lint run ${packages}`] }
+    ? {
+      command: [project.find("go.work") ? `golangci-lint run ${packages}` : "golangci-lint run"],
+      doubt: isInstalled ? undefined : NOT_INSTALLED,
+    }
     : { command: [`go vet ${packages}`], doubt: "Nothing shows that the project uses it." };
   return [
-    testsIfAny([packages, ...flagged].map((words) => `go test ${words}`), project.matching("*_test.go")),
+    testsIfAny([`go test ${packages}`], project.matching("*_test.go")),
     { name: "lint", ...lint },
   ];
 }

@@ -18,12 +18,10 @@ function managerOf(project: Project, declared: unknown): string {
     MANAGER_BY_LOCK_FILE[project.findNearest(...Object.keys(MANAGER_BY_LOCK_FILE)) ?? ""] ?? "npm";
 }
 
-function spellings(manager: string, script: string, line: string | undefined): string[] {
-  const [short, long] = [`${manager} ${script}`, `${manager} run ${script}`];
-  if (manager === "npm") return script === "test" ? [short, long, "npm t"] : [long];
-  // `bun test` and `yarn check` are the managers' own commands, and do not run the script of that name.
-  if (manager === "bun") return line === short ? [short, long] : [long];
-  return short === "yarn check" ? [long] : [short, long];
+/** `bun test` and `yarn check` are the managers' own commands, and do not run the script of that name. */
+function commandFor(manager: string, script: string): string {
+  const needsRun = manager === "npm" ? script !== "test" : manager === "bun" || `${manager} ${script}` === "yarn check";
+  return `${manager} ${needsRun ? "run " : ""}${script}`;
 }
 
 export function nodeProposals(project: Project): Proposal[] {
@@ -31,8 +29,8 @@ export function nodeProposals(project: Project): Proposal[] {
   if (manifest === undefined) return [];
   const { packageManager, scripts: declared } = asTable(manifest);
   const manager = managerOf(project, packageManager);
-  const scripts = new Map(Object.entries(asTable(declared)).map(([name, line]) => [name, nonEmptyText(line) ?? ""]));
-  const proposals = scriptProposals(project, scripts, (script) => spellings(manager, script, scripts.get(script)));
+  const proposals = scriptProposals(project, Object.keys(asTable(declared)), (script) => commandFor(manager, script))
+    .map((proposal) => proposal.name === "test" ? { ...proposal, tests: javascriptTests(project) } : proposal);
   if (manager !== "bun" || proposals.some(({ name }) => name === "test")) return proposals;
   const doubt = "No script says that Bun runs the tests.";
   return [{ name: "test", command: ["bun test"], tests: javascriptTests(project), doubt }, ...proposals];

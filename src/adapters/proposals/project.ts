@@ -26,20 +26,48 @@ function sampleOfFiles(root: string): string[] {
 /** A container's data folder is often closed to its user, and holds no tests. */
 function entriesOf(folder: string): Deno.DirEntry[] {
   try {
-    return [...Deno.readDirSync(folder)];
+    return [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1);
   } catch (error) {
     if (error instanceof Deno.errors.PermissionDenied) return [];
     throw error;
   }
 }
 
+/** For `.gitignore` patterns. */
+export function matcherOf(patterns: string[]): (file: string) => boolean {
+  const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
+  return (file) => matcher.ignores(file);
+}
+
 /** A project's root folder, for reading. */
 export class Project {
   readonly names: string[];
+  /** The paths that were read or looked for. While they stay as they are, so do the proposals. */
+  readonly consulted = new Set<string>();
   #sample?: string[];
 
   constructor(readonly root: string) {
     this.names = entriesOf(root).filter(({ isDirectory }) => !isDirectory).map(({ name }) => name).sort();
+  }
+
+  /** A sample of its files, by relative path. */
+  get files(): string[] {
+    return this.#sample ??= sampleOfFiles(this.root);
+  }
+
+  has(path: string): boolean {
+    this.consulted.add(path);
+    try {
+      return Deno.statSync(join(this.root, path)).isFile;
+    } catch {
+      return false;
+    }
+  }
+
+  filesIn(folder: string): string[] {
+    this.consulted.add(folder);
+    const path = join(this.root, folder);
+    return statIfPresent(path)?.isDirectory ? entriesOf(path).map(({ name }) => `${folder}/${name}`) : [];
   }
 
   /** The first of these files that the root holds. */
@@ -59,6 +87,7 @@ export class Project {
   /** Nothing, if there is no such file. */
   read<Parsed>(name: string | undefined, parse: (bytes: Uint8Array) => Parsed): Parsed | undefined {
     if (name === undefined || !this.find(name)) return undefined;
+    this.consulted.add(name);
     const path = join(this.root, name);
     const details = { next_action: "Correct that file and run the command again, or write packr.jsonc by hand." };
     const bytes = readBounded(path, MAX_DOCUMENT_BYTES, "SOURCE_UNAVAILABLE");
@@ -74,12 +103,22 @@ export class Project {
     return this.read(name, decodeText) ?? "";
   }
 
+  /** For a file that only adds to what the manifests show, so that a fault in it stops nothing. */
+  readIfSound<Parsed>(path: string, parse: (bytes: Uint8Array) => Parsed): Parsed | undefined {
+    if (!this.has(path)) return undefined;
+    try {
+      return parse(readBounded(join(this.root, path), MAX_DOCUMENT_BYTES, "SOURCE_UNAVAILABLE"));
+    } catch {
+      return undefined;
+    }
+  }
+
+  textIfSound(path: string): string {
+    return this.readIfSound(path, decodeText) ?? "";
+  }
+
   /** Those of these `.gitignore` patterns that some file matches. */
   matching(...patterns: string[]): string[] {
-    const files = this.#sample ??= sampleOfFiles(this.root);
-    return patterns.filter((pattern) => {
-      const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(pattern);
-      return files.some((file) => matcher.ignores(file));
-    });
+    return patterns.filter((pattern) => this.files.some(matcherOf([pattern])));
   }
 }

@@ -1,18 +1,13 @@
-import { checkoutOf } from "../../platform/repository.ts";
-import {
-  DOTNET_MANIFEST,
-  dotnetProposals,
-  GRADLE_MANIFESTS,
-  gradleProposals,
-  makeProposals,
-  mavenProposals,
-} from "./build_tools.ts";
+import { cmakeProposals, dotnetProposals, gradleProposals, mavenProposals, mixProposals } from "./build_tools.ts";
 import { denoProposals } from "./deno.ts";
 import { goProposals } from "./go.ts";
 import { nodeProposals } from "./node.ts";
-import { Project } from "./project.ts";
+import { type Found, withOwnTests } from "./own_tests.ts";
+import { phpProposals } from "./php.ts";
+import type { Project } from "./project.ts";
 import type { Proposal } from "./proposal.ts";
-import { PYTHON_MANIFESTS, pythonProposals } from "./python.ts";
+import { pythonProposals } from "./python.ts";
+import { rubyProposals } from "./ruby.ts";
 import { rustProposals } from "./rust.ts";
 
 const TOOLCHAINS = {
@@ -24,29 +19,27 @@ const TOOLCHAINS = {
   maven: mavenProposals,
   gradle: gradleProposals,
   dotnet: dotnetProposals,
+  ruby: rubyProposals,
+  php: phpProposals,
+  elixir: mixProposals,
+  cmake: cmakeProposals,
 };
 
-const MANIFESTS = [
-  ...["package.json", "deno.json", "deno.jsonc", "go.mod", "go.work", "Cargo.toml", "pom.xml"],
-  ...PYTHON_MANIFESTS,
-  ...GRADLE_MANIFESTS,
-];
-
-/** The folder itself if it has a manifest, and otherwise the top of its working tree. */
-export function projectRootFrom(folder: string): string {
-  const hasManifest = new Project(folder).names.some((name) => MANIFESTS.includes(name) || DOTNET_MANIFEST.test(name));
-  return hasManifest ? folder : checkoutOf(folder)?.root ?? folder;
+/** Where Maven and Gradle build the same sources, one of them is enough. */
+function withOneJvmBuild(tests: Found[]): Found[] {
+  const [, second] = tests.filter(({ toolchain, doubt }) => !doubt && /^(maven|gradle)$/.test(toolchain));
+  return tests.map((one) => one === second ? { ...one, doubt: "It may run the same tests as the check above." } : one);
 }
 
-/** The checks that a project's manifests suggest, each under a name of its own, with the doubtful ones last. */
-export function proposeChecks(root: string): Proposal[] {
-  const project = new Project(root);
-  const found = Object.entries(TOOLCHAINS).flatMap(([toolchain, propose]) =>
+/** The checks that a project's files suggest, each under a name of its own, with the doubtful ones last. */
+export function proposeChecks(project: Project): Proposal[] {
+  const usual = Object.entries(TOOLCHAINS).flatMap(([toolchain, propose]) =>
     propose(project).map((proposal) => ({ toolchain, ...proposal }))
   );
-  const hasTests = found.some(({ name, doubt }) => name === "test" && !doubt);
-  const doubt = hasTests ? "It may run the same tests as the check above." : undefined;
-  found.push(...makeProposals(project).map((proposal) => ({ toolchain: "make", ...proposal, doubt })));
+  const found = [
+    ...withOneJvmBuild(withOwnTests(project, usual.filter(({ name }) => name === "test"))),
+    ...usual.filter(({ name }) => name !== "test"),
+  ];
   const ordered = [...found.filter(({ doubt }) => !doubt), ...found.filter(({ doubt }) => doubt)];
   return ordered.map(({ toolchain, name, ...rest }, index) => ({
     name: ordered.findIndex((other) => other.name === name) === index ? name : `${name}-${toolchain}`,

@@ -28,15 +28,18 @@ export function rulesText(proposals: Proposal[]): string {
   return `// What must pass before an agent's work counts as done. Commit this file.
 // Packr never runs these commands: it sees when an agent does.
 {
-  // command  The agent's exact words. List each spelling that does the whole job, and none that does a part.
+  // command  One that does the whole job. Other ways to start it count too, so list several only if they differ.
   // tests    You are told when an agent changes or removes these files. Patterns are those of .gitignore.
   // files    The files that a result depends on. By default, all that Git does not ignore.
   // report   A JUnit XML file that the command writes. Some runners leave a failing hook or an uncaught error out of it.
   "checks": {
 ${checks.map((line) => `    ${line}`).join("\n")}
   },
-  // When an agent stops with changed files and a check has not passed: "block" sends it back once; or "warn", "off".
+  // When an agent stops with changed files and a check has not passed: "block" sends it back once, and "claims" does so
+  // only if it says that the tests pass. "warn" tells you instead, and "off" does nothing.
   "on_stop": "block",
+  // The leading words of programs that run a command and keep its exit code. A check counts behind these too.
+  // "wrappers": ["./scripts/with-database.sh"],
 }
 `;
 }

@@ -1,31 +1,26 @@
 import { asTable, stringsIn } from "../gape/manifests/manifest.ts";
 import { parseToml } from "../gape/manifests/toml.ts";
 import type { Project } from "./project.ts";
-import { type Proposal, withFlags } from "./proposal.ts";
+import type { Proposal } from "./proposal.ts";
 
 export function rustProposals(project: Project): Proposal[] {
   const manifest = project.read("Cargo.toml", parseToml);
   if (!manifest) return [];
   const workspace = asTable(manifest.workspace);
-  const whole = manifest.workspace ? [" --workspace", " --all"] : [];
   // Without a flag, Cargo takes only the root's own package, or the default members.
   const isBareWhole = !manifest.workspace || !(manifest.package || stringsIn(workspace["default-members"]).length > 0);
-  const scopes = isBareWhole ? ["", ...whole] : whole;
+  const scope = isBareWhole ? "" : " --workspace";
   const usesClippy = project.find("clippy.toml", ".clippy.toml") || asTable(manifest.lints).clippy ||
     asTable(workspace.lints).clippy;
   return [
     {
       name: "test",
-      command: withFlags(scopes.map((scope) => `cargo test${scope}`), ["-q", "--locked"]),
+      command: [`cargo test${scope}`],
       tests: project.matching("**/tests/**/*.rs"),
     },
     {
       name: "lint",
-      command: withFlags([`cargo clippy${scopes[0]}`], [
-        "--all-targets",
-        "-- -D warnings",
-        "--all-targets -- -D warnings",
-      ]),
+      command: [`cargo clippy${scope}`],
       doubt: usesClippy ? undefined : "No settings show that the project uses it.",
     },
   ];

@@ -41,7 +41,7 @@ const textsIn = (value: unknown): string[] => [value].flat().filter((one) => typ
 
 /** Each has a shell of its own, and the first to fail ends the script. */
 function inTurn(lines: string[]): string | undefined {
-  return lines.length > 0 ? lines.map((line) => `( ${line}\n)`).join(" && ") : undefined;
+  return lines.length > 0 ? lines.map((line) => `( ${line.trim() || ":"}\n)`).join(" && ") : undefined;
 }
 
 function withArgs(lines: string[], args: string): string[] {
@@ -80,14 +80,22 @@ const LINES: Record<ScriptRunner, (source: Source) => string | undefined> = {
   mise({ bytes, folder, name = "", args }) {
     const task = tableIn(parseToml(decodeText(bytes)).tasks)[name];
     const file = MISE_TASK_FOLDERS.map((tasks) => `./${tasks}/${name.replaceAll(":", "/")}`)
+      .flatMap((path) => [path, `${path}/_default`])
       .find((path) => statIfPresent(join(folder, path))?.isFile);
     if (task === undefined) return file && `${posixWord(file)} ${args}`;
-    const { run = task, depends, dir = ".", env } = tableIn(task);
+    const { run = task, depends, depends_post, dir = ".", env, shell } = tableIn(task);
+    // A template, another interpreter, or a step that is a table, is more than a shell line can say.
+    const steps = run === task && isObject(task) ? [] : [run].flat();
+    if (shell || steps.some((step) => typeof step !== "string" || /\{[{%]|^\s*#!/.test(step))) return undefined;
     const variables = Object.entries(tableIn(env)).map(([key, value]) => `export ${posixWord(`${key}=${value}`)}\n`);
     const lines = withArgs(textsIn(run), args).map((line) =>
       `set -e\ncd ${posixWord(String(dir))}\n${variables.join("")}${line}`
     );
-    return inTurn([...textsIn(depends).map((need) => `mise run ${need}`), ...lines]);
+    return inTurn([
+      ...textsIn(depends).map((need) => `mise run ${need}`),
+      ...lines,
+      ...textsIn(depends_post).map((need) => `mise run ${need}`),
+    ]);
   },
   deno({ bytes, name = "", args }) {
     const task = tableIn(tableIn(parseJsonc(bytes)).tasks)[name];
@@ -100,7 +108,12 @@ const LINES: Record<ScriptRunner, (source: Source) => string | undefined> = {
   composer({ bytes, name = "", args }) {
     const lines = textsIn(tableIn(tableIn(parseJsonc(bytes)).scripts)[name]);
     return inTurn(
-      withArgs(lines.map((line) => line.replace(/^@(php|composer) /, "$1 ").replace(/^@/, "composer run ")), args),
+      withArgs(
+        lines.filter((line) => !line.endsWith("::disableProcessTimeout")).map((line) =>
+          line.replace(/^@(php|composer) /, "$1 ").replace(/^@/, "composer run ")
+        ),
+        args,
+      ),
     );
   },
 };

@@ -134,6 +134,16 @@ function withRoomMade<Plan>(running: Record<string, RunningCall<Plan>>): Record<
   return dropped ? without(running, dropped[0]) : running;
 }
 
+/** The first rules stay, except that those of a packr.jsonc replace any that were inferred in its folder or below. */
+function withProject(projects: Session["projects"], project: Project): Session["projects"] {
+  const { root } = project;
+  const kept = Object.entries(projects).filter(([other, known]) => {
+    const isCovered = other.startsWith(root) && /^([\\/]|$)/.test(other.slice(root.length));
+    return !(isCovered && known.project.rules.inferred && !project.rules.inferred);
+  });
+  return { [root]: { ...projects[root], project }, ...Object.fromEntries(kept) };
+}
+
 function withNewTurn(
   projects: Session["projects"],
   snapshots: Snapshots,
@@ -156,7 +166,7 @@ export function evolveSession<Plan, Reserved>(
   const { projects, turn, running } = session;
   switch (change.kind) {
     case "project_met":
-      return { ...session, projects: { [change.project.root]: { project: change.project }, ...projects } };
+      return { ...session, projects: withProject(projects, change.project) };
     case "files_noted": {
       const known = projects[change.root];
       if (!known) return session;

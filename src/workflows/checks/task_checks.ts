@@ -6,7 +6,7 @@ import type { PassedCheck } from "../../domain/missions/events.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
 import type { Agent } from "../agents/agent_stream.ts";
-import { type BrokenProject, findProject, isBroken, realFolder } from "../projects/project.ts";
+import { type BrokenProject, findFirstProject, isBroken, realFolder } from "../projects/project.ts";
 import { SessionFile } from "../sessions/session_file.ts";
 import { ProjectFiles } from "./project_files.ts";
 import { changesOfTurn } from "./snapshots.ts";
@@ -32,16 +32,12 @@ export async function projectOfTask(
   const taskFolder = named && isAbsolute(named) ? named : undefined;
   const isInside = place && (taskFolder === undefined || taskFolder === place.project);
   const folders = isInside ? [place.folder] : taskFolder ? [taskFolder] : [Deno.cwd(), setup.root];
-  for (const folder of folders) {
-    const project = await findProject(setup.root, folder, session?.state.projects);
-    if (project) return project;
-  }
-  return undefined;
+  return await findFirstProject(setup.root, folders, session?.state.projects);
 }
 
-/** A file that cannot be read may declare some, and must not make the worker's own word enough. */
+/** A file that cannot be read may declare some, and must not make the worker's own word enough. Nobody declared inferred ones. */
 export function declaresChecks(project: Project | BrokenProject | undefined): boolean {
-  return project !== undefined && (isBroken(project) || project.rules.checks.length > 0);
+  return project !== undefined && (isBroken(project) || (project.rules.checks.length > 0 && !project.rules.inferred));
 }
 
 /** The files that the checks must have passed on, or why there are none. */
@@ -69,7 +65,7 @@ export async function checksToPass(
 ): Promise<ChecksToPass> {
   const project = await projectOfTask(setup, agent, named);
   if (project && isBroken(project)) return project.fault.message;
-  if (!project || !declaresChecks(project)) return "No packr.jsonc with checks was found for this task's project.";
+  if (!project?.rules.checks.length) return "No packr.jsonc with checks was found for this task's project.";
   const [files, session] = [new ProjectFiles(setup.root), await sessionOfAgent(setup, agent)];
   return [scanned(files, project, session), ...session ? othersChanged(files, session, project) : []];
 }

@@ -34,18 +34,22 @@ function checkOf(name: string, { command, ...more }: DeclaredRules["checks"][str
   return { name, commands, spellings, ...more };
 }
 
-function onceRuleOf(name: string, declared: DeclaredRules["once"][string], problems: Problem[]): OnceRule {
-  const { command = [], unless = [], requires = [], ...more } = declared;
-  const commands = [command].flat().flatMap((text) => {
+function leadingWords(texts: string[], path: string[], problems: Problem[]): string[][] {
+  return texts.flatMap((text) => {
     const line = readShellLine(text, { folder: undefined, dialect: "bash" });
     const [only, ...others] = line.readable ? line.commands : [];
     const isPlain = only && others.length === 0 && only.words.every(({ literal }) => literal) &&
       only.assignments.length === 0;
     if (isPlain) return [only.words.map((word) => word.text)];
     const message = "must be the leading words of one command, with no variable, pattern, pipe or chain";
-    problems.push({ path: jsonPath(["once", name, "command"]), message });
+    problems.push({ path: jsonPath(path), message });
     return [];
   });
+}
+
+function onceRuleOf(name: string, declared: DeclaredRules["once"][string], problems: Problem[]): OnceRule {
+  const { command = [], unless = [], requires = [], ...more } = declared;
+  const commands = leadingWords([command].flat(), ["once", name, "command"], problems);
   return { name, commands, unless, requires, ...more };
 }
 
@@ -55,6 +59,7 @@ export function parseRules(path: string, bytes: Uint8Array): Rules {
   const problems = lostKeys(decodeText(bytes));
   const checks = Object.entries(declared.checks).map(([name, check]) => checkOf(name, check, problems));
   const once = Object.entries(declared.once).map(([name, rule]) => onceRuleOf(name, rule, problems));
+  const wrappers = declared.wrappers && leadingWords(declared.wrappers, ["wrappers"], problems);
   if (problems.length > 0) throw refuseProblems("RULES_INVALID", problems);
-  return { checks, on_stop: declared.on_stop, once };
+  return { checks, on_stop: declared.on_stop, ...wrappers && { wrappers }, once };
 }

@@ -1,6 +1,6 @@
 // Finds the project that a folder lies in, and the rules that hold there.
-import { isAbsolute, join, relative } from "node:path";
-import { type Project, RULES_FILE } from "../../config/rules.ts";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { type Project, type Rules, RULES_FILE } from "../../config/rules.ts";
 import { foldersUpFrom, readBounded, statIfPresent } from "../../platform/files.ts";
 import { asRefusal, Refusal } from "../../platform/refusal.ts";
 import {
@@ -18,7 +18,7 @@ const MAX_RULES_BYTES = 262_144;
 const MAX_FAULT_CHARS = 600;
 
 /** Raised when `Rules` changes shape or a file is read otherwise, so that a remembered reading is not used. */
-const RULES_FORM = "2";
+const RULES_FORM = "3";
 
 /** A project whose packr.jsonc is there, and cannot be used. That is never taken for having no rules. */
 export interface BrokenProject {
@@ -69,6 +69,11 @@ function hasRulesFile(folder: string): boolean {
 /** The projects that a session has met, by root. */
 export type Pinned = Record<string, { project: Project }>;
 
+function declaredPin(pinned: Pinned, root: string): Project | undefined {
+  const project = pinned[root]?.project;
+  return project?.rules.inferred ? undefined : project;
+}
+
 /** A project's root, and the folder whose rules hold there. */
 export interface ProjectPlace {
   root: string;
@@ -76,11 +81,12 @@ export interface ProjectPlace {
 }
 
 /**
- * The nearest project upward from a folder. The search never leaves a linked worktree, whose files are no part of the
- * checkout around it. One with no rules of its own takes those of the same place in the main checkout.
+ * The nearest project with a packr.jsonc, upward from a folder. The search never leaves a linked worktree, whose files
+ * are no part of the checkout around it. One with no rules of its own takes those of the same place in the main
+ * checkout.
  */
 export function placeOfProject(folder: string | undefined, pinned: Pinned = {}): ProjectPlace | undefined {
-  const hasRules = (root: string): boolean => Object.hasOwn(pinned, root) || hasRulesFile(root);
+  const hasRules = (root: string): boolean => declaredPin(pinned, root) !== undefined || hasRulesFile(root);
   const start = realFolder(folder);
   const passed: string[] = [];
   for (const root of start ? foldersUpFrom(start) : []) {
@@ -121,19 +127,104 @@ async function readProject(workspace: string | undefined, place: ProjectPlace): 
   return project;
 }
 
-/** Rules that are pinned hold even if their file has since been changed or removed. */
+const MANIFEST = new RegExp(
+  "^((package|composer|deno)\\.json|deno\\.jsonc|go\\.(mod|work)|(Cargo|pyproject|tox|\\.?mise)\\.toml|setup\\.(py|cfg)|" +
+    "(tox|pytest)\\.ini|requirements\\.txt|Pipfile|pom\\.xml|(build|settings)\\.gradle(\\.kts)?|Gemfile|Rakefile|mix\\.exs|" +
+    "CMakeLists\\.txt|(GNUm|[Mm])akefile|\\.?[Jj]ustfile)$|\\.(slnx?|[cf]sproj|vbproj)$",
+);
+
+/** The names of the files that make a folder a project's root. */
+export function manifestsIn(folder: string): string[] {
+  try {
+    return [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => MANIFEST.test(name)).sort();
+  } catch {
+    return [];
+  }
+}
+
+/** The top of the checkout, and then the nearest folder with a manifest. A home folder holds many projects, and is none. */
+function* rootsToInfer(start: string): Generator<string> {
+  const home = realFolder(Deno.env.get("HOME") || Deno.env.get("USERPROFILE"));
+  const homeAndAbove = new Set(home ? foldersUpFrom(home) : []);
+  const folders = [...foldersUpFrom(start)].filter((folder) => !homeAndAbove.has(folder));
+  const top = folders.find((folder) => statIfPresent(join(folder, ".git")));
+  if (top) yield top;
+  const nearest = folders.slice(0, top ? folders.indexOf(top) : undefined)
+    .find((folder) => !folder.split(sep).includes("node_modules") && manifestsIn(folder).length > 0);
+  if (nearest) yield nearest;
+}
+
+/** What was inferred for a folder, even if that was nothing, and the files that it rests on. */
+interface Inference {
+  rules?: Rules;
+  consulted: string[];
+  stamp: string;
+}
+
+function stampOf(root: string, paths: string[]): string {
+  const stamps = paths.map((path) => {
+    try {
+      const { size, mtime } = Deno.statSync(join(root, path));
+      return `${path} ${size} ${mtime?.getTime()}`;
+    } catch {
+      return "";
+    }
+  });
+  return `${RULES_FORM}:${smallSha256(stamps.join("\n"))}`;
+}
+
+/** Inferring loads many parsers, so its result is remembered. */
+async function inferredRules(workspace: string, root: string, isAfresh: boolean): Promise<Rules | undefined> {
+  const manifests = manifestsIn(root);
+  if (manifests.length === 0) return undefined;
+  const caches = projectCaches(workspace, root);
+  const known = isAfresh ? undefined : caches.read<Inference>("inferred");
+  if (known && known.stamp === stampOf(root, [...manifests, ...known.consulted])) return known.rules;
+  const { rules, consulted } = (await import("./infer_rules.ts")).inferRules(root);
+  caches.write("inferred", { rules, consulted, stamp: stampOf(root, [...manifests, ...consulted]) });
+  return rules;
+}
+
+/**
+ * Rules that are pinned hold even if their file has since been changed or removed. Where there is no packr.jsonc they are
+ * inferred, if there is a workspace to remember them. No stamp shows a project's first test file, so the caller that
+ * starts a session, or has none, infers afresh.
+ */
 export async function findProject(
   workspace: string | undefined,
   folder: string | undefined,
-  pinned: Pinned = {},
+  pinned?: Pinned,
+  isAfresh = pinned === undefined,
 ): Promise<Project | BrokenProject | undefined> {
   const place = placeOfProject(folder, pinned);
-  const known = place && pinned[place.rulesFolder]?.project;
-  return known ? { ...known, root: place.root } : place && await readProject(workspace, place);
+  const known = place && declaredPin(pinned ?? {}, place.rulesFolder);
+  if (place) return known ? { ...known, root: place.root } : await readProject(workspace, place);
+  const start = realFolder(folder);
+  if (workspace === undefined || start === undefined) return undefined;
+  for (const root of rootsToInfer(start)) {
+    const rules = pinned?.[root]?.project.rules ?? await inferredRules(workspace, root, isAfresh);
+    if (rules) return { root, rules, file: join(root, RULES_FILE), digest: `${RULES_FORM}:inferred` };
+  }
+  return undefined;
+}
+
+/** The project of the first of these folders that has a packr.jsonc, or else of the first that has inferred checks. */
+export async function findFirstProject(
+  workspace: string,
+  folders: (string | undefined)[],
+  pinned?: Pinned,
+): Promise<Project | BrokenProject | undefined> {
+  const declared = folders.find((folder) => placeOfProject(folder, pinned));
+  for (const folder of declared ? [declared] : folders) {
+    const project = await findProject(workspace, folder, pinned);
+    if (project) return project;
+  }
+  return undefined;
 }
 
 /** The digest of the file as it is now, if that is not the one that the project's rules came from. */
-export function changedRules({ file, digest }: Project): string | undefined {
+export function changedRules({ file, digest, rules }: Project): string | undefined {
+  if (rules.inferred) return undefined;
   try {
     const present = rulesBytes(file).digest;
     return present.split(":")[1] === digest.split(":")[1] ? undefined : present;

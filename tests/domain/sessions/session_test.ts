@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { evolveSession, newSession, snapshotsOf } from "../../../src/domain/sessions/session.ts";
 import { actionAtStop, isAnotherSessions } from "../../../src/domain/sessions/stop_gate.ts";
 
-const MET = { kind: "project_met", project: { root: "/p", digest: "first" } };
+const MET = { kind: "project_met", project: { root: "/p", digest: "first", rules: {} } };
 const WROTE = { kind: "wrote", write: { call: "a", to: 1 } };
 const began = (snapshot) => ({ kind: "turn_began", at: 5, snapshots: { "/p": snapshot } });
 const after = (...changes) =>
@@ -30,7 +30,7 @@ Deno.test("only the person's next word earns another sending back", () => {
 });
 
 Deno.test("the first rules and the first files are kept, and a turn's start never hides its changes", () => {
-  const again = { kind: "project_met", project: { root: "/p", digest: "second" } };
+  const again = { kind: "project_met", project: { root: "/p", digest: "second", rules: {} } };
   const noted = { kind: "files_noted", root: "/p", snapshot: "late" };
   const session = after(began("a"), again, began("b"), WROTE, began("c"), noted);
   const { project, atSessionStart, atTurnStart } = session.projects["/p"];

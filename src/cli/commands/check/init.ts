@@ -1,13 +1,17 @@
 import { join, resolve } from "node:path";
-import { projectRootFrom, proposeChecks } from "../../../adapters/proposals/propose.ts";
+import { Project } from "../../../adapters/proposals/project.ts";
+import { proposeChecks } from "../../../adapters/proposals/propose.ts";
 import { rulesText } from "../../../adapters/proposals/rules_text.ts";
 import { statIfPresent } from "../../../platform/files.ts";
 import { Refusal } from "../../../platform/refusal.ts";
+import { checkoutOf } from "../../../platform/repository.ts";
+import { manifestsIn } from "../../../workflows/projects/project.ts";
 import { defineCommand } from "../../command.ts";
 import { columns, JSON_OPTION, print, printJson } from "../../output.ts";
 
 function rootOf(named: string | undefined): string {
-  if (named === undefined) return projectRootFrom(Deno.cwd());
+  const here = Deno.cwd();
+  if (named === undefined) return manifestsIn(here).length > 0 ? here : checkoutOf(here)?.root ?? here;
   if (statIfPresent(named)?.isDirectory) return Deno.realPathSync(named);
   throw new Refusal("FILE_UNAVAILABLE", `${resolve(named)} is not a folder`, {
     next_action: "Name the project's root.",
@@ -30,12 +34,13 @@ export const command = defineCommand({
   operands: ["[DIR]"],
   options: JSON_OPTION,
   details: "Without DIR, it writes in the current folder if that has a manifest, and otherwise at the repository's " +
-    "root. Doubtful checks are written as comments. It runs nothing, and never overwrites.",
+    "root. It prefers the test command that the project's instructions, task runner or CI name. " +
+    "Doubtful checks are written as comments. It runs nothing, and never overwrites.",
   example: "/srv/source/shop",
   run(values, [named]) {
     const root = rootOf(named);
     const path = join(root, "packr.jsonc");
-    const proposals = proposeChecks(root);
+    const proposals = proposeChecks(new Project(root));
     writeNew(path, rulesText(proposals));
     const checks = proposals.filter(({ doubt }) => !doubt);
     if (values.json) return printJson({ path, checks, commented: proposals.filter(({ doubt }) => doubt) });

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Project } from "../../../config/rules.ts";
 import type { Setup } from "../../../config/setup.ts";
 import { Refusal } from "../../../platform/refusal.ts";
-import { type BrokenProject, findProject, isBroken } from "../../../workflows/projects/project.ts";
+import { type BrokenProject, findFirstProject, isBroken } from "../../../workflows/projects/project.ts";
 
 export const PROJECT_OPTION = {
   project: { value: "DIR", help: "A folder of the project; by default the current one, or else the workspace" },
@@ -12,13 +12,17 @@ export async function projectHere(
   { root }: Setup,
   named: string | undefined,
 ): Promise<Project | BrokenProject | undefined> {
-  if (named) return await findProject(root, resolve(named));
-  return await findProject(root, Deno.cwd()) ?? await findProject(root, root);
+  return await findFirstProject(root, named ? [resolve(named)] : [Deno.cwd(), root]);
 }
 
 export async function requireChecks(setup: Setup, named: string | undefined): Promise<Project> {
   const project = await projectHere(setup, named);
-  if (!project) throw new Refusal("RULES_NOT_FOUND", `There is no packr.jsonc in ${resolve(named ?? ".")} or above it`);
+  if (!project) {
+    throw new Refusal(
+      "RULES_NOT_FOUND",
+      `There is no packr.jsonc in ${resolve(named ?? ".")} or above it, and no check could be inferred`,
+    );
+  }
   if (isBroken(project)) throw project.fault;
   if (project.rules.checks.length > 0) return project;
   throw new Refusal("RULES_NOT_FOUND", `The packr.jsonc in ${project.root} declares no checks`, {
