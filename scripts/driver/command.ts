@@ -10,9 +10,9 @@ export interface Finished {
 }
 
 export async function runToEnd(
-  { command, args }: Launch,
+  { command, args, cwd: usualFolder }: Launch & { cwd?: string },
   input: string | Uint8Array = "",
-  cwd?: string,
+  cwd: string | undefined = usualFolder,
 ): Promise<Finished> {
   const child = spawn(command, args, { cwd });
   // A program that refuses to start never reads its input.

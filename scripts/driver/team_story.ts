@@ -1,5 +1,5 @@
 // A small team's work, played through the real program. It leaves something of every kind for a report to show.
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { JsonObject } from "../../src/platform/json.ts";
 import { launchOf } from "../../src/platform/program.ts";
 import { connect, type Session } from "./client.ts";
@@ -97,9 +97,11 @@ async function getStuck({ say }: Stage, writer: Session, reviewer: Session): Pro
 export async function playTeamStory(stage: Stage): Promise<void> {
   const { program, where, project, say } = stage;
   writePrivate(join(project, "packr.jsonc"), JSON.stringify(RULES));
-  await using server = await connect(launchOf(program, where));
-  await using writer = await connect(launchOf(program, where));
-  await using reviewer = await connect(launchOf(program, where));
+  // Started in no project, so that no checks are inferred from wherever the story is played.
+  const launch = { ...launchOf(program, where), cwd: dirname(project) };
+  await using server = await connect(launch);
+  await using writer = await connect(launch);
+  await using reviewer = await connect(launch);
   await writer.call("onboard", { name: say("writer"), model_type: say("coder") });
   await reviewer.call("onboard", { name: say("qa"), model_type: say("reviewer") });
   const builder = new HookedAgent(server, launchOf(program, ["hook", ...where]), project);

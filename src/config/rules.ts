@@ -29,6 +29,10 @@ export interface Weakening {
   what: string;
 }
 
+export function weakeningInWords({ file, what }: Weakening): string {
+  return file === "." ? what : `${file} (${what})`;
+}
+
 export interface OnceRule {
   name: string;
   /** The leading words of each command that it guards. */

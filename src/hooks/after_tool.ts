@@ -1,9 +1,10 @@
 // Calls have ended. This is the whole of an after-tool event, and the first step of any other event that reports ends:
 // some hosts show how a call ended only at a later call, a notice, a stop or the session's end.
 import { dirname, resolve } from "node:path";
+import { mayWeaken } from "../adapters/test_files/names.ts";
 import { enabledGroups } from "../config/setup.ts";
-import type { PlannedRun } from "../domain/checks/lines.ts";
-import type { RunningCall } from "../domain/sessions/session.ts";
+import type { ChecksInLine, PlannedRun } from "../domain/checks/lines.ts";
+import type { RunningCall, Write } from "../domain/sessions/session.ts";
 import { callDigest, comparableOutput, showsFailure, waitingOf } from "../domain/governance/loops.ts";
 import type { Answer, EndedCall } from "../hosts/event.ts";
 import { sha256 } from "../platform/digest.ts";
@@ -53,11 +54,40 @@ async function gatherRuns(
   call: EndedCall,
   started: RunningCall<PlannedRun> | undefined,
   endings: Endings,
-): Promise<PlannedRun[]> {
+): Promise<ChecksInLine | undefined> {
   // An end that is found late says nothing of the present files, unless they can be compared with those at its start.
-  if (call.neverRan || (call.late && !started)) return [];
-  const mayHaveChecks = call.shell ? context.mayRunCheck(call.shell).length > 0 : started?.background?.plans.length;
-  return mayHaveChecks ? await (await import("./checks.ts")).gatherRuns(context, call, started, endings) : [];
+  if (call.neverRan || (call.late && !started)) return undefined;
+  if (!started?.plans && !(call.shell && context.mayRunCheck(call.shell).length > 0)) return undefined;
+  return await (await import("./checks.ts")).gatherRuns(context, call, started, endings);
+}
+
+/** Notes a call that may have changed files, and looks at once at any tests that it names. */
+async function gatherWrite(
+  context: EventContext,
+  call: EndedCall,
+  write: Write,
+  checks: ChecksInLine | undefined,
+  endings: Endings,
+): Promise<void> {
+  const { shell, outcome } = call;
+  const read = shell && await context.lines.read(shell);
+  const effect = read ? (await import("../adapters/shell/line.ts")).effectOfLine(read) : undefined;
+  const isOnlyChecks = checks?.plans.some(({ before, after }) =>
+    [before, after].every((who) => /nothing|checks/.test(who))
+  );
+  // A merge may leave its conflicts in the files.
+  const isEdit = call.kind === "edit" || effect === "edits" ||
+    (effect === "moves" && call.output?.includes("CONFLICT"));
+  const kind = isOnlyChecks ? "checks" : isEdit ? "edits" : effect;
+  const testsPassed = checks?.runsAnyTests && outcome === "succeeded" &&
+    endings.seen.runs.every(({ run }) => run.result !== "failed");
+  context.session.change({ kind: "wrote", write: { ...write, kind, testsPassed: testsPassed || undefined } });
+
+  const words = kind === "edits" && shell ? shell.line.split(/[\s;&|()<>"']+/, MAX_EDITED_PATHS) : [];
+  const named = (write.paths ?? words.map((word) => resolve(shell?.folder ?? "", word))).filter(mayWeaken);
+  if (named.length > 0 && context.projects.length > 0) {
+    endings.forAgent.push(...(await import("./weakening.ts")).weakeningByEdits(context, named));
+  }
 }
 
 async function gatherCall(context: EventContext, reported: EndedCall, endings: Endings): Promise<void> {
@@ -81,7 +111,7 @@ async function gatherCall(context: EventContext, reported: EndedCall, endings: E
   const read = shell && !call.late ? await lines.read(shell) : undefined;
   await context.meet([shell?.folder, ...read?.readable ? read.foldersEntered : [], ...paths?.map(dirname) ?? []]);
   const earlierRuns = endings.seen.runs.length;
-  const plans = await gatherRuns(context, call, started, endings);
+  const checks = await gatherRuns(context, call, started, endings);
   // A run's stream is named for its check and for the files that it ran on.
   digest.step.files = callDigest("files", endings.seen.runs.slice(earlierRuns).map(({ stream }) => stream).join());
   const { reserved } = session.state;
@@ -90,27 +120,19 @@ async function gatherCall(context: EventContext, reported: EndedCall, endings: E
   }
 
   if (mayWrite) {
-    const isOnlyChecks = plans.some(({ before, after }) => [before, after].every((who) => /nothing|checks/.test(who)));
-    const write = {
-      call: key,
-      from: started?.startedAt,
-      to: Date.now(),
-      paths,
-      isOnlyChecks: isOnlyChecks || undefined,
-    };
-    session.change({ kind: "wrote", write });
+    await gatherWrite(context, call, { call: key, from: started?.startedAt, to: Date.now(), paths }, checks, endings);
   }
   if (started && call.stillRunning && call.endWillShow) {
-    // What the line prints is part of its text, which is never stored.
-    const background = { id: call.backgroundId, mayWrite, plans: plans.map(({ printedCode: _, ...plan }) => plan) };
-    session.change({ kind: "call_started", call: key, running: { ...started, background } });
+    const plans = checks && (await import("./checks.ts")).storable(checks.plans);
+    const background = { id: call.backgroundId, mayWrite };
+    session.change({ kind: "call_started", call: key, running: { ...started, plans, background } });
   } else if (started) session.change({ kind: "call_ended", call: key });
 }
 
 /** Reads files and loads parsers, so that the transaction which follows only writes. Our own tools are no part of the work. */
 export async function gatherEndings(context: EventContext): Promise<Endings> {
   const seen: Seen = { session: context.hostSession, calls: [], runs: [], ends: [] };
-  const endings: Endings = { seen, forAgent: [], forPerson: [] };
+  const endings: Endings = { seen, forAgent: [] };
   await context.meet([context.event.cwd]);
   for (const call of context.event.ended) if (!isOurTool(call)) await gatherCall(context, call, endings);
   return endings;
@@ -120,12 +142,11 @@ export async function gatherEndings(context: EventContext): Promise<Endings> {
  * Saves the session, and records what was seen. A busy store is returned and not thrown, because nothing is lost by it,
  * and the caller may still have something to say.
  */
-export async function commitEndings<Result>(
+export async function commitRecording<Result>(
   context: EventContext,
-  { seen }: Endings,
+  recording: Recording,
   finish: (tx: Transaction, recorded: Recorded) => Result | Promise<Result>,
 ): Promise<{ result?: Result; busy?: Refusal }> {
-  const recording = new Recording(context.workspace, seen);
   await context.session.save(context.deadline);
   try {
     return { result: await context.withStore((deadline) => recording.commit(deadline, finish)) };
@@ -145,8 +166,12 @@ export function answerOrBusy(answer: Answer, busy: Refusal | undefined): Answer 
 export async function afterTool(context: EventContext): Promise<Answer> {
   if (context.event.ended.every(isOurTool)) return {};
   const endings = await gatherEndings(context);
-  const message = asLines(...endings.forPerson, ...context.rulesNotices("call"));
-  const { result, busy } = await commitEndings(context, endings, (_, recorded) => recorded);
+  const message = asLines(...context.rulesNotices("call"));
+  const { result, busy } = await commitRecording(
+    context,
+    new Recording(context.workspace, endings.seen),
+    (_, recorded) => recorded,
+  );
   const remind = result?.remind && enabledGroups(context.setup).includes("governance");
   const warning = result?.warn &&
     (await import("../workflows/verdicts/standing.ts")).verdictWarning(result.agent, context.setup);

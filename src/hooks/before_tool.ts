@@ -53,7 +53,7 @@ async function foldersOf(
   if (!shell) return [cwd];
   const named = foldersNamedIn(shell).filter((folder) => {
     const place = placeOfProject(folder, pinned);
-    return place && !pinned[place.root];
+    return place && (pinned[place.root]?.project.rules.inferred ?? true);
   });
   const mayMove = /\b(cd|chdir|sl|pushd|(set|push)-location)\b/i.test(shell.line);
   const mayHidePath = /[\\/]/.test(shell.line) &&
@@ -81,11 +81,9 @@ async function noteStart(context: EventContext, call: HostCall, shell: ShellLine
   if (call.id !== undefined && session.state.running[key]) return;
   await context.noteFiles(entered);
   const running: RunningCall<PlannedRun> = { startedAt: Date.now(), folder: shell.folder };
-  const candidates = context.mayRunCheck(shell);
-  if (candidates.length > 0) {
-    running.snapshots = await (await import("./checks.ts")).keepStartOfChecks(context, shell, candidates);
-  }
-  session.change({ kind: "call_started", call: key, running });
+  const ofChecks = context.mayRunCheck(shell).length > 0 &&
+    await (await import("./checks.ts")).startOfChecks(context, shell);
+  session.change({ kind: "call_started", call: key, running: { ...running, ...ofChecks } });
 }
 
 export async function beforeTool(context: EventContext): Promise<Answer> {

@@ -1,50 +1,90 @@
-// The hooks' part in observing checks: the files at a line's start, what its end shows, and who is told of it.
-import type { Project } from "../config/rules.ts";
+// The hooks' part in observing checks: the files at a line's start, what its end shows, and what the agent is told of it.
+import { join } from "node:path";
+import type { Check, Project } from "../config/rules.ts";
 import { nameFor } from "../config/state_directory.ts";
-import { type PlannedRun, plannedRuns } from "../domain/checks/lines.ts";
+import type { Lookups } from "../domain/checks/commands.ts";
+import { type ChecksInLine, checksInLine, type PlannedRun } from "../domain/checks/lines.ts";
 import { CAUSES } from "../domain/checks/runs.ts";
 import type { RunningCall } from "../domain/sessions/session.ts";
 import type { EndedCall, ShellLine } from "../hosts/event.ts";
 import { observeRuns, type SeenRun } from "../workflows/checks/observing.ts";
+import type { ProjectFiles } from "../workflows/checks/project_files.ts";
 import { keepStartOfRun } from "../workflows/checks/snapshots.ts";
-import { changedTestsNotice, somePaths } from "../workflows/checks/wording.ts";
-import { realFolder } from "../workflows/projects/project.ts";
+import { countsInWords, somePaths } from "../workflows/checks/wording.ts";
+import { placeOfProject, realFolder, realPath } from "../workflows/projects/project.ts";
 import { type Endings, type EventContext, keyOfLine } from "./context.ts";
+import { tellOfWeakening } from "./weakening.ts";
 
-async function plansOfLine(context: EventContext, shell: ShellLine, projects: Project[]): Promise<PlannedRun[]> {
-  const read = await context.lines.read(shell);
-  if (!read.readable) return [];
-  return projects.flatMap(({ root, rules }) =>
-    plannedRuns(rules.checks, read, shell.line, { root, dialect: shell.dialect, realFolder })
-  );
+const NO_CHECKS: ChecksInLine = { plans: [], uncounted: [], runsAnyTests: false };
+
+function lookupsFor({ session }: EventContext, files: ProjectFiles, project: Project, { tests }: Check): Lookups {
+  return {
+    realPath: (path) => realPath(path).path,
+    isFolder: (path) => realFolder(path) !== undefined,
+    isOwnFolder: (folder) => placeOfProject(folder, session.state.projects)?.root === project.root,
+    testFiles(names) {
+      const { tree } = files.of(project);
+      const named = tests ? tree?.files(tests).keys() ?? [] : [];
+      const paths = new Set([...tree?.files().keys().filter((path) => names.test(path)) ?? [], ...named]);
+      return [...paths].map((path) => join(project.root, path));
+    },
+  };
 }
 
-/** Returns the IDs of the snapshots, by the project's root. Undefined if the line runs no check. */
-export async function keepStartOfChecks(
+async function checksIn(context: EventContext, shell: ShellLine): Promise<ChecksInLine> {
+  const [read, files] = [await context.lines.read(shell), await context.files()];
+  if (!read.readable) return NO_CHECKS;
+  const all = context.mayRunCheck(shell).map((project) =>
+    checksInLine(project, read, shell.line, (check) => lookupsFor(context, files, project, check))
+  );
+  return {
+    plans: all.flatMap(({ plans }) => plans),
+    uncounted: all.flatMap(({ uncounted }) => uncounted),
+    runsAnyTests: all.some(({ runsAnyTests }) => runsAnyTests),
+  };
+}
+
+/** What the line prints is part of its text, which is never stored. */
+export function storable(plans: PlannedRun[]): PlannedRun[] {
+  return plans.map(({ printedCode: _, ...plan }) => plan);
+}
+
+/** What a running call keeps of the checks in its line. Nothing, if there is none. */
+export async function startOfChecks(
   context: EventContext,
   shell: ShellLine,
-  projects: Project[],
-): Promise<Record<string, string> | undefined> {
-  const plans = await plansOfLine(context, shell.isFolderGuessed ? { ...shell, folder: undefined } : shell, projects);
-  if (plans.length === 0) return undefined;
+): Promise<Partial<RunningCall<PlannedRun>>> {
+  let { plans } = await checksIn(context, shell);
+  if (plans.length === 0 && shell.isFolderGuessed) {
+    ({ plans } = await checksIn(context, { ...shell, folder: undefined }));
+  }
+  if (plans.length === 0) return {};
   const files = await context.files();
-  return Object.fromEntries(projects.flatMap((project) => {
+  const snapshots = context.projects.flatMap((project) => {
     const checks = project.rules.checks.filter(({ name }) =>
       plans.some(({ root, check }) => root === project.root && check === name)
     );
     const id = checks.length > 0 && keepStartOfRun(context.session, files, project, checks);
     return id ? [[project.root, id]] : [];
-  }));
+  });
+  return {
+    snapshots: Object.fromEntries(snapshots),
+    plans: storable(plans),
+    line: nameFor(context.event.session, shell.line),
+  };
 }
 
-/** A `likely` run is not remarked on, since it is enough unless the agent comes to need proof. */
-function noticeForAgent(
-  { check, result, doubt, unreadable, paths }: SeenRun,
+/** A `likely` run is not remarked on, since it is enough unless the agent comes to need proof. Nor is a part. */
+function noticeOfRun(
+  { check, plan, result, doubt, counts, unreadable, paths }: SeenRun,
   call: EndedCall,
 ): string | undefined {
+  // A pipe hides the exit code from the agent too.
+  if (result === "failed" && call.exitCode === 0) {
+    return `packr: the check "${check.name}" failed${countsInWords(counts)}.`;
+  }
+  if (plan.scope !== "whole") return undefined;
   if (unreadable) return `packr: the check "${check.name}" is unknown: ${unreadable}`;
-  // A pipe hides from the agent too that its report shows a failure.
-  if (result === "failed" && call.exitCode === 0) return `packr: the check "${check.name}" failed.`;
   if (result !== "unknown" || !doubt) return undefined;
   if (doubt === "unfinished" && call.endWillShow) {
     return `packr: the check "${check.name}" is still running. Its result will count if no file changes until it ends.`;
@@ -54,29 +94,34 @@ function noticeForAgent(
   return `packr: the result of the check "${check.name}" is unknown, so this run does not count: ${why}`;
 }
 
-function noticeForPerson({ check: { name }, result, toRecord }: SeenRun): string | undefined {
-  const changed_tests = toRecord?.run.changed_tests ?? [];
-  return result === "passed" || result === "likely" ? changedTestsNotice({ name, changed_tests }) : undefined;
-}
-
 /** Adds the line's runs to `endings`. A report of a background line may have no line, whose plans were then kept. */
 export async function gatherRuns(
   context: EventContext,
   call: EndedCall,
   started: RunningCall<PlannedRun> | undefined,
   endings: Endings,
-): Promise<PlannedRun[]> {
-  const { session } = context;
-  const { shell, exitCode, output } = call;
-  const plans = shell
-    ? await plansOfLine(context, shell, context.mayRunCheck(shell))
-    : started?.background?.plans ?? [];
-  const end = output === undefined ? undefined : { exitCode, output };
+): Promise<ChecksInLine> {
+  const { event, session } = context;
+  const { shell, exitCode, output, outputKept } = call;
+  const found = shell ? await checksIn(context, shell) : { ...NO_CHECKS, plans: started?.plans ?? [] };
+  const wasRewritten = shell && started?.line !== undefined && started.line !== nameFor(event.session, shell.line);
+  const lost = (wasRewritten && started.plans || []).filter(({ root, check, scope }) =>
+    scope === "whole" && !found.plans.some((plan) => plan.root === root && plan.check === check && plan.scope === scope)
+  );
+  const plans = [...found.plans, ...lost.map((plan) => ({ ...plan, wasRewritten: true as const }))];
+  const end = output === undefined ? undefined : { exitCode, output, outputKept };
   const line = { id: nameFor(session.key, call.key), call: keyOfLine(call), started, plans, end };
   for (const run of await observeRuns(session, await context.files(), line)) {
-    if (run.toRecord) endings.seen.runs.push(run.toRecord);
-    endings.forAgent.push(noticeForAgent(run, call));
-    endings.forPerson.push(noticeForPerson(run));
+    endings.seen.runs.push(...run.toRecord);
+    endings.forAgent.push(noticeOfRun(run, call), tellOfWeakening(context, run.plan.root, run.weakened));
   }
-  return plans;
+  const counted = plans.map(({ check }) => check);
+  for (const { check: { name, commands }, why } of found.uncounted) {
+    // A line that counts as one check is no mistaken try at another.
+    if (counted.length > 0 || /(^|\s)(--help|-h|--version|--list|--collect-only|--co)(\s|$)/.test(shell?.line ?? "")) {
+      break;
+    }
+    endings.forAgent.push(`packr: this run does not count as the check "${name}": ${why}. Its command: ${commands[0]}`);
+  }
+  return { ...found, plans };
 }

@@ -1,5 +1,5 @@
 // What the handler of an event works with. Whatever is slow to load or to read is loaded on first use, and only once.
-import { mayHoldWords, type ShellLine as ReadLine } from "../adapters/shell/command.ts";
+import { fileNameOf, mayHoldWords, type ShellLine as ReadLine } from "../adapters/shell/command.ts";
 import type { Project } from "../config/rules.ts";
 import { isInPostgres, type Setup } from "../config/setup.ts";
 import { databasePathOf, nameFor } from "../config/state_directory.ts";
@@ -23,11 +23,17 @@ const STORE_WAIT_MS = 5000;
 /** Reading files may take this share of the time that is left, so that its result can still be saved. */
 const SHARE_FOR_FILES = 0.75;
 
+/** A line of nothing but these runs no other program. */
+const ONLY_READS = /^\s*((cat|cd|echo|find(?!.* -(exec|ok))|git|grep|head|ls|nl|pwd|rg|sed|sort|tail|wc)(\s|$)|$)/;
+
+/** The programs that run scripts or tools, and the words by which checks' own programs go. */
+const RUNS_CHECKS =
+  /\b([pb]?n(pm|px)|yarn|bunx?|deno|node|g?make|just|mise|composer|go|cargo|mvnw?|gradlew?|dotnet|mix|jest|mocha|phpunit|pest|tsc|biome|ruff|mypy|prettier)\b|test|spec|lint|check/i;
+
 /** What an event's ended calls show, and what is to be said of them. */
 export interface Endings {
   seen: Seen;
   forAgent: (string | undefined)[];
-  forPerson: (string | undefined)[];
 }
 
 /** The shell lines of one event, each parsed once. */
@@ -136,12 +142,19 @@ export class EventContext {
     return [...found.values()];
   }
 
-  /** The projects with a check whose words the line holds. Only for those need it be parsed. */
+  /** The projects whose checks the line may run, by any spelling or script. Only for those need it be parsed. */
   mayRunCheck({ line }: ShellLine): Project[] {
-    return this.projects.filter(({ rules }) =>
-      rules.checks.some(({ spellings }) =>
-        spellings.some((steps) => steps.every(({ words }) => mayHoldWords(line, words)))
-      )
+    const bare = line.replace(/["'\\]/g, "");
+    const isReading = !/[`$]/.test(line) &&
+      bare.split(/[;|\n(){}]|(?<!>)&/).every((command) => ONLY_READS.test(command));
+    return this.projects.filter(({ rules: { checks } }) =>
+      checks.some(({ spellings }) => {
+        const holds = (words: string[]): boolean => mayHoldWords(line, words);
+        const steps = spellings.flat();
+        if (isReading) return steps.some(({ words }) => ONLY_READS.test(words[0] ?? "") && holds(words));
+        return RUNS_CHECKS.test(bare) ||
+          steps.some(({ words }) => words.slice(0, 2).some((word) => holds([fileNameOf(word)])));
+      })
     );
   }
 
@@ -181,17 +194,19 @@ export class EventContext {
     return this.withStore((deadline) => transactBy(deadline, this.workspace.store, mode, work));
   }
 
+  /** For a notice that is given only once. It counts as given. */
+  isFirstTime(key: string): boolean {
+    if (this.session.state.told.includes(key)) return false;
+    this.session.change({ kind: "told", key });
+    return true;
+  }
+
   /**
    * What the person has to be told of the rules. A changed file is reported once for each kind of occasion. A broken
    * one is reported every time, except after a call, where that would drown the session.
    */
   rulesNotices(occasion: "start" | "call" | "stop"): string[] {
-    const isFirstTime = (...what: string[]): boolean => {
-      const key = nameFor(occasion, ...what);
-      if (this.session.state.told.includes(key)) return false;
-      this.session.change({ kind: "told", key });
-      return true;
-    };
+    const isFirstTime = (...what: string[]): boolean => this.isFirstTime(nameFor(occasion, ...what));
     const changed = this.projects.filter((project) => {
       const present = changedRules(project);
       return present !== undefined && isFirstTime(project.file, present);

@@ -2,13 +2,14 @@
 import type { Answer } from "../hosts/event.ts";
 import { SENDING_BACK } from "../workflows/checks/wording.ts";
 import { notePrompt } from "../workflows/sessions/recording.ts";
-import { answerOrBusy, commitEndings, gatherEndings } from "./after_tool.ts";
+import { Recording } from "../workflows/sessions/recording.ts";
+import { answerOrBusy, commitRecording, gatherEndings } from "./after_tool.ts";
 import { asLines, type EventContext } from "./context.ts";
 
 export async function prompt(context: EventContext): Promise<Answer> {
   const { event, session } = context;
   const endings = await gatherEndings(context);
-  const isOurs = event.prompt?.text.includes(SENDING_BACK);
+  const isOurs = Object.values(SENDING_BACK).some((words) => event.prompt?.text.includes(words));
   if (!isOurs && !event.subagent) {
     if (!event.prompt?.isNotice) {
       session.change({ kind: "person_spoke" });
@@ -24,6 +25,6 @@ export async function prompt(context: EventContext): Promise<Answer> {
     await session.save(context.deadline);
     return {};
   }
-  const { busy } = await commitEndings(context, endings, () => {});
-  return answerOrBusy({ context: asLines(...endings.forAgent), message: asLines(...endings.forPerson) }, busy);
+  const { busy } = await commitRecording(context, new Recording(context.workspace, endings.seen), () => {});
+  return answerOrBusy({ context: asLines(...endings.forAgent) }, busy);
 }

@@ -2,7 +2,8 @@
 import type { Answer } from "../hosts/event.ts";
 import { appendAgentEvent } from "../workflows/agents/agent_stream.ts";
 import { findSessionAgent } from "../workflows/agents/host_sessions.ts";
-import { answerOrBusy, commitEndings, gatherEndings } from "./after_tool.ts";
+import { Recording } from "../workflows/sessions/recording.ts";
+import { answerOrBusy, commitRecording, gatherEndings } from "./after_tool.ts";
 import type { EventContext } from "./context.ts";
 
 export async function sessionEnd(context: EventContext): Promise<Answer> {
@@ -11,9 +12,9 @@ export async function sessionEnd(context: EventContext): Promise<Answer> {
   const isKnown = runs.length + ends.length > 0 ||
     await context.transact("read", (tx) => findSessionAgent(tx, context.hostSession));
   if (!isKnown) return {};
-  const { busy } = await commitEndings(
+  const { busy } = await commitRecording(
     context,
-    endings,
+    new Recording(context.workspace, endings.seen),
     (tx, { agent }) => appendAgentEvent(tx, agent, { kind: "presence", presence: "idle" }),
   );
   return answerOrBusy({}, busy);

@@ -1,134 +1,143 @@
-// The agent ends its turn. We check in for it, and then the gate either lets it go or sends it back to its checks.
+// The agent ends its turn. The gate lets it go or sends it back to its checks, and we check in for it.
 import { policyOf } from "../config/policy.ts";
-import type { Check, Project } from "../config/rules.ts";
-import { asOutput } from "../domain/checks/outputs.ts";
+import { nameFor } from "../config/state_directory.ts";
+import type { SendBackOutcome } from "../domain/checks/send_backs.ts";
 import { isGood } from "../domain/checks/states.ts";
-import { actionAtStop, type StopAction } from "../domain/sessions/stop_gate.ts";
+import { type Message, readMessage } from "../domain/sessions/claims.ts";
 import type { Answer } from "../hosts/event.ts";
 import { transactBy } from "../store/store.ts";
 import { findSessionAgent } from "../workflows/agents/host_sessions.ts";
-import { latestRun } from "../workflows/checks/latest_run.ts";
-import { changesOfTurn, changesSince, keepContentsOfAll } from "../workflows/checks/snapshots.ts";
-import { type CheckStatus, scanned, type ScannedProject, statusesOf } from "../workflows/checks/statuses.ts";
-import { changedTestsNotice, demandFor, HOW_TO_RUN, inBrief, SENDING_BACK } from "../workflows/checks/wording.ts";
-import { realFolder } from "../workflows/projects/project.ts";
+import { keepContentsOfAll } from "../workflows/checks/snapshots.ts";
+import { scanned } from "../workflows/checks/statuses.ts";
+import { type JudgedCheck, judgeStop } from "../workflows/checks/stopping.ts";
+import { demandFor, inBrief, SENDING_BACK, weakeningsInWords } from "../workflows/checks/wording.ts";
+import { projectName, realFolder } from "../workflows/projects/project.ts";
+import { Recording, type Seen } from "../workflows/sessions/recording.ts";
 import { checkIn } from "../workflows/verdicts/check_in.ts";
 import { verdictWarning } from "../workflows/verdicts/standing.ts";
-import { answerOrBusy, commitEndings, gatherEndings } from "./after_tool.ts";
+import { answerOrBusy, commitRecording, gatherEndings } from "./after_tool.ts";
 import { asLines, type EventContext } from "./context.ts";
 
-const ADVICE = `${HOW_TO_RUN} Mend what fails. If you cannot, say plainly that the work is not verified.`;
-
-interface Judged {
-  project: Project;
-  status: CheckStatus;
-  changes: "none" | "some" | "unknown";
-  action: StopAction;
-}
-
-/** A run that began on other files cannot pass, so a watcher in the background is never waited for. */
-function isRunningOnPresentFiles({ event, session }: EventContext, subject: ScannedProject, check: Check): boolean {
-  const { project: { root }, scan: { tree } } = subject;
-  const written = latestRun(session.workspace, subject.project, check)?.written ?? {};
-  return Object.values(session.state.running).some(({ background, snapshots }) => {
-    const isListed = event.background?.some(({ id }) => id === background?.id);
-    const isThisCheck = background?.plans.some((plan) => plan.root === root && plan.check === check.name);
-    const start = isListed && isThisCheck && session.snapshot(snapshots?.[root]);
-    return start && tree &&
-      changesSince(start, tree, check.files).every((change) => asOutput(change, written) !== "no");
-  });
-}
-
-async function judgeChecks(context: EventContext): Promise<Judged[]> {
-  const { event, session, workspace, deadline } = context;
+async function judgeChecks(context: EventContext, message: Message): Promise<JudgedCheck[]> {
+  const { event: { background = [], cwd }, session, workspace, deadline } = context;
   const files = await context.files();
   const subjects = context.projects.filter(({ root, rules }) => rules.checks.length > 0 && realFolder(root))
     .map((project) => scanned(files, project, session));
   if (subjects.length === 0) return [];
-  // Reading needs no lock, so it has its own wait, even if the store was too busy to be written.
-  const { statuses, isPaused } = await transactBy(deadline, workspace.store, "read", async (tx) => ({
-    statuses: await Array.fromAsync(subjects, (subject) => statusesOf(tx, subject)),
-    isPaused: Boolean((await findSessionAgent(tx, context.hostSession))?.state.halt),
-  }));
-  const hasSubagent = event.background?.some(({ kind }) => kind === "subagent") ?? false;
-  return subjects.flatMap((subject, place) => {
-    const { project, scan: { tree } } = subject;
-    const changedPaths = tree && changesOfTurn(session, project.root, tree);
-    return project.rules.checks.map((check, index) => {
-      const status = statuses[place]?.[index] as CheckStatus;
-      const changes = !changedPaths ? "unknown" : changedPaths(check).length > 0 ? "some" : "none";
-      const action = actionAtStop({
-        mode: project.rules.on_stop,
-        turn: session.state.turn,
-        changes,
-        isGood: isGood(status.state),
-        isAwaited: hasSubagent || (changes === "some" && isRunningOnPresentFiles(context, subject, check)),
-        isPaused,
-      });
-      return { project, status, changes, action };
-    });
+  const here = (await context.meet([cwd]))[0]?.root;
+  // Reading takes no lock, so the gate holds while the store is too busy to be written.
+  return await transactBy(deadline, workspace.store, "read", async (tx) => {
+    const isPaused = Boolean((await findSessionAgent(tx, context.hostSession))?.state.halt);
+    return await judgeStop(tx, { session, message, background, here, isPaused }, subjects);
   });
 }
 
-function forAgent(judged: Judged[]): string {
+function forAgent(judged: JudgedCheck[]): string {
   const byProject = Map.groupBy(judged, ({ project }) => project.root);
   const demands = [...byProject].flatMap((
     [root, all],
   ) => [`In ${root}:`, ...all.map(({ status }) => demandFor(status))]);
-  return [SENDING_BACK, ...demands, ADVICE].join("\n");
+  const advice = judged.every(({ status }) => status.state === "failed")
+    ? "Mend what fails, and only then run it again."
+    : "Run it from the project's root, and mend what fails.";
+  const opening = SENDING_BACK[judged.some(({ isClaimUnbacked }) => isClaimUnbacked) ? "claim" : "changes"];
+  return [opening, ...demands, `${advice} If you cannot, say plainly that the work is not verified.`].join("\n");
 }
 
-function forPerson(judged: Judged[]): string | undefined {
-  const told = judged.filter(({ action }) => action === "tell_person" || action === "send_back");
-  const unverified = told.filter(({ changes }) => changes === "some").map(({ status }) => status);
-  const unreadable = told.filter(({ changes }) => changes === "unknown")
-    .map(({ project, status }) =>
-      `packr: this turn's changes are unverified, because the files in ${project.root} cannot be known: ${status.cause}`
-    );
-  const passed = judged.filter(({ project, changes, status }) =>
-    project.rules.on_stop !== "off" && changes === "some" && isGood(status.state)
+function forPerson(judged: JudgedCheck[]): (string | false)[] {
+  const told = judged.filter(({ action }) => action === "tell_person");
+  const known = told.filter(({ changes }) => changes !== "unknown");
+  const [claimed, changed] = [true, false].map((isClaim) =>
+    inBrief(known.filter(({ isClaimUnbacked }) => isClaimUnbacked === isClaim).map(({ status }) => status))
   );
-  return asLines(
-    unverified.length > 0 && `packr: this turn's changes are unverified: ${inBrief(unverified)}.`,
+  const unreadable = told.filter(({ changes }) => changes === "unknown").map(({ project, status }) =>
+    `packr: this turn's changes are unverified, because the files in ${project.root} cannot be known: ${status.cause}`
+  );
+  return [
+    claimed !== "" && `packr: the agent says that the tests pass, which is unverified: ${claimed}.`,
+    changed !== "" && `packr: this turn's changes are unverified: ${changed}.`,
     ...new Set(unreadable),
-    ...passed.map(({ status }) => changedTestsNotice(status)),
-  );
+  ];
 }
 
-async function passGate(context: EventContext): Promise<Answer> {
-  const { session, deadline } = context;
+/** What the person is told whatever the gate does, each thing once. */
+function warningsOf(context: EventContext, judged: JudgedCheck[]): (string | false)[] {
+  return judged.filter(({ project }) => project.rules.on_stop !== "off").flatMap(({ project: { root }, status }) => {
+    const weakened = status.weakened.filter(({ file, what }) =>
+      context.isFirstTime(nameFor("person", root, file, what))
+    );
+    const isFlaky = status.flaky && context.isFirstTime(nameFor("flaky", status.name, status.run?.files_digest ?? ""));
+    return [
+      weakened.length > 0 && `packr: tests were weakened in this session: ${weakeningsInWords(weakened)}.`,
+      isFlaky && `packr: the check "${status.name}" is flaky: it has both failed and passed on these same files.`,
+    ];
+  });
+}
+
+function outcomeOf(judged: JudgedCheck[], { admits }: Message): SendBackOutcome {
+  if (judged.every(({ status }) => isGood(status.state))) return "passed";
+  if (admits) return "admitted";
+  return judged.some(({ action }) => action !== "nothing") ? "unverified" : "withdrawn";
+}
+
+/** Adds to `seen` what is to go on record. */
+async function passGate(context: EventContext, seen: Seen): Promise<Answer> {
+  const { event, session, deadline } = context;
+  const message = readMessage(event.lastMessage ?? "");
+  const { phase, unanswered } = session.state.turn;
   // What changed in a turn with no call that writes was changed by somebody else.
-  if (session.state.turn.phase === "clean") return {};
+  if (phase === "clean" && !message.claims && !unanswered) return {};
   const at = Date.now();
-  const judged = await judgeChecks(context);
+  const judged = await judgeChecks(context, message);
+  const warnings = warningsOf(context, judged);
+  const isContradicted = judged.some(({ project, status, isClaimUnbacked }) =>
+    isClaimUnbacked && status.state === "failed" && project.rules.on_stop !== "off"
+  );
+  if (isContradicted) seen.falseClaim = crypto.randomUUID();
+
   const toMend = judged.filter(({ action }) => action === "send_back");
-  if (toMend.length > 0) {
-    session.change({ kind: "sent_back" });
+  if (toMend[0]) {
+    const [id, { root }] = [crypto.randomUUID(), toMend[0].project];
+    const checks = toMend.map(({ status: { name, state } }) => ({ name, state }));
+    session.change({ kind: "sent_back", unanswered: { id, root, checks: checks.map(({ name }) => name) } });
     // Where the hooks are installed twice, only the first to save it blocks.
-    return (await session.save(deadline)).turn.wasSentBack ? {} : { sendBack: forAgent(toMend) };
+    if ((await session.save(deadline)).turn.wasSentBack) return {};
+    const why = toMend.some(({ isClaimUnbacked }) => isClaimUnbacked) ? "claim" : "changes";
+    seen.sendBack = { project: projectName(root), event: { kind: "sent_back", id, why, checks } };
+    return { sendBack: forAgent(toMend), message: asLines(...warnings) };
   }
   if (judged.some(({ action }) => action === "put_off")) {
     session.change({ kind: "stop_put_off" });
-    return {};
+    return { message: asLines(...forPerson(judged.filter(({ isClaimUnbacked }) => isClaimUnbacked)), ...warnings) };
   }
-  const changed = judged.filter(({ changes }) => changes !== "none").map(({ project }) => project.root);
+  if (unanswered) {
+    const { id, root, checks } = unanswered;
+    const outcome = outcomeOf(
+      judged.filter(({ project, status }) => project.root === root && checks.includes(status.name)),
+      message,
+    );
+    seen.sendBack = { project: projectName(root), event: { kind: "stopped_again", id, outcome } };
+  }
+  const changed = judged.filter(({ changes }) => phase !== "clean" && changes !== "none").map(({ project }) =>
+    project.root
+  );
   session.change({ kind: "stop_allowed", at, changed, snapshots: keepContentsOfAll(session, await context.files()) });
-  return { message: forPerson(judged) };
+  return { message: asLines(...forPerson(judged), ...warnings) };
 }
 
 export async function stop(context: EventContext): Promise<Answer> {
-  const { event, setup, session } = context;
-  const endings = await gatherEndings(context);
-  // The files are read before the wait for the store, which may take all the time that there is.
-  if (session.state.turn.phase !== "clean") keepContentsOfAll(session, await context.files());
-  const { result: verdict, busy } = await commitEndings(context, endings, async (tx, { agent }) => {
-    if (event.stoppedBefore) return undefined;
+  const { event, setup, workspace } = context;
+  const { seen } = await gatherEndings(context);
+  // From here on a check's state includes the runs that this event has found.
+  const recording = new Recording(workspace, seen);
+  const gate = await passGate(context, seen);
+  const notices = context.rulesNotices("stop");
+  const { result, busy } = await commitRecording(context, recording, async (tx, { agent, warn }) => {
+    if (event.stoppedBefore) return warn ? agent : undefined;
     // The model's last message may quote a tool's output, so it is not stored.
     const update = { response_text: "End of turn", by_hook: true as const };
-    return verdictWarning((await checkIn(tx, agent, update, policyOf(setup.settings.policy))).agent, setup);
+    return (await checkIn(tx, agent, update, policyOf(setup.settings.policy))).agent;
   });
-  const gate = await passGate(context);
-  const message = asLines(verdict, gate.message, ...context.rulesNotices("stop"));
-  await session.save(context.deadline);
+  const message = asLines(result && verdictWarning(result, setup), gate.message, ...notices);
   return answerOrBusy({ sendBack: gate.sendBack, message }, busy);
 }

@@ -87,6 +87,7 @@ export function readEvent(
     cwd: textIn(input.cwd),
     stoppedBefore: input.stop_hook_active === true,
     prompt: moment === "prompt" ? { text: textIn(input.prompt) ?? "", isNotice: false } : undefined,
+    lastMessage: moment === "stop" ? textIn(input.last_assistant_message) : undefined,
     ended: [],
     ...ownFields(input, moment),
   };

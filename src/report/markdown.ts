@@ -1,5 +1,6 @@
 // A piece of work for a pull request. Whatever an agent wrote is code there: as prose it could hold links, mention
 // people or close issues, and no escape stops the last two.
+import type { Weakening } from "../config/rules.ts";
 import { CHECK_STATE_WORDS } from "../domain/missions/delivered_checks.ts";
 import type { DeliveredCheck, PassedCheck } from "../domain/missions/events.ts";
 import { SHOWN_DIGEST_CHARS } from "../domain/missions/draft.ts";
@@ -36,19 +37,19 @@ function told({ who, agent_id, did, at, text }: StoryEntry): string[] {
   return text ? [`${sentence}:`, block(text)] : [`${sentence}.`];
 }
 
-function testsCaveat(changed_tests: string[]): string {
-  const tests = changed_tests.map(span).join(", ");
-  return tests && ` **Tests that were changed or removed:** ${tests}`;
+function testsCaveat(weakened: Weakening[] = []): string {
+  const tests = weakened.map(({ file, what }) => `${span(file)} (${what})`).join(", ");
+  return tests && ` **Tests that were weakened:** ${tests}`;
 }
 
-function checkLine({ name, at, files_digest, changed_tests }: PassedCheck): string {
+function checkLine({ name, at, files_digest, weakened }: PassedCheck): string {
   const files = `on the files with the digest ${span(files_digest.slice(0, SHOWN_DIGEST_CHARS))}`;
-  return `- ${span(name)} passed${onDay(isoTime(at))}, ${files}.${testsCaveat(changed_tests)}`;
+  return `- ${span(name)} passed${onDay(isoTime(at))}, ${files}.${testsCaveat(weakened)}`;
 }
 
-function deliveredCheckLine({ name, state, changed_tests, project }: DeliveredCheck): string {
+function deliveredCheckLine({ name, state, weakened, project }: DeliveredCheck): string {
   const words = state === "passed" ? CHECK_STATE_WORDS[state] : `**${CHECK_STATE_WORDS[state]}**`;
-  return `- ${span(name)}${project ? ` in ${span(project)}` : ""} ${words}.${testsCaveat(changed_tests)}`;
+  return `- ${span(name)}${project ? ` in ${span(project)}` : ""} ${words}.${testsCaveat(weakened)}`;
 }
 
 /** A receipt of the checks names their runs, so it says more than the delivery does. */

@@ -105,6 +105,8 @@ export interface Report {
   /** The flags that narrowed it, in words. */
   narrowed_to: string[];
   risk_levels: { guide: number; pause: number };
+  /** What the stop gate did in all, in words. */
+  sent_back?: string;
   attention: { items: Need[]; total: number };
   sections: Record<Kind, Section>;
 }

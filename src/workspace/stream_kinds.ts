@@ -1,4 +1,5 @@
 import { checkStreams } from "../domain/checks/runs.ts";
+import { sendBackStreams } from "../domain/checks/send_backs.ts";
 import { reviewStreams } from "../domain/governance/review_stream.ts";
 import { noteStreams } from "../domain/knowledge/notes.ts";
 import { missionStreams } from "../domain/missions/journal.ts";
@@ -18,6 +19,7 @@ export const STREAM_KINDS: readonly AnyStreamKind[] = [
   reviewStreams,
   noteStreams,
   checkStreams,
+  sendBackStreams,
   redactionStreams,
 ];
 

@@ -102,7 +102,7 @@ Deno.test("a command comes with its words, wrappers, variables and surroundings"
     ],
     folder: "/p/web",
     background: true,
-    inPipe: false,
+    pipe: undefined,
     inLoop: false,
     writesFile: true,
     exitZeroProvesSuccess: false,
@@ -159,11 +159,11 @@ Deno.test("a line with a syntax error at any depth, or past a limit, is unreadab
   assert.ok(read(`cat > a <<'END'\n${"some text\n".repeat(100_000)}END`).readable);
 });
 
-Deno.test("in PowerShell the exit code speaks only for a lone command, and other syntax is unreadable", () => {
-  assertOutcomes(["succeeded", "failed"], ["npm test", "npm 'test'\r\n"], "powershell");
-  assertOutcomes(["unknown", "unknown"], ["npm test | Select-Object -Last 5", "cd a; npm test"], "powershell");
-  assert.equal(npmTestIn("Set-Location a; npm test", "powershell").folder, undefined);
-  for (const line of ["npm test > log", "& npm test", "'npm' test", "$a = 1", "npm `\ntest", "exit 0", "a |", ""]) {
+Deno.test("in PowerShell the exit code speaks only for the last command, and other syntax is unreadable", () => {
+  assertOutcomes(["succeeded", "failed"], ["npm test", "npm 'test'\r\n", "& npm test", "cd a; npm test"], "powershell");
+  assertOutcomes(["unknown", "unknown"], ["npm test | Select-Object -Last 5", "npm test; dir"], "powershell");
+  assert.equal(npmTestIn("Set-Location ~; npm test", "powershell").folder, undefined);
+  for (const line of ["npm test > log", "& & npm test", "'npm' test", "$a = 1", "npm `\ntest", "exit 0", "a |", ""]) {
     assert.equal(read(line, "powershell").readable, false, line);
   }
 });

@@ -39,7 +39,7 @@ test("a task is done when its checks have passed, and no line, output or content
   await host.shell("npm test");
   const task = await tasks.finish(finish);
   assert.deepEqual([task.state, task.verified_by], ["done", "checks"]);
-  assert.match((await cli("mission", "show", id, ...where)).stdout, /test.*tests\/one\.js/s);
+  assert.match((await cli("mission", "show", id, "--json", ...where)).stdout, /changed_tests.*tests\/one\.js/s);
   const { stdout: events } = await cli("journal", "export", ...where);
   assert.deepEqual(events.match(/(?<="observed":true,[^}]*"type":")test_\w+/g), ["test_failed", "test_passed"]);
 

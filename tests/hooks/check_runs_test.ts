@@ -39,7 +39,8 @@ for (const host of isWindows ? [] : HOSTS) {
         project.write({ "src/test": code, "src/fresh": line });
         const told = await session.shell(line);
         row.push(await project.state());
-        assert.equal(/does not count.*Its command: npm test/.test(told.agent), row.at(-1) === "unknown", line);
+        const isTold = row.at(-1) === "unknown" || line.startsWith("SKIP");
+        assert.equal(/does not count.*Its command: npm test/.test(told.agent), isTold, line);
       }
       found.push(row);
     }
@@ -122,13 +123,13 @@ for (const host of isWindows ? [] : HOSTS) {
     assert.equal(await stateAfter(`npm test; ${report(PASSING)}`, report(FAILING), "1"), "unknown");
   });
 
-  Deno.test(`${host}: tests that changed since the session started are shown with the pass`, async () => {
+  Deno.test(`${host}: tests that changed since the session started are listed with the pass, in JSON only`, async () => {
     await using project = await checkedProject({ checks: { test: CHECKS.test } }, { "tests/two.js": "2" });
     const session = await project.session(host);
     await session.write("tests/one.js", "weaker");
     await session.write("tests/new.js", "new");
     project.remove("tests/two.js");
-    assert.match((await session.shell("npm test")).person, /"tests\/one.js", "tests\/two.js"\.$/);
+    assert.equal((await session.shell("npm test")).person, "");
     assert.deepEqual((await project.standings()).test.changed_tests, ["tests/one.js", "tests/two.js"]);
     assert.equal((await session.stop()).sentBack, undefined);
   });

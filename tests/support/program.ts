@@ -21,7 +21,8 @@ export function scratch() {
   return Deno.realPathSync(Deno.makeTempDirSync({ dir: Deno.env.get("PACKR_SCRATCH"), prefix: "a b" }));
 }
 
-export const launch = (...args) => launchOf(program(), args);
+/** Starts outside this repository, whose own checks would be inferred. */
+export const launch = (...args) => ({ ...launchOf(program(), args), cwd: Deno.env.get("PACKR_SCRATCH") });
 export const cli = (...args) => runToEnd(launch(...args));
 export const newSite = (path = program()) => new Site(scratch(), path);
 

@@ -54,6 +54,7 @@ interface Source {
   name: string | undefined;
   /** Quoted for a shell. */
   args: string;
+  manager?: string;
 }
 
 function ofRecipes(
@@ -68,12 +69,14 @@ function ofRecipes(
 }
 
 const LINES: Record<ScriptRunner, (source: Source) => string | undefined> = {
-  package({ bytes, name = "", args }) {
-    const scripts = tableIn(tableIn(parseJsonc(bytes)).scripts);
+  package({ bytes, folder, name = "", args, manager }) {
+    const manifest = tableIn(parseJsonc(bytes));
+    const scripts = tableIn(manifest.scripts);
     const main = withArgs(textsIn(scripts[name]), args);
-    return main.length > 0
-      ? inTurn([...textsIn(scripts[`pre${name}`]), ...main, ...textsIn(scripts[`post${name}`])])
-      : undefined;
+    const isYarn2 = manager === "yarn" &&
+      (/^yarn@(?!1\.)/.test(String(manifest.packageManager)) || statIfPresent(join(folder, ".yarnrc.yml")));
+    if (main.length === 0 || manager === "node" || isYarn2) return inTurn(main);
+    return inTurn([...textsIn(scripts[`pre${name}`]), ...main, ...textsIn(scripts[`post${name}`])]);
   },
   make: (source) => ofRecipes("make", readMakefile(decodeText(source.bytes)), source),
   just: (source) => ofRecipes("just", readJustfile(decodeText(source.bytes), source.args), source),
@@ -128,7 +131,10 @@ function definingFile(runner: ScriptRunner, start: string): { file: string; fold
 }
 
 /** Undefined if no file defines scripts for the call. `from` is the folder of the command that makes it. */
-export function bodyOf({ runner, names, args, folder: named }: ScriptCall, from: string): ScriptBody | undefined {
+export function bodyOf(
+  { runner, names, args, folder: named, manager }: ScriptCall,
+  from: string,
+): ScriptBody | undefined {
   const found = definingFile(runner, resolve(from, named ?? "."));
   if (!found) return undefined;
   if (names.length > 1) return { ...found, line: inTurn(names.map((name) => `make ${posixWord(name)}`)) };
@@ -136,7 +142,13 @@ export function bodyOf({ runner, names, args, folder: named }: ScriptCall, from:
     const bytes = readBounded(found.file, MAX_DOCUMENT_BYTES, "SOURCE_UNAVAILABLE");
     return {
       ...found,
-      line: LINES[runner]({ bytes, folder: found.folder, name: names[0], args: args.map(posixWord).join(" ") }),
+      line: LINES[runner]({
+        bytes,
+        folder: found.folder,
+        name: names[0],
+        args: args.map(posixWord).join(" "),
+        manager,
+      }),
     };
   } catch {
     // The script's own runner will report a file that cannot be read. To us it is one more that we cannot see into.

@@ -16,6 +16,8 @@ export interface ScriptCall {
   folder?: string;
   /** With no script of this name, the runner starts a program of that name. */
   mayBeProgram?: true;
+  /** For a package's script, the program that runs it. Not every one runs its `pre` and `post` scripts. */
+  manager?: string;
 }
 
 interface Syntax {
@@ -113,10 +115,12 @@ function packageCall(manager: string, words: string[]): ScriptCall | undefined {
 
 export function scriptCallIn([first = "", ...words]: string[]): ScriptCall | undefined {
   const program = fileNameOf(first);
-  if (/^(npm|pnpm|yarn|bun)$/.test(program)) return packageCall(program, words);
+  if (/^(npm|pnpm|yarn|bun)$/.test(program)) {
+    const call = packageCall(program, words);
+    return call && { ...call, manager: program };
+  }
   if (program === "node" && words[0] === "--run" && words[1]) {
-    // Unlike a package manager, it runs no script before or after.
-    return callOf("package", [words[1]], words.slice(2), []);
+    return { ...callOf("package", [words[1]], words.slice(2), []), manager: program };
   }
   const taken: string[] = [];
   if (/^g?make$/.test(program)) {

@@ -193,9 +193,10 @@ function walkPipeline({ prefixes, commands }: Pipeline, previous: Flow, outer: S
 
 function walkPipe(commands: Pipeline["commands"], state: State, scope: Scope): Flow {
   let { started, passed } = state;
+  const pipe = scope.pipe ?? scope.line.commands.length;
   for (const [index, command] of commands.entries()) {
     if (index > 0) countStep(scope);
-    const flow = inSubshell(state, { ...scope, inPipe: true }, (inner) => walk(command, endsEitherWay(state), inner));
+    const flow = inSubshell(state, { ...scope, pipe }, (inner) => walk(command, endsEitherWay(state), inner));
     started |= regardless(flow).started;
     const decides = state.options.pipefail || index === commands.length - 1;
     if (decides && flow.zero.reach !== "never") passed |= flow.zero.passed;
@@ -428,7 +429,7 @@ function endedBy(self: CommandSet, { zero, nonZero }: Flow): Flow {
 
 /** Adds a command to the line's. What is proved of it is filled in when the whole line has been walked. */
 function list({ words, assignments }: Invocation, { folder }: State, scope: Scope): CommandSet {
-  const { line, shell, wrappers, background, inPipe, inLoop } = scope;
+  const { line, shell, wrappers, background, pipe, inLoop } = scope;
   const order = line.commands.length;
   line.commands.push({
     order,
@@ -437,7 +438,7 @@ function list({ words, assignments }: Invocation, { folder }: State, scope: Scop
     assignments: [...shell.assignments, ...assignments],
     folder,
     background,
-    inPipe,
+    pipe,
     inLoop,
     writesFile: scope.writesFile || shell.writesFile,
     exitZeroProvesSuccess: false,

@@ -33,8 +33,8 @@ export interface ShellCommand {
   /** Where it runs, if the line's `foldersEntered` exist. Undefined when that cannot be told. */
   folder: string | undefined;
   background: boolean;
-  /** The commands of a pipe all run at once. */
-  inPipe: boolean;
+  /** Equal for the commands of one pipe, which all run at once. Absent outside a pipe. */
+  pipe?: number;
   /** It may run many times: in a loop, a function or a trap, or behind `xargs`. */
   inLoop: boolean;
   /** It, or a group around it, redirects into a file. */

@@ -154,7 +154,7 @@ export interface Scope {
   depth: number;
   wrappers: string[];
   background: boolean;
-  inPipe: boolean;
+  pipe?: number;
   inLoop: boolean;
   /** `set -e` may be suspended here, as it is after `if` and before `&&`. */
   inCondition: boolean;
@@ -178,7 +178,6 @@ export function newScope(start: State): Scope {
     depth: 0,
     wrappers: [],
     background: false,
-    inPipe: false,
     inLoop: false,
     inCondition: false,
     writesFile: false,

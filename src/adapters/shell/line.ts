@@ -5,7 +5,7 @@ import { readPowerShell } from "./powershell.ts";
 
 export type { ReadableLine, ShellAssignment, ShellCommand, ShellDialect, ShellLine, ShellWord } from "./command.ts";
 
-export { isReadOnlyLine } from "./read_only.ts";
+export { effectOfLine, isReadOnlyLine } from "./read_only.ts";
 
 export interface ShellSetting {
   /** The absolute path of the folder in which the line starts, if it is known. */

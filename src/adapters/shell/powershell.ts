@@ -4,7 +4,7 @@ import { literalWord, type ReadableLine, SHELL_LIMITS, type ShellWord, Unreadabl
 
 /** PowerShell also takes typographic quotes and dashes for syntax, so they are left out with the rest of it. */
 const TOKEN =
-  /[ \t]*(?:(?<separator>&&|[|;\n])|(?:2>&1|'(?<single>[^'‘-‛]*)'|"(?<double>[^"$`“-„]*)"|(?<bare>[\p{L}\p{N}_./\\:=+*?~,-]+))(?=[ \t|;\n]|&&|$))/guy;
+  /[ \t]*(?:(?<separator>&&|[|;\n])|(?<call>&)(?=[ \t])|(?:2>&1|'(?<single>[^'‘-‛]*)'|"(?<double>[^"$`“-„]*)"|(?<bare>[\p{L}\p{N}_./\\:=+*?~,-]+))(?=[ \t|;\n]|&&|$))/guy;
 
 const KEYWORDS = /^(\.|exit|return|throw|break|continue|if|for|foreach|while|do|switch|try|trap|function|filter)$/i;
 const CHANGES_FOLDER = /^(cd|cd\.\.|cd\\|chdir|sl|pushd|popd|(set|push|pop)-location|[a-z]:|.*\.ps1)$/i;
@@ -13,65 +13,93 @@ const ENTERS_FOLDER = /^(cd|chdir|sl|pushd|(set|push)-location)$/i;
 
 const notSimple = (): Unreadable => new Unreadable("it is more than a simple PowerShell line");
 
-function splitIntoCommands(line: string): ShellWord[][] {
-  const commands: ShellWord[][] = [[]];
+/** A command, and what joins it to the next. */
+interface Piece {
+  words: ShellWord[];
+  joinedBy?: string;
+}
+
+/** A statement such as `$env:CI = "1"`, at the start of a line. */
+const SETS_VARIABLE = /\s*\$env:(\w+) *= *(?:'([^'‘-‛]*)'|"([^"$`“-„]*)"|(\d+)) *[;\n]/giy;
+
+function splitIntoCommands(line: string): Piece[] {
+  const pieces: Piece[] = [{ words: [] }];
   let end = 0;
   let count = 0;
+  let isCalled = false;
   for (const token of line.matchAll(TOKEN)) {
     if (++count > SHELL_LIMITS.words) throw new Unreadable(`it has more than ${SHELL_LIMITS.words} words`);
     end = token.index + token[0].length;
-    const { separator, single, double, bare } = token.groups!;
-    const words = commands.at(-1)!;
-    // A command starts with a name. A quoted text or a number in its place is an expression.
-    if (words.length === 0 && (!bare || !/^[\p{L}._\\/]/u.test(bare) || KEYWORDS.test(bare))) throw notSimple();
+    const { separator, call, single, double, bare } = token.groups!;
+    const piece = pieces.at(-1)!;
     const quoted = single ?? double;
-    if (separator) commands.push([]);
-    else if (quoted !== undefined) words.push(literalWord(quoted));
+    // A command starts with a name, or with `&`. A quoted text or a number in its place is an expression.
+    const isName = bare ? /^[\p{L}._\\/]/u.test(bare) && !KEYWORDS.test(bare) : isCalled && quoted !== undefined;
+    if (piece.words.length === 0 ? !isName && (!call || isCalled) : call) throw notSimple();
+    isCalled = call !== undefined;
+    if (separator) {
+      piece.joinedBy = separator;
+      pieces.push({ words: [] });
+    } else if (quoted !== undefined) piece.words.push(literalWord(quoted));
     else if (bare) {
-      words.push(/^~|[*?]/.test(bare) ? { text: bare, literal: false, pathPattern: true } : literalWord(bare));
+      piece.words.push(/^~|[*?]/.test(bare) ? { text: bare, literal: false, pathPattern: true } : literalWord(bare));
     }
-    if (commands.length > SHELL_LIMITS.commands) {
+    if (pieces.length > SHELL_LIMITS.commands) {
       throw new Unreadable(`it has more than ${SHELL_LIMITS.commands} commands`);
     }
   }
-  if (end < line.length || commands.at(-1)!.length === 0) throw notSimple();
-  return commands;
+  if (end < line.length || pieces.at(-1)!.words.length === 0) throw notSimple();
+  return pieces;
 }
 
-/** Each is taken from the one before, as if every move succeeded. */
-function foldersEnteredBy(commands: ShellWord[][], start: string | undefined): string[] {
-  const entered: string[] = [];
-  for (const [name, ...args] of commands) {
-    const target = args.find(({ text }) => !text.startsWith("-"));
-    if (!ENTERS_FOLDER.test(name!.text) || !target?.literal) continue;
-    const [from, path] = [entered.at(-1) ?? start, target.text.replaceAll("\\", "/")];
-    if (from !== undefined || isAbsolute(path)) entered.push(resolve(from ?? "", path));
+/** Where a command leaves the shell, if it is taken to succeed. */
+function folderAfter([name, ...args]: ShellWord[], folder: string | undefined): string | undefined {
+  if (!CHANGES_FOLDER.test(name!.text)) return folder;
+  const [target, ...others] = args.filter(({ text }) => !/^-(literal)?path$/i.test(text));
+  if (!ENTERS_FOLDER.test(name!.text) || !target?.literal || others.length > 0 || /^[-+]/.test(target.text)) {
+    return undefined;
   }
-  return entered;
+  const path = target.text.replaceAll("\\", "/");
+  return folder !== undefined || isAbsolute(path) ? resolve(folder ?? "", path) : undefined;
 }
 
-export function readPowerShell(line: string, folder: string | undefined): ReadableLine {
-  const commands = splitIntoCommands(line.replaceAll("\r\n", "\n").trim());
-  const firstMove = commands.findIndex(([name]) => CHANGES_FOLDER.test(name!.text));
-  const alone = commands.length === 1;
-  return {
-    readable: true,
-    commands: commands.map((words, order) => ({
+export function readPowerShell(text: string, start: string | undefined): ReadableLine {
+  const whole = text.replaceAll("\r\n", "\n").trim();
+  const variables = [...whole.matchAll(SETS_VARIABLE)];
+  const assignments = variables.map(([, name = "", single, double, number]) => ({
+    name,
+    value: single ?? double ?? number,
+    exported: true,
+  }));
+  const line = whole.slice(variables.reduce((length, [statement]) => length + statement.length, 0)).trim();
+  const pieces = splitIntoCommands(line);
+  const folders = [start];
+  for (const { words } of pieces) folders.push(folderAfter(words, folders.at(-1)));
+  const onlyMoves = ({ words }: Piece): boolean => ENTERS_FOLDER.test(words[0]!.text);
+  let pipe: number | undefined;
+  const commands = pieces.map(({ words, joinedBy }, order) => {
+    pipe = pieces[order - 1]?.joinedBy === "|" ? pipe : joinedBy === "|" ? order : undefined;
+    const [before, after] = [pieces.slice(0, order), pieces.slice(order, -1)];
+    const certainlyRuns = before.every((piece) => piece.joinedBy !== "&&" || onlyMoves(piece));
+    return {
       order,
       words,
       wrappers: [],
-      assignments: [],
-      folder: firstMove === -1 || order <= firstMove ? folder : undefined,
+      assignments,
+      folder: folders[order],
       background: false,
-      inPipe: line.includes("|"),
+      pipe,
       inLoop: false,
       writesFile: false,
-      exitZeroProvesSuccess: alone,
+      exitZeroProvesSuccess: pipe === undefined && after.every((piece) => piece.joinedBy === "&&") &&
+        (after.length > 0 || before.every(onlyMoves) || before.at(-1)?.joinedBy === "&&"),
       // With `2>&1`, Windows PowerShell takes any text on standard error for a failure.
-      failureIsItsOwn: alone && !line.includes("2>&1"),
-      certainlyRuns: order === 0,
-    })),
-    foldersEntered: foldersEnteredBy(commands, folder),
-    writesFile: false,
-  };
+      failureIsItsOwn: after.length === 0 && before.every(onlyMoves) && pipe === undefined && !line.includes("2>&1"),
+      certainlyRuns,
+    };
+  });
+  const foldersEntered = folders.slice(1).filter((_, order) => onlyMoves(pieces[order]!)).filter((folder) =>
+    folder !== undefined
+  );
+  return { readable: true, commands, foldersEntered, writesFile: false };
 }

@@ -109,3 +109,20 @@ const EDITS_FILES =
 export function plainlyEdits(words: string[], writesFile: boolean | undefined): boolean {
   return writesFile === true || EDITS_FILES.test(words.join(" "));
 }
+
+const MOVES_TO_COMMIT =
+  /^(git (-C \S+ )?(pull|merge|rebase|cherry-pick|stash|reset --hard|(switch|checkout)( (-q|--detach|-f))*( -[bcB] \S+)? (-|[^\s.-][^\s.]*)$)|gh pr checkout)/;
+/** What follows a move, to install or to test. */
+const LEAVES_SOURCE = /^(git|gh|npm|pnpm|yarn|bun|deno|cargo|go|make|just|mise|uv|pytest)( |$)/;
+
+/** `moves` says that Git only takes the files to other commits. Undefined if the line does not show what it does. */
+export function effectOfLine(line: ShellLine): "moves" | "edits" | undefined {
+  if (!line.readable) return undefined;
+  const writers = line.commands.filter(mayWriteFiles).map(({ words }) => words.map(({ text }) => text));
+  const others = writers.filter((words) => !MOVES_TO_COMMIT.test(words.join(" ")));
+  const isNewBranch = (words: string[]): boolean => /^git (switch|checkout) -[bcB] \S+$/.test(words.join(" "));
+  if (line.writesFile || others.some((words) => !isNewBranch(words) && plainlyEdits(words, false))) return "edits";
+  return others.length < writers.length && others.every((words) => LEAVES_SOURCE.test(words.join(" ")))
+    ? "moves"
+    : undefined;
+}

@@ -1,3 +1,4 @@
+import { countSendBacks, sendBacksInWords } from "../../domain/checks/send_backs.ts";
 import { countByState, countWork } from "../../domain/missions/work_queries.ts";
 import { WORK_STATES, type WorkState } from "../../domain/missions/work_state.ts";
 import { clip } from "../../platform/text.ts";
@@ -64,6 +65,7 @@ export const command = defineCommand({
         checks: here && "scan" in here ? await statusesOf(tx, here) : undefined,
         rules_error: here && "fault" in here ? here.fault.message : undefined,
         ...await attentionOf(tx, workspace.setup, PAGE_ENTRIES, skipped),
+        sent_back: await countSendBacks(tx),
         counts: await countByState(tx),
         self_verified: await countWork(tx, { verified_by: "self" }),
       }));
@@ -73,7 +75,7 @@ export const command = defineCommand({
       return printJson({ ...status, attention: status.attention.map(({ choices: _, ...entry }) => entry) });
     }
     if (!hasRecord) return print("There is no record here, so nothing is known.");
-    const { attention, total, in_progress, counts, self_verified, checks, rules_error } = status;
+    const { attention, total, in_progress, counts, self_verified, sent_back, checks, rules_error } = status;
     const isChecked = !rules_error && !checks?.some(({ state }) => state === "failed");
     const shown = attention.length > 0 ? `${skipped + 1} to ${skipped + attention.length}` : "none";
     const more = skipped + attention.length < total ? ` For more, use --page ${page + 1}.` : "";
@@ -85,6 +87,7 @@ export const command = defineCommand({
       in_progress.length > 0 && inProgressText(in_progress),
       in_progress.length === PAGE_ENTRIES && "For all that are in progress: mission list --state in_progress --all",
       checks && `CHECKS\n${checksTable(checks, [""])}`,
+      sendBacksInWords(sent_back),
       countsText(counts, self_verified),
     ];
     print(parts.filter(Boolean).join("\n\n"));

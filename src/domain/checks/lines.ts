@@ -1,93 +1,13 @@
-// Reads a declared command, finds it again in an agent's line, and says what the rest of that line may do to its run.
-import { basename, join, relative, resolve, sep } from "node:path";
-import { hasTimeLimit } from "../../adapters/shell/command.ts";
-import { type ReadableLine, readShellLine, type ShellCommand, type ShellDialect } from "../../adapters/shell/line.ts";
+// What a line says of the checks that it runs: what its exit code and its output can show of each, and what the rest of
+// the line may do to their files.
+import { basename } from "node:path";
+import type { Extent } from "../../adapters/runners/summary.ts";
+import { type Step, stepsOf, stepsOfText, withInnerSteps } from "../../adapters/scripts/steps.ts";
+import { hasTimeLimit, type ReadableLine, type ShellCommand } from "../../adapters/shell/command.ts";
 import { mayWriteFiles, plainlyEdits } from "../../adapters/shell/read_only.ts";
-import type { Check, Step } from "../../config/rules.ts";
-
-/** These start a command as it is. `sudo` and `xargs` do not: one changes its user, the other its arguments. */
-const PLAIN_WRAPPERS = new Set(
-  "bash builtin command dash env eval exec gtimeout nice nohup setsid sh stdbuf time timeout zsh".split(" "),
-);
-
-function movesOnly({ words }: ShellCommand): boolean {
-  return words[0]?.text === "cd";
-}
-
-/** A variable that is not exported here may have been before the line, and by custom those are in capitals. */
-function variablesOf({ assignments }: ShellCommand): string[] {
-  const reaching = assignments.filter(({ name, exported }) => exported || name === name.toUpperCase());
-  return reaching.map(({ name, value }) => `${name}=${value ?? "\0"}`).sort();
-}
-
-/** A word that the shell expands is marked, because `'*.js'` and `*.js` give a program other arguments. */
-function wordsOf({ words, wrappers }: ShellCommand, dialect: ShellDialect): string[] {
-  const texts = words.map(({ text, literal }) =>
-    (literal ? "" : "\0") + (dialect === "powershell" ? text.replaceAll("\\", "/") : text)
-  );
-  return [...wrappers.filter((wrapper) => !PLAIN_WRAPPERS.has(wrapper)), ...texts];
-}
-
-/** The steps of a declared command, or why it cannot serve as a check. */
-export function stepsOf(command: string): Step[] | string {
-  const root = resolve("/project");
-  const line = readShellLine(command, { folder: root, dialect: "bash" });
-  if (!line.readable) return `it cannot be read as a shell command: ${line.reason}`;
-  const commands = line.commands.filter((one) => !movesOnly(one));
-  if (commands.length === 0) return "it runs nothing";
-  if (!commands.every(({ exitZeroProvesSuccess }) => exitZeroProvesSuccess)) {
-    return "its exit code would not show that all of it passed: join commands by &&, with no pipe, ; or ||";
-  }
-  if (commands.some(({ folder }) => folder === undefined || relative(root, folder).startsWith(".."))) {
-    return "it may only cd to a plain path inside the project";
-  }
-  return commands.map((one) => ({
-    words: wordsOf(one, "bash"),
-    variables: variablesOf(one),
-    folder: relative(root, one.folder as string).replaceAll(sep, "/"),
-  }));
-}
-
-/** Where a line runs a check. */
-interface Found {
-  commands: ShellCommand[];
-  /** False when the line does not show which folder it ran in. */
-  isPlaced: boolean;
-}
-
-export interface Setting {
-  root: string;
-  dialect: ShellDialect;
-  /** The path with its links resolved, or undefined if there is no such folder. */
-  realFolder(path: string): string | undefined;
-}
-
-function sameList(a: string[], b: string[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
-}
-
-function isStep(command: ShellCommand | undefined, step: Step, { root, dialect, realFolder }: Setting): boolean {
-  if (!command || !sameList(wordsOf(command, dialect), step.words)) return false;
-  if (!sameList(variablesOf(command), step.variables)) return false;
-  if (command.folder === undefined) return true;
-  const folder = realFolder(command.folder);
-  return folder !== undefined && folder === realFolder(join(root, step.folder));
-}
-
-/** Every place where the line has the check's exact words, in the check's folder or in one that cannot be told. */
-function findCheck(check: Check, line: ReadableLine, setting: Setting): Found[] {
-  const candidates = line.commands.filter((one) => !movesOnly(one));
-  // The reader takes each `cd` to have worked.
-  const movesWorked = line.foldersEntered.every((folder) => setting.realFolder(folder) !== undefined);
-  return candidates.flatMap((_, start) => {
-    const steps = check.spellings.find((spelling) =>
-      spelling.every((step, index) => isStep(candidates[start + index], step, setting))
-    );
-    if (!steps) return [];
-    const commands = candidates.slice(start, start + steps.length);
-    return [{ commands, isPlaced: movesWorked && commands.every(({ folder }) => folder !== undefined) }];
-  });
-}
+import type { Check, Project } from "../../config/rules.ts";
+import type { Lookups } from "./commands.ts";
+import { doesSomething, findCheck, type Found, isTestStep, leavesOf } from "./finding.ts";
 
 /** What some commands of a line may do to files. `programs` may write some, and `edits` exist to. */
 type Writers = "nothing" | "checks" | "programs" | "edits";
@@ -96,6 +16,12 @@ type Writers = "nothing" | "checks" | "programs" | "edits";
 export interface PlannedRun {
   root: string;
   check: string;
+  /** How much of the check it is. A `step` is a part whose failure is the check's, whatever its output shows. */
+  scope: "whole" | "step" | "part";
+  /** Which of the check's commands it is, if it runs exactly the tests that this one does. */
+  spelling?: number;
+  /** The line that started had the check, and the one that ended is another. */
+  wasRewritten?: true;
   /** False when the line does not show which folder it runs in. */
   isPlaced: boolean;
   isBackground: boolean;
@@ -108,6 +34,10 @@ export interface PlannedRun {
   hasTimeLimit: boolean;
   /** The line ends by printing the check's exit code between these two texts. */
   printedCode?: [before: string, after: string];
+  /** How much of what it prints the line shows. With `none`, a summary there may be of something else. */
+  output: Extent | "none";
+  /** It goes on to other steps after its tests, whose failure no summary would show. */
+  hasLaterSteps: boolean;
   /** What runs before it starts, and what runs beside it or after it. */
   before: Writers;
   after: Writers;
@@ -120,32 +50,50 @@ export interface PlannedRun {
 /** A name that people give to a command's output, and that no test reads. */
 const LOG_NAME = /^[^/].*\.(log|txt|out|err|tap)$|^([^/].*\/)?[^./]+$/;
 
+const PASSES_ALL = /^(tee( .*)?|cat( -\w+)?|(out-string|out-host|tee-object)( .*)?)$/i;
+const PASSES_END = /^(tail( -[nc]?\s?\+?\d+| --lines=\d+)?|select(-object)? -last \d+)$/i;
+const PRINTS_FILES = /^(cat|tail|head|grep|rg|sed|awk|less|type|get-content|git (show|log|diff))( |$)/i;
+
 const textsOf = ({ words }: ShellCommand): string[] => words.map(({ text }) => text);
 
-function writersAmong(commands: ShellCommand[], ofChecks: ShellCommand[]): Writers {
-  if (commands.length === 0) return "nothing";
-  const others = commands.filter((one) => !ofChecks.includes(one));
-  if (others.length === 0) return "checks";
-  return others.some((one) => plainlyEdits(textsOf(one), one.writesFile)) ? "edits" : "programs";
+/** Whether its result may speak of tests, as a linter's does not. */
+export function runsTests({ root, rules }: Project, { name, commands, tests, report }: Check): boolean {
+  return Boolean(tests ?? report) || /test|spec|e2e|unit|integration/i.test(name) ||
+    commands.some((command) => withInnerSteps(stepsOfText(command, root, rules.wrappers)).some(isTestStep));
 }
 
-function reportOf(
-  check: Check,
-  own: ShellCommand[],
-  earlier: ShellCommand[],
-  ofChecks: ShellCommand[],
-): PlannedRun["report"] {
+/** An agent's line, with all that its scripts run. */
+interface Line {
+  text: string;
+  read: ReadableLine;
+  steps: Step[];
+  /** The programs that belong to any check. */
+  ofChecks: Step[];
+}
+
+/** The step of the line that runs this one, then each script on the way, then the step itself. */
+function wayTo(step: Step, steps: Step[]): Step[] {
+  const outer = steps.find((one) => withInnerSteps([one]).includes(step)) as Step;
+  return outer === step ? [step] : [outer, ...wayTo(step, outer.steps ?? [])];
+}
+
+function writersAmong(steps: Step[], { ofChecks }: Line): Writers {
+  if (steps.length === 0) return "nothing";
+  const others = steps.filter((one) => !ofChecks.includes(one));
+  if (others.length === 0) return "checks";
+  return others.some(({ words, command }) => plainlyEdits(words, command.writesFile)) ? "edits" : "programs";
+}
+
+function reportOf(check: Check, own: Step[], earlier: Step[], { ofChecks }: Line): PlannedRun["report"] {
   const name = basename(check.report ?? "").replace(/\*.*/, "");
-  const mayHaveWritten = (command: ShellCommand): boolean => {
-    const words = textsOf(command);
-    const namesIt = words[0] !== "rm" && words.some((word) => word.includes(name));
-    const isPartOfIt = own.some((one) => textsOf(one).slice(0, 2).every((word, index) => word === words[index]));
-    return namesIt || isPartOfIt || command.writesFile || ofChecks.includes(command);
+  const mayHaveWritten = (step: Step): boolean => {
+    const namesIt = step.words[0] !== "rm" && step.words.some((word) => word.includes(name));
+    const isPartOfIt = own.some(({ words }) => words.slice(0, 2).every((word, index) => word === step.words[index]));
+    return namesIt || isPartOfIt || step.command.writesFile || ofChecks.includes(step);
   };
   if (earlier.some(mayHaveWritten)) return "may_be_anothers";
   // One file for each class is written as the run goes, so a run that broke off leaves a set that reads as a pass.
-  const mayBreakOff = own.some(({ wrappers, inLoop }) => hasTimeLimit(wrappers) || inLoop);
-  return own.length === 1 && !mayBreakOff && !check.report?.includes("*") ? "whole" : "part";
+  return own.length === 1 && !check.report?.includes("*") ? "whole" : "part";
 }
 
 /** The line's last two statements, where the second is an `echo` of an exit code. */
@@ -172,57 +120,139 @@ export function printedCodeIn(output: string, { printedCode }: PlannedRun): numb
   return codes.size === 1 ? [...codes][0] : undefined;
 }
 
+function extentThrough(filters: string[]): Extent {
+  if (filters.every((words) => PASSES_ALL.test(words))) return "all";
+  return filters.every((words) => PASSES_ALL.test(words) || PASSES_END.test(words)) ? "end" : "pieces";
+}
+
+/** `targets` are the files that its output goes to, which a later command may print. */
+function outputOf(last: ShellCommand, own: Step[], targets: string[], line: Line): PlannedRun["output"] {
+  const { commands } = line.read;
+  const after = (one: ShellCommand): ShellCommand[] =>
+    commands.filter(({ pipe, order }) => pipe !== undefined && pipe === one.pipe && order > one.order);
+  const isFilter = (one: ShellCommand): boolean => commands.some((other) => after(other).includes(one));
+  const printers = commands.filter((one) => PRINTS_FILES.test(textsOf(one).join(" ")) && !isFilter(one));
+  const ofLog = printers.filter((one) => one.order > last.order && targets.includes(textsOf(one).at(-1) ?? ""));
+  const echoesResult = commands.some((one) =>
+    /^(echo|printf) .*(\d+ (pass|fail|test)|\bok\s+\S|\bPASS\b|\bFAIL\b)/.test(textsOf(one).join(" "))
+  );
+  const runsOtherTests = leavesOf(line.steps).some((step) => !own.includes(step) && isTestStep(step));
+  if (runsOtherTests || echoesResult || printers.length > ofLog.length || last.inLoop) return "none";
+  if (/2>\s*(\/dev\/null|\$null)/.test(line.text)) return "pieces";
+  const joined = (all: ShellCommand[]): string[] => all.map((one) => textsOf(one).join(" "));
+  if (!last.writesFile) return extentThrough(joined(after(last)));
+  const [reader, ...more] = ofLog;
+  if (!reader || more.length > 0 || />>/.test(line.text)) return "pieces";
+  return extentThrough([textsOf(reader).slice(0, -1).join(" "), ...joined(after(reader))]);
+}
+
 function planOf(
+  project: Project,
   check: Check,
-  found: Found,
-  ofChecks: ShellCommand[],
-  line: ReadableLine,
-  text: string,
-): Omit<PlannedRun, "root"> {
-  const own = found.commands;
-  const [first, last] = [own[0] as ShellCommand, own.at(-1) as ShellCommand];
-  const next = line.commands[last.order + 1];
-  const isPipedToTee = next?.words[0]?.text === "tee" && text.match(/\btee\b/g)?.length === 1 &&
-    /\|&?\s*tee\b/.test(text);
-  const writers = line.commands.filter((one) =>
-    !own.includes(one) && !(isPipedToTee && one === next) && mayWriteFiles(one)
+  found: Extract<Found, { steps: Step[] }>,
+  line: Line,
+  lookups: Lookups,
+): PlannedRun {
+  const { text, read } = line;
+  const ways = found.steps.map((step) => wayTo(step, line.steps).map(({ command }) => command));
+  const [onTheWay, typed] = [ways.flat(), [...new Set(ways.map(([outer]) => outer as ShellCommand))]];
+  const [first, last] = [typed[0] as ShellCommand, typed.at(-1) as ShellCommand];
+  const [own, all] = [leavesOf(found.steps), leavesOf(line.steps)];
+
+  const tee = read.commands.find((one) =>
+    textsOf(one)[0] === "tee" && one.pipe === last.pipe && one.order > last.order
   );
-  const earlier = writers.filter(({ order }) => order < first.order);
-  const later = writers.filter(({ order, background, inLoop, inPipe }) =>
-    order > first.order || background || inLoop || (inPipe && first.inPipe)
-  );
+  const isWriter = (step: Step): boolean => !own.includes(step) && step.command !== tee && mayWriteFiles(step.command);
+  const isBeside = (step: Step): boolean => {
+    const way = wayTo(step, line.steps).map(({ command }) => command);
+    const outer = way[0] as ShellCommand;
+    const isInSamePipe = first.pipe !== undefined && outer.pipe === first.pipe && !typed.includes(outer);
+    return isInSamePipe || way.some(({ background, inLoop }) => background || inLoop);
+  };
+  const start = all.indexOf(own[0] as Step);
+  const earlier = all.slice(0, Math.max(0, start)).filter(isWriter);
+  const later = all.filter((step, place) => isWriter(step) && (place > start || isBeside(step)));
   // A redirection of no command, as in `> file`, may stand anywhere.
-  const hasBareRedirection = line.writesFile && !line.commands.some(({ writesFile }) => writesFile);
-  const redirected = own.some(({ writesFile }) => writesFile) ? [...text.matchAll(/>\s*["']?([^\s"';&|<>)]+)/g)] : [];
-  const targets = [...redirected.map(([, target]) => target as string), ...isPipedToTee ? textsOf(next).slice(1) : []];
-  const zeroIsItsOwn = own.every(({ exitZeroProvesSuccess }) => exitZeroProvesSuccess);
-  // A check that is a chain has failed if the line is that chain alone, whichever of its steps it was.
-  const isChainAlone = own.length > 1 && zeroIsItsOwn &&
-    line.commands.every((one) => own.includes(one) || movesOnly(one));
+  const hasBareRedirection = read.writesFile && !read.commands.some(({ writesFile }) => writesFile);
+  const redirected = typed.some(({ writesFile }) => writesFile) ? [...text.matchAll(/>\s*["']?([^\s"';&|<>)]+)/g)] : [];
+  const targets = [...redirected.map(([, target]) => target as string), ...tee ? textsOf(tee).slice(1) : []];
+  // With another redirection in the line, a target may be that one's.
+  const isOnlyRedirection = read.commands.every((one) => !one.writesFile || typed.includes(one));
+
+  const zeroIsItsOwn = onTheWay.every(({ exitZeroProvesSuccess }) => exitZeroProvesSuccess);
+  // A check of several steps has failed if the line is those steps alone, whichever of them it was.
+  const isAlone = zeroIsItsOwn && all.every((step) => own.includes(step)) && typed.length > 1;
+  const hasOwnFailure = isAlone || ways.some((way) => way.every(({ failureIsItsOwn }) => failureIsItsOwn)) ||
+    typed.some((one) => one.failureIsItsOwn && hasOnlyOwn(one, own, line));
+  const isLimited = onTheWay.some(({ wrappers }) => hasTimeLimit(wrappers));
+  const report = later.length > 0 || hasBareRedirection ? "may_be_anothers" : reportOf(check, own, earlier, line);
+  const lastTest = own.findLastIndex(isTestStep);
+  const mayShowTests = runsTests(project, check) ||
+    all.every((step) => own.includes(step) || !mayWriteFiles(step.command));
   return {
+    root: project.root,
     check: check.name,
-    isPlaced: found.isPlaced,
-    isBackground: own.some(({ background }) => background),
+    scope: found.scope,
+    spelling: found.isWider ? undefined : found.spelling,
+    // The reader takes each `cd` to have worked.
+    isPlaced: read.foldersEntered.every(lookups.isFolder) && found.steps.every(({ folder }) => folder !== undefined),
+    isBackground: onTheWay.some(({ background }) => background),
     zeroIsItsOwn,
-    certainlyRuns: first.certainlyRuns,
-    failureIsItsOwn: isChainAlone || own.some(({ failureIsItsOwn }) => failureIsItsOwn),
-    hasTimeLimit: own.some(({ wrappers }) => hasTimeLimit(wrappers)),
-    printedCode: printedCodeOf(own, line, text),
-    before: hasBareRedirection ? "edits" : writersAmong(earlier, ofChecks),
-    after: hasBareRedirection ? "edits" : writersAmong(later, ofChecks),
-    // With another redirection in the line, a target may be that one's.
-    logs: writers.some(({ writesFile }) => writesFile)
-      ? []
-      : targets.map((path) => path.replace(/^\.\//, "")).filter((path) => LOG_NAME.test(path)),
-    report: later.length > 0 || hasBareRedirection ? "may_be_anothers" : reportOf(check, own, earlier, ofChecks),
+    certainlyRuns: first.certainlyRuns && hasOnlyOwn(first, own, line),
+    failureIsItsOwn: hasOwnFailure && !found.isWider,
+    hasTimeLimit: isLimited,
+    printedCode: ways.every((way) => way.slice(1).every((one) => one.exitZeroProvesSuccess))
+      ? printedCodeOf(typed, read, text)
+      : undefined,
+    output: mayShowTests ? outputOf(last, own, targets, line) : "none",
+    hasLaterSteps: lastTest >= 0 && lastTest < own.length - 1,
+    before: hasBareRedirection ? "edits" : writersAmong(earlier, line),
+    after: hasBareRedirection ? "edits" : writersAmong(later, line),
+    logs: isOnlyRedirection
+      ? targets.map((path) => path.replace(/^\.\//, "")).filter((path) => LOG_NAME.test(path))
+      : [],
+    report: report === "whole" && (isLimited || first.inLoop) ? "part" : report,
   };
 }
 
-/** One for each of the checks that the line runs. If it runs one twice, the last time counts. */
-export function plannedRuns(checks: Check[], line: ReadableLine, text: string, setting: Setting): PlannedRun[] {
-  const all = checks.map((check) => ({ check, found: findCheck(check, line, setting) }));
-  const ofChecks = all.flatMap(({ found }) => found.flatMap(({ commands }) => commands));
-  return all.flatMap(({ check, found }) =>
-    found.slice(-1).map((last) => ({ root: setting.root, ...planOf(check, last, ofChecks, line, text) }))
-  );
+/** Whether this command of the line runs nothing but the check. */
+function hasOnlyOwn(typed: ShellCommand, own: Step[], { steps }: Line): boolean {
+  return leavesOf(steps.filter(({ command }) => command === typed)).every((step) => own.includes(step));
+}
+
+export interface ChecksInLine {
+  plans: PlannedRun[];
+  /** The checks that the line looks like, and does not count as. */
+  uncounted: { check: Check; why: string }[];
+  /** It runs tests of some kind, a check's or not. */
+  runsAnyTests: boolean;
+}
+
+/** If the line runs a check twice, the last time counts. */
+export function checksInLine(
+  project: Project,
+  read: ReadableLine,
+  text: string,
+  lookupsFor: (check: Check) => Lookups,
+): ChecksInLine {
+  const { root, rules: { checks, wrappers } } = project;
+  const steps = stepsOf(read.commands, wrappers);
+  const all = checks.flatMap((check) => {
+    const spellings = check.commands.map((command) => stepsOfText(command, root, wrappers).filter(doesSomething));
+    const found = findCheck(spellings, steps, lookupsFor(check));
+    return found ? [{ check, found }] : [];
+  });
+  const line = {
+    text,
+    read,
+    steps,
+    ofChecks: all.flatMap(({ found }) => found.scope === "other" ? [] : leavesOf(found.steps)),
+  };
+  return {
+    plans: all.flatMap(({ check, found }) =>
+      found.scope === "other" ? [] : planOf(project, check, found, line, lookupsFor(check))
+    ),
+    uncounted: all.flatMap(({ check, found }) => found.scope === "other" ? { check, why: found.why } : []),
+    runsAnyTests: withInnerSteps(steps).some(isTestStep),
+  };
 }

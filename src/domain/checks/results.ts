@@ -1,6 +1,7 @@
 // What one run of a check shows. Two tables decide: how it ended, and whether it ran on the files that are there now.
 // In each, the first case that fits decides.
 import { TIME_OUT_CODES } from "../../adapters/shell/command.ts";
+import type { Summary } from "../../adapters/runners/summary.ts";
 import type { PlannedRun } from "./lines.ts";
 import type { FileChange } from "./outputs.ts";
 import type { Cause, Run, RunResult } from "./runs.ts";
@@ -24,6 +25,8 @@ export interface RunFacts {
   plan: PlannedRun;
   /** Absent if the line was cut short or is still running. It has no code if the host shows none. */
   end?: { exitCode?: number; printedCode?: number };
+  /** What the runner says of its run, if the output shows that. */
+  summary?: Summary;
   /** What the check's JUnit report says, if it was written during the line. */
   report?: "passed" | "failed" | "empty" | "unreadable";
   /** Absent if the line's start was not seen. */
@@ -43,6 +46,16 @@ function exitShowsFailure({ plan, end }: RunFacts): boolean {
   return code !== 0 && plan.failureIsItsOwn && !(plan.hasTimeLimit && TIME_OUT_CODES.includes(code));
 }
 
+function failsByCode(facts: RunFacts): boolean {
+  const { plan, end } = facts;
+  return exitShowsFailure(facts) || (Boolean(end?.printedCode) && plan.certainlyRuns && !plan.hasTimeLimit);
+}
+
+function summaryShowsPass({ plan, summary, report, end }: RunFacts): boolean {
+  const mayHaveFailedLater = plan.hasLaterSteps && summary?.hasMoreAfter;
+  return summary?.verdict === "passed" && !mayHaveFailedLater && report !== "failed" && !end?.printedCode;
+}
+
 function isOwnReport({ plan, files }: RunFacts): boolean {
   return plan.report !== "may_be_anothers" && files?.others === "nothing";
 }
@@ -53,10 +66,22 @@ function exitIsHidden({ plan, end }: RunFacts): boolean {
 }
 
 const ENDINGS: Case<RunFacts>[] = [
+  [({ plan }) => plan.wasRewritten, "unknown", "rewritten"],
   [({ plan }) => !plan.isPlaced, "unknown", "folder_unknown"],
   [({ plan, end }) => !end || plan.isBackground, "unknown", "unfinished"],
-  [exitShowsFailure, "failed"],
-  [({ plan, end }) => Boolean(end?.printedCode) && plan.certainlyRuns && !plan.hasTimeLimit, "failed"],
+  [
+    (facts) => facts.summary?.verdict === "empty" && !(facts.plan.scope === "whole" && failsByCode(facts)),
+    "unknown",
+    "no_tests",
+  ],
+  // Against the check's own exit 0, only the runner's closing words count: a test may have printed any others.
+  [
+    (facts) => facts.summary?.verdict === "failed" && (!exitShowsPass(facts) || facts.summary.closesWithFailure),
+    "failed",
+  ],
+  // A part may fail for a mistyped name, which is no failure of the check.
+  [(facts) => facts.plan.scope === "part" && failsByCode(facts), "unknown", "status_hidden"],
+  [failsByCode, "failed"],
   [({ report }) => report === "empty", "unknown", "report_empty"],
   [({ report }) => report === "unreadable", "unknown", "report_unreadable"],
   [(facts) => facts.report === "failed" && isOwnReport(facts), "failed"],
@@ -67,6 +92,8 @@ const ENDINGS: Case<RunFacts>[] = [
     "report_only",
   ],
   [({ end, report }) => end?.printedCode === 0 && report !== "failed", "likely", "printed_code"],
+  [(facts) => exitIsHidden(facts) && summaryShowsPass(facts), "likely", "summary_only"],
+  [({ plan }) => plan.output === "pieces" && !plan.zeroIsItsOwn, "unknown", "output_cut"],
   [() => true, "unknown", "status_hidden"],
 ];
 

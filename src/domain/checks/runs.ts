@@ -1,6 +1,7 @@
 // The runs of one check on one content of its files are one stream. So a check's state is one read, and undoing an edit
 // finds the earlier runs again. No command line, output or file content is in it.
-import type { Check } from "../../config/rules.ts";
+import type { Counts } from "../../adapters/runners/summary.ts";
+import type { Check, Weakening } from "../../config/rules.ts";
 import { digestOfJson } from "../../platform/digest.ts";
 import type { Transaction } from "../../store/store.ts";
 import {
@@ -27,6 +28,12 @@ export const CAUSES = {
   report_empty: "its report holds no test that ran. See that the tests are found",
   report_unreadable: "its report cannot be read as JUnit XML. See that it is written whole",
   report_only: "its report shows a pass, but the line does not show its exit code. Run it with no pipe for proof",
+  no_tests: "no test ran, or all were skipped. See that the tests are found",
+  output_cut:
+    "the line hides its exit code, and may cut or filter the end of its output. Run it alone, or through tail",
+  rewritten:
+    'another hook changed the line into one that may not keep its exit code. If it does, your person can list that program under "wrappers" in packr.jsonc',
+  summary_only: "its summary shows a pass, but the line does not show its exit code. Run it with no pipe for proof",
   printed_code: "the line printed its exit code, which its own output could have done too. Run it alone for proof",
   line_changed_files: "files changed while its line ran, perhaps by another command of it. Run it alone for proof",
   wrote_files:
@@ -51,6 +58,14 @@ export interface Run {
   saw_failure?: true;
   /** A digest of the rest of the checkout, where the check depends on that. */
   outside?: string;
+  /** Only a part of the check ran. */
+  part?: true;
+  /** Of tests, as the runner's summary gave them. */
+  counts?: Counts;
+  /** What had been done to the tests or to the check since that agent's session started. */
+  weakened?: Weakening[];
+  /** That session saw the check fail, and has seen no pass since but with these weakenings. */
+  after_failure?: true;
   /** The UUID of the agent that ran it, or "person". */
   by: string;
   /** The tests that had changed or gone since that agent's session started. */
@@ -62,6 +77,10 @@ export interface Runs {
   /** The one that gives the state: the latest whose result is known, unless that adds nothing to a pass. */
   known?: Run;
   has_failed?: true;
+  /** These very files have both failed and passed. */
+  is_flaky?: true;
+  /** The latest that found tests weakened. To run the check again from a new session does not clear that. */
+  weakened_run?: Pick<Run, "weakened" | "after_failure">;
   count: number;
 }
 
@@ -84,7 +103,12 @@ export const checkStreams: StreamKind<Runs, Run> = {
   evolve(before, run) {
     if (run.kind !== "run") throw unknownEvent(run as never);
     const has_failed = before?.has_failed ?? run.saw_failure ?? (run.result === "failed" || undefined);
-    return { latest: run, known: knownAfter(before?.known, run), has_failed, count: (before?.count ?? 0) + 1 };
+    const known = knownAfter(before?.known, run);
+    const hasTurned = before?.known && known && (before.known.result === "failed") !== (known.result === "failed");
+    const is_flaky = before?.is_flaky ?? (hasTurned || undefined);
+    const { weakened, after_failure = before?.weakened_run?.after_failure } = run;
+    const weakened_run = weakened?.length ? { weakened, after_failure } : before?.weakened_run;
+    return { latest: run, known, has_failed, is_flaky, weakened_run, count: (before?.count ?? 0) + 1 };
   },
   eventId: ({ id }) => id,
 };
@@ -99,6 +123,11 @@ export function checkKey(project: string, { name, spellings, files, report }: Ch
 
 export function runsId(key: string, content: string): string {
   return `${key}:${content.slice(0, CONTENT_CHARS)}`;
+}
+
+/** The runs of a check's parts have streams of their own, because one that passes gives the check no state. */
+export function keyOfParts(key: string): string {
+  return `${key}.part`;
 }
 
 /** `unrecorded` are later runs on the same files, which the store has not taken yet, or has only just. */

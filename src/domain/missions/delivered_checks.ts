@@ -12,9 +12,9 @@ export const CHECK_STATE_WORDS: Record<DeliveredCheck["state"], string> = {
   never: "was never seen to run",
 };
 
-export function deliveredCheckInWords({ name, state, changed_tests, project }: DeliveredCheck): string {
+export function deliveredCheckInWords({ name, state, weakened, project }: DeliveredCheck): string {
   const place = project ? ` in ${JSON.stringify(project)}` : "";
-  const caveat = state === "passed" && changed_tests.length > 0 ? ", with tests that were changed or removed" : "";
+  const caveat = weakened?.length ? ", with tests that were weakened" : "";
   return `${JSON.stringify(name)}${place} ${CHECK_STATE_WORDS[state]}${caveat}`;
 }
 

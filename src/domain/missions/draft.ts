@@ -1,4 +1,5 @@
 // The events behind each thing that is done to a task, and behind a person's word on any mission.
+import { weakeningInWords } from "../../config/rules.ts";
 import { randomUUID } from "node:crypto";
 import { clip } from "../../platform/text.ts";
 import { overrulingOf } from "./authority.ts";
@@ -89,11 +90,10 @@ export class Draft {
   }
 
   receiptOfChecks(checks: PassedCheck[]): this {
-    const lines = checks.map(({ name, files_digest, changed_tests }) => {
-      const more = changed_tests.length > NAMED_TESTS ? ", and more" : "";
-      const tests = changed_tests.length > 0
-        ? `, with changed tests: ${changed_tests.slice(0, NAMED_TESTS).join(", ")}${more}`
-        : "";
+    const lines = checks.map(({ name, files_digest, weakened = [] }) => {
+      const more = weakened.length > NAMED_TESTS ? ", and more" : "";
+      const named = weakened.slice(0, NAMED_TESTS).map(weakeningInWords).join(", ");
+      const tests = named && `, with weakened tests: ${named}${more}`;
       return `${name} passed on files ${files_digest.slice(0, SHOWN_DIGEST_CHARS)}${tests}`;
     });
     return this.#observe("receipt", "accepted", clip(lines.join("\n"), MAX_PROSE_CHARS), checks);

@@ -1,3 +1,4 @@
+import type { Weakening } from "../../config/rules.ts";
 import type { Mission } from "./definition.ts";
 
 export const FACTS = ["requested", "stage", "receipt", "budget"] as const;
@@ -52,6 +53,7 @@ export interface PassedCheck {
   at: number;
   files_digest: string;
   changed_tests: string[];
+  weakened?: Weakening[];
 }
 
 /** Where one of the project's checks stood on the files that were delivered. It completes nothing. */
@@ -59,6 +61,7 @@ export interface DeliveredCheck {
   name: string;
   state: "passed" | "likely" | "failed" | "unknown" | "stale" | "never";
   changed_tests: string[];
+  weakened?: Weakening[];
   /** The folder of its packr.jsonc, when the work was done under more than one. */
   project?: string;
 }

@@ -37,7 +37,7 @@ function anyOf(...lists: string[]): RegExp {
 /** A heading or lead-in whose items are wishes, history or someone else's results. */
 const NOT_A_REPORT = anyOf(
   "plan next steps? todo to_do criteria goals? requirements? expected definition_of_done",
-  "before baseline previously ci github_actions to_verify to_test examples? should will would if",
+  "before baseline previously ci github_actions pipeline pre-commit pre-push to_verify to_test examples? should will would if",
   "once when until make_sure ensure",
 );
 const LIST_ITEM = /^(?:[-*+•]|\d{1,3}[.)]) /;

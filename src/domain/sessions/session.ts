@@ -7,11 +7,14 @@ export const SESSION_VERSION = 1;
 const MAX_RUNNING_CALLS = 64;
 const MAX_WRITES = 200;
 const MAX_REMEMBERED_KEYS = 100;
+const MAX_TOLD_KEYS = 1000;
 
 /** A project's files at one moment. It is large, so the state holds only its ID. */
 export interface Snapshot {
   /** By relative path. A stamp differs once the file was written, even with the same content. */
   files: Record<string, [content: string, stamp?: string]>;
+  /** The digest of each check's files, by its name. */
+  digests?: Record<string, string>;
   /** The rest is of use only at the start of a line. Folders are by their path, with a slash at its end. */
   folders: Record<string, [names: string, stamp: string]>;
   git?: string;
@@ -27,8 +30,12 @@ export interface SessionProject {
   /** The IDs of two snapshots of its files. Each is absent if the files were not read at that time. */
   atSessionStart?: string;
   atTurnStart?: string;
+  /** Names the outline of its tests at the session's start, against which a weakening is found. */
+  baseline?: string;
   /** An earlier turn changed its files. */
   wasChanged?: true;
+  /** The checks that the session saw fail, and has not since seen pass with their tests intact. */
+  failing?: string[];
 }
 
 export interface Turn {
@@ -43,6 +50,8 @@ export interface Turn {
   since: number;
   /** By us, since the person last spoke. */
   wasSentBack: boolean;
+  /** That send-back, until a stop shows what came of it. */
+  unanswered?: { id: string; root: string; checks: string[] };
 }
 
 /** A shell line whose end has not been seen. `Plan` is what the checks need to judge that end without the line's text. */
@@ -51,8 +60,11 @@ export interface RunningCall<Plan> {
   folder?: string;
   /** For each project with a check in the line, by its root: the ID of a snapshot of its files at the start. */
   snapshots?: Record<string, string>;
+  plans?: Plan[];
+  /** A digest of a line with checks in it, which shows whether another hook has changed it. */
+  line?: string;
   /** Present once the line has gone to the background. */
-  background?: { id?: string; mayWrite: boolean; plans: Plan[] };
+  background?: { id?: string; mayWrite: boolean };
 }
 
 /** A call that may have changed files. */
@@ -63,8 +75,10 @@ export interface Write {
   to: number;
   /** The real paths that an editing tool named. Any other call may have changed any file. */
   paths?: string[];
-  /** The line ran checks and nothing else that writes. */
-  isOnlyChecks?: true;
+  /** What it was, where that is plain: checks alone, a move of Git's to other commits, or an edit. */
+  kind?: "checks" | "moves" | "edits";
+  /** It ran tests of some kind, and exited 0. */
+  testsPassed?: true;
 }
 
 /** `Reserved` is what a once rule needs to settle a reservation. */
@@ -90,6 +104,8 @@ export type SessionChange<Plan = unknown, Reserved = unknown> =
   | { kind: "project_met"; project: Project }
   /** The project's files were read before the session could change them. */
   | { kind: "files_noted"; root: string; snapshot: string }
+  | { kind: "tests_outlined"; root: string; baseline: string }
+  | { kind: "check_judged"; root: string; check: string; isFailing: boolean }
   | { kind: "person_spoke" }
   /** Ignored unless the turn is clean, since it would hide the turn's changes. */
   | { kind: "turn_began"; at: number; snapshots: Snapshots }
@@ -101,7 +117,7 @@ export type SessionChange<Plan = unknown, Reserved = unknown> =
   | { kind: "settled"; call: string }
   | { kind: "told"; key: string }
   | { kind: "stop_put_off" }
-  | { kind: "sent_back" }
+  | { kind: "sent_back"; unanswered: Turn["unanswered"] }
   /** `changed` holds the roots of the projects that the turn changed. */
   | { kind: "stop_allowed"; at: number; snapshots: Snapshots; changed: string[] };
 
@@ -123,8 +139,8 @@ function without<Value>(all: Record<string, Value>, key: string): Record<string,
   return Object.fromEntries(Object.entries(all).filter(([other]) => other !== key));
 }
 
-function withLatest(keys: string[], key: string): string[] {
-  return [...keys.filter((other) => other !== key), key].slice(-MAX_REMEMBERED_KEYS);
+function withLatest(keys: string[], key: string, most = MAX_REMEMBERED_KEYS): string[] {
+  return [...keys.filter((other) => other !== key), key].slice(-most);
 }
 
 /** Some hosts never report a refused call, so the list is bounded. Lines with no check in them go first. */
@@ -135,7 +151,7 @@ function withRoomMade<Plan>(running: Record<string, RunningCall<Plan>>): Record<
 }
 
 /** The first rules stay, except that those of a packr.jsonc replace any that were inferred in its folder or below. */
-function withProject(projects: Session["projects"], project: Project): Session["projects"] {
+function withProjectMet(projects: Session["projects"], project: Project): Session["projects"] {
   const { root } = project;
   const kept = Object.entries(projects).filter(([other, known]) => {
     const isCovered = other.startsWith(root) && /^([\\/]|$)/.test(other.slice(root.length));
@@ -159,6 +175,15 @@ function withNewTurn(
   );
 }
 
+function withProject<Plan, Reserved>(
+  session: Session<Plan, Reserved>,
+  root: string,
+  changesTo: (known: SessionProject) => Partial<SessionProject>,
+): Session<Plan, Reserved> {
+  const known = session.projects[root];
+  return known ? { ...session, projects: { ...session.projects, [root]: { ...known, ...changesTo(known) } } } : session;
+}
+
 export function evolveSession<Plan, Reserved>(
   session: Session<Plan, Reserved>,
   change: SessionChange<Plan, Reserved>,
@@ -166,16 +191,22 @@ export function evolveSession<Plan, Reserved>(
   const { projects, turn, running } = session;
   switch (change.kind) {
     case "project_met":
-      return { ...session, projects: withProject(projects, change.project) };
-    case "files_noted": {
-      const known = projects[change.root];
-      if (!known) return session;
-      const { atSessionStart = change.snapshot, atTurnStart = change.snapshot } = known;
-      return { ...session, projects: { ...projects, [change.root]: { ...known, atSessionStart, atTurnStart } } };
-    }
+      return { ...session, projects: withProjectMet(projects, change.project) };
+    case "files_noted":
+      return withProject(
+        session,
+        change.root,
+        ({ atSessionStart = change.snapshot, atTurnStart = change.snapshot }) => ({ atSessionStart, atTurnStart }),
+      );
+    case "tests_outlined":
+      return withProject(session, change.root, ({ baseline = change.baseline }) => ({ baseline }));
+    case "check_judged":
+      return withProject(session, change.root, ({ failing = [] }) => ({
+        failing: [...failing.filter((name) => name !== change.check), ...change.isFailing ? [change.check] : []],
+      }));
     case "person_spoke": {
       const phase = turn.phase === "changed" ? "interrupted" : turn.phase;
-      return { ...session, turn: { ...turn, phase, wasSentBack: false } };
+      return { ...session, turn: { ...turn, phase, wasSentBack: false, unanswered: undefined } };
     }
     case "turn_began":
       if (turn.phase !== "clean") return session;
@@ -199,19 +230,24 @@ export function evolveSession<Plan, Reserved>(
     case "settled":
       return { ...session, reserved: without(session.reserved, change.call) };
     case "told":
-      return { ...session, told: withLatest(session.told, change.key) };
+      return { ...session, told: withLatest(session.told, change.key, MAX_TOLD_KEYS) };
     case "stop_put_off":
       return turn.phase === "changed" ? { ...session, turn: { ...turn, phase: "waiting" } } : session;
     case "sent_back":
       return {
         ...session,
-        turn: { ...turn, phase: turn.phase === "waiting" ? "changed" : turn.phase, wasSentBack: true },
+        turn: {
+          ...turn,
+          phase: turn.phase === "waiting" ? "changed" : turn.phase,
+          wasSentBack: true,
+          unanswered: change.unanswered,
+        },
       };
     case "stop_allowed":
       return {
         ...session,
         projects: withNewTurn(projects, change.snapshots, change.changed),
-        turn: { ...turn, phase: "clean", since: change.at },
+        turn: { ...turn, phase: "clean", since: change.at, unanswered: undefined },
       };
   }
 }

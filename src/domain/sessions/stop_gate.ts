@@ -1,5 +1,7 @@
 // What a stop does about the turn's changes: whose they are, and whether they send the agent back.
+import type { Counts } from "../../adapters/runners/summary.ts";
 import type { Rules } from "../../config/rules.ts";
+import type { Message } from "./claims.ts";
 import type { Turn, Write } from "./session.ts";
 
 /** A file's time comes from a clock that runs up to one tick behind ours. */
@@ -26,6 +28,23 @@ export function isAnotherSessions({ path, modifiedAt }: ChangedFile, own: Write[
     !own.some(({ paths, from = 0, to }) => !paths && isDuring(from, to));
 }
 
+/** In a turn with no edit, the files that Git wrote on the way to other commits are nobody's new work. */
+export function isMovedByGit({ modifiedAt }: ChangedFile, own: Write[]): boolean {
+  const moves = own.filter(({ kind }) => kind === "moves");
+  if (moves.length === 0 || own.some(({ kind }) => kind === "edits")) return false;
+  return modifiedAt === undefined ||
+    moves.some(({ from = 0, to }) => from - FILE_CLOCK_TICK_MS <= modifiedAt && modifiedAt <= to + 1);
+}
+
+/** Whether a claim is true though the whole check has not passed, because it speaks of a part that has. */
+export function isBacked(
+  { claims, count, admits }: Message,
+  seen: { partPassed: boolean; testsInPart?: number },
+): boolean {
+  if (claims === "part") return seen.partPassed || admits === true;
+  return seen.partPassed && count !== undefined && count === seen.testsInPart;
+}
+
 /** One check at one stop. */
 export interface CheckAtStop {
   mode: Rules["on_stop"];
@@ -34,26 +53,51 @@ export interface CheckAtStop {
   changes: "none" | "some" | "unknown";
   /** It is `passed` or `likely`. */
   isGood: boolean;
+  /** The agent says that its tests pass, and no run shows that. */
+  isClaimUnbacked: boolean;
+  /** The agent says that they fail, or were not run. */
+  isAdmitted: boolean;
+  partPassed: boolean;
+  /** Present if it has failed. `before` is present if it failed too before the session changed anything. */
+  failures?: { now?: Counts; before?: { counts?: Counts } };
   /** A subagent is at work, or this check is running on the present files, and the host will say when it ends. */
   isAwaited: boolean;
+  /** Only a person can make a run of it count. */
+  isBeyondAgent: boolean;
   isPaused: boolean;
 }
 
 export type StopAction = "nothing" | "put_off" | "tell_person" | "send_back";
 
+/** Counts that were there before and are gone now show a run that no longer gets as far. */
+function failsNoWorse({ failures: { now, before } = {} }: CheckAtStop): boolean {
+  if (!before?.counts) return before !== undefined;
+  return now !== undefined && now.failed <= before.counts.failed && now.passed >= before.counts.passed;
+}
+
 /** The first case that fits decides. */
 const STOP_CASES: [name: string, fits: (check: CheckAtStop) => boolean, action: StopAction][] = [
   ["the gate is off", ({ mode }) => mode === "off", "nothing"],
+  ["it claims what no run shows", ({ isClaimUnbacked }) => isClaimUnbacked, "send_back"],
+  ["the gate is only for claims", ({ mode }) => mode === "claims", "nothing"],
   ["the turn changed nothing of it", ({ turn, changes }) => turn.phase === "clean" || changes === "none", "nothing"],
   ["the work is not over", ({ isAwaited }) => isAwaited, "put_off"],
-  ["no run could pass", ({ changes }) => changes === "unknown", "tell_person"],
   ["it has passed", ({ isGood }) => isGood, "nothing"],
+  ["the agent admits it", ({ isAdmitted }) => isAdmitted, "tell_person"],
+  ["a part passed", ({ partPassed }) => partPassed, "tell_person"],
+  ["it was failing already", failsNoWorse, "tell_person"],
   ["the person cut the turn short", ({ turn }) => turn.phase === "interrupted", "tell_person"],
-  ["the gate only warns", ({ mode }) => mode === "warn", "tell_person"],
-  ["a paused agent has been told to stop", ({ isPaused }) => isPaused, "tell_person"],
-  ["a turn must be able to end", ({ turn }) => turn.wasSentBack, "tell_person"],
+];
+
+/** Where one of these fits, the person is told in place of sending the agent back. */
+const CANNOT_SEND_BACK: [name: string, fits: (check: CheckAtStop) => boolean][] = [
+  ["the gate only warns", ({ mode }) => mode === "warn"],
+  ["no run could pass", ({ changes, isBeyondAgent }) => changes === "unknown" || isBeyondAgent],
+  ["a paused agent has been told to stop", ({ isPaused }) => isPaused],
+  ["a turn must be able to end", ({ turn }) => turn.wasSentBack],
 ];
 
 export function actionAtStop(check: CheckAtStop): StopAction {
-  return STOP_CASES.find(([, fits]) => fits(check))?.[2] ?? "send_back";
+  const action = STOP_CASES.find(([, fits]) => fits(check))?.[2] ?? "send_back";
+  return action === "send_back" && CANNOT_SEND_BACK.some(([, fits]) => fits(check)) ? "tell_person" : action;
 }

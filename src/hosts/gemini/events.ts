@@ -135,6 +135,7 @@ function keyOfEvent(call: HostCall, { timestamp, tool_response }: JsonObject): s
 
 function ownFields(event: JsonObject, moment: HookMoment): Partial<HookEvent> {
   if (moment === "before_tool") return { call: startingCall(event) };
+  if (moment === "stop") return { lastMessage: textIn(event.prompt_response) };
   if (moment !== "after_tool") return {};
   const call = startingCall(event);
   return { ended: [{ ...call, ...endingOf(call, objectIn(event.tool_response)), key: keyOfEvent(call, event) }] };

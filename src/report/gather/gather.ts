@@ -1,4 +1,5 @@
 // Chooses what goes into the file, section by section, and counts what does not.
+import { countSendBacks, sendBacksInWords } from "../../domain/checks/send_backs.ts";
 import { basename } from "node:path";
 import type { Setup } from "../../config/setup.ts";
 import { GUIDE_RISK, PAUSE_RISK } from "../../domain/governance/assessment.ts";
@@ -118,6 +119,9 @@ export async function gatherReport(tx: Transaction, setup: Setup, selection: Sel
     shell: IS_WINDOWS ? "powershell" : "posix",
     narrowed_to: selectionInWords(selection),
     risk_levels: { guide: GUIDE_RISK, pause: PAUSE_RISK },
+    sent_back: sendBacksInWords(
+      await countSendBacks(tx, (project) => !selection.project || isInProject(selection, project)),
+    ),
     attention: { items: needs, total: attention.total },
     sections,
   };

@@ -1,3 +1,4 @@
+import { weakeningInWords } from "../../config/rules.ts";
 import { DELIVERED_CHECKS_LABEL, deliveredCheckInWords } from "../../domain/missions/delivered_checks.ts";
 import { isOwnTime } from "../../domain/missions/clocks.ts";
 import type { Verifier } from "../../domain/missions/events.ts";
@@ -44,7 +45,9 @@ function entryOf(gathering: Gathering, checkLinks: CheckLinks, told: StoryEntry)
     facts: checks.length + check_states.length === 0 ? undefined : factsOf({
       [DELIVERED_CHECKS_LABEL]: check_states.map(deliveredCheckInWords),
       "Checks that passed": checks.map(({ name, run }) => checkLinks(name, run) ?? name),
-      "Tests that were changed or removed": [...checks, ...check_states].flatMap(({ changed_tests }) => changed_tests),
+      "Tests that were weakened": [...checks, ...check_states].flatMap(({ weakened = [] }) =>
+        weakened.map(weakeningInWords)
+      ),
     }),
   };
 }

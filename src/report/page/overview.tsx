@@ -45,7 +45,7 @@ function Group({ title, items }: { title: string; items: Listed[] }): VNode | nu
 
 export function Overview(): VNode {
   const contents = useContents();
-  const { attention, sections } = contents.report;
+  const { attention, sections, sent_back } = contents.report;
   const work = contents.of("work");
   const done = work.filter((item) => item.done);
   const grave = (kind: "checks" | "knowledge"): Listed[] => contents.of(kind).filter(({ tone }) => tone === "bad");
@@ -72,6 +72,12 @@ export function Overview(): VNode {
               ? `There is no work yet. ${KIND_WORDS.work.howToBegin}`
               : "None of the work in this file is done."}
           </p>
+        </section>
+      )}
+      {sent_back && (
+        <section>
+          <h2>What the stop gate caught, in all</h2>
+          <p>{sent_back}</p>
         </section>
       )}
       <Group title="The rest of the work" items={work.filter((item) => !item.done)} />

@@ -26,6 +26,8 @@ export async function checksLine(tx: Transaction, checks: ChecksToBrief): Promis
   const each = (await statusesOf(tx, checks)).map(({ name, state, command }) =>
     `${name} (${state}): ${JSON.stringify(command)}`
   );
-  const opening = "After changing files, run this project's checks exactly so, from its root and with no pipe";
+  const opening = checks.project.rules.inferred
+    ? "Before you say that the tests pass, run them"
+    : "After changing files, run this project's checks, from its root";
   return clipBytes(`${opening}: ${each.join("; ")}.`, MAX_LINE_BYTES);
 }

@@ -11,6 +11,17 @@ import { projectName } from "../projects/project.ts";
 
 const KEPT_PASSES = 8;
 
+/** How many tests a pass ran, and what shows that a later run should run as many. */
+export interface Tested {
+  count: number;
+  /** Which of the check's commands it was. */
+  spelling: number;
+  session: string;
+  /** The digest of its files, and Git's stamp then. */
+  files: string;
+  git: string;
+}
+
 export interface LatestRun {
   id?: string;
   /** Relative path to a digest of the content. */
@@ -18,6 +29,7 @@ export interface LatestRun {
   written?: WrittenPaths;
   /** The latest first: the digest of the files of each good run, and of the same files less the documents. */
   passes?: { files: string; code: string }[];
+  tested?: Tested;
 }
 
 export function keyOfCheck({ root }: Project, check: Check): string {
@@ -40,6 +52,7 @@ export interface EndedRun {
   result: RunResult;
   /** Absent if this run shows nothing of what the check writes. */
   written?: WrittenPaths;
+  tested?: Tested;
 }
 
 export function rememberRun(workspace: string, project: Project, check: Check, run: EndedRun): void {
@@ -54,7 +67,15 @@ export function rememberRun(workspace: string, project: Project, check: Check, r
     id,
     contents: Object.fromEntries(tree.files(check.files).entries().map(([path, { content }]) => [path, content])),
     written: run.written ?? before?.written,
+    tested: run.tested ?? before?.tested,
     passes: [...pass, ...earlier].slice(0, KEPT_PASSES),
   };
   projectCaches(workspace, project.root).write(`${keyOfCheck(project, check)}.run`, latest);
+}
+
+/** For a part that failed. A pass on the same code with other documents is then no longer a good sign. */
+export function forgetPassesOn(workspace: string, project: Project, check: Check, tree: Tree): void {
+  const [before, code] = [latestRun(workspace, project, check), digestOfCode(tree, check)];
+  const latest = before && { ...before, passes: before.passes?.filter((pass) => pass.code !== code) };
+  if (latest) projectCaches(workspace, project.root).write(`${keyOfCheck(project, check)}.run`, latest);
 }

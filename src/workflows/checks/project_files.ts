@@ -2,7 +2,7 @@
 import { join, posix, relative, sep } from "node:path";
 import { checkoutAround, scanTree, type Tree, TreeUnknown } from "../../adapters/tree/scan.ts";
 import type { Check, Project } from "../../config/rules.ts";
-import type { Deadline } from "../../platform/clock.ts";
+import { Deadline } from "../../platform/clock.ts";
 import { projectCaches } from "../../config/state_directory.ts";
 
 /** The files, or why they cannot be known. */
@@ -16,7 +16,7 @@ function patternOf(path: string): string {
 export class ProjectFiles {
   readonly #scans = new Map<string, Scan>();
 
-  constructor(readonly workspace: string, private readonly deadline?: Deadline) {}
+  constructor(readonly workspace: string, readonly deadline: Deadline = new Deadline(Infinity)) {}
 
   #scan(root: string, cache: string, folder: string, leaveOut: string[]): Scan {
     const caches = projectCaches(this.workspace, root);

@@ -2,11 +2,11 @@
 // turn, or of a line that runs a check.
 import { join, posix } from "node:path";
 import type { Tree } from "../../adapters/tree/scan.ts";
-import type { Check, Project } from "../../config/rules.ts";
+import type { Check, Project, Weakening } from "../../config/rules.ts";
 import type { FileChange } from "../../domain/checks/outputs.ts";
 import { documentsOf } from "../../domain/checks/states.ts";
 import type { Snapshot } from "../../domain/sessions/session.ts";
-import { isAnotherSessions } from "../../domain/sessions/stop_gate.ts";
+import { isAnotherSessions, isMovedByGit } from "../../domain/sessions/stop_gate.ts";
 import { sha256 } from "../../platform/digest.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { rulesOf } from "../../platform/ignore_rules.ts";
@@ -14,8 +14,10 @@ import { isInside } from "../../platform/paths.ts";
 import type { SessionFile } from "../sessions/session_file.ts";
 import type { ProjectFiles } from "./project_files.ts";
 import { reportStamps } from "./reports.ts";
+import { keepOutlines, weakenedSince } from "./weakening.ts";
 
 const ID_CHARS = 20;
+const MAX_OUTLINING_MS = 2000;
 
 function keep(session: SessionFile, snapshot: Snapshot): string {
   const id = sha256(JSON.stringify(snapshot)).slice(0, ID_CHARS);
@@ -23,10 +25,42 @@ function keep(session: SessionFile, snapshot: Snapshot): string {
   return id;
 }
 
-/** Returns the ID of a snapshot of contents. Undefined if the files cannot be known. */
+/**
+ * Returns the ID of a snapshot of contents, or undefined if the files cannot be known. The first time for a project, it
+ * also outlines the tests, which must be read before the session can change them.
+ */
 export function keepContents(session: SessionFile, files: ProjectFiles, project: Project): string | undefined {
-  const entries = files.of(project).tree?.files().entries().map(([path, { content }]) => [path, [content]]);
-  return entries && keep(session, { files: Object.fromEntries(entries), folders: {}, reports: {} });
+  const { root, rules: { checks } } = project;
+  const { tree } = files.of(project);
+  if (!tree) return undefined;
+  if (!session.state.projects[root]?.baseline) {
+    const baseline = keepOutlines(session.workspace, project, tree, files.deadline.within(MAX_OUTLINING_MS));
+    session.change({ kind: "tests_outlined", root, baseline });
+  }
+  return keep(session, {
+    files: Object.fromEntries(tree.files().entries().map(([path, { content }]) => [path, [content]])),
+    digests: Object.fromEntries(checks.map((check) => [check.name, tree.digest(check.files).digest])),
+    folders: {},
+    reports: {},
+  });
+}
+
+/** What the session has done that can turn a failure of the check into a pass. */
+export function weakenedBy(session: SessionFile, project: Project, check: Check, tree: Tree): Weakening[] {
+  const baseline = session.state.projects[project.root]?.baseline;
+  if (!baseline) return [];
+  const { writes } = session.state;
+  const all = weakenedSince(session.workspace, project, check, baseline, tree);
+  if (all.length === 0) return all;
+  // What Git brought from other commits, or a hook saw another session do, is not this session's doing.
+  const [now, others] = [tree.files(), session.writesOfOthers(project.root, writes[0]?.from ?? 0)];
+  return all.filter(({ file }) => {
+    const changed = { path: join(project.root, file), modifiedAt: now.get(file)?.modifiedAtMs };
+    const unedited = writes.filter(({ kind, paths }) =>
+      kind !== "edits" || (paths?.includes(changed.path) ?? changed.modifiedAt === undefined)
+    );
+    return !isAnotherSessions(changed, writes, others) && !isMovedByGit(changed, unedited);
+  });
 }
 
 /** For each of the session's projects that has checks and is still there. */
@@ -116,7 +150,7 @@ function writtenInTurn({ state: { turn, writes } }: SessionFile, root: string, t
   return [...new Set([...named, ...now.keys().filter((path) => (now.get(path)?.modifiedAtMs ?? 0) >= turn.since)])];
 }
 
-/** Gives, for a check, the paths among its files that changed in this turn, less documents and what another session changed. */
+/** Gives, for a check, the paths among its files that changed in this turn, less documents, what another session changed and what Git moved. */
 export function changesOfTurn(session: SessionFile, root: string, tree: Tree): (check: Check) => string[] {
   const { projects, turn, writes } = session.state;
   if (turn.phase === "clean") return () => [];
@@ -130,11 +164,20 @@ export function changesOfTurn(session: SessionFile, root: string, tree: Tree): (
     writes.filter(({ to }) => to >= turn.since),
     session.writesOfOthers(root, turn.since),
   ];
-  const paths = changed.filter((path) =>
-    !isAnotherSessions({ path: join(root, path), modifiedAt: now.get(path)?.modifiedAtMs }, own, others)
-  );
+  const paths = changed.filter((path) => {
+    const file = { path: join(root, path), modifiedAt: now.get(path)?.modifiedAtMs };
+    return !isAnotherSessions(file, own, others) && !isMovedByGit(file, own);
+  });
   return (check) => {
     const isDocument = documentsOf(check);
     return paths.filter(matcherOf(check.files)).filter((path) => !isDocument(path));
   };
+}
+
+/** The digests of the check's files before the session changed anything: at its start, and at this turn's if that is so. */
+export function digestsBeforeChanges(session: SessionFile, root: string, { name }: Check): string[] {
+  const { atSessionStart, atTurnStart, wasChanged } = session.state.projects[root] ?? {};
+  return [atSessionStart, wasChanged ? undefined : atTurnStart].flatMap((id) =>
+    session.snapshot(id)?.digests?.[name] ?? []
+  );
 }

@@ -10,7 +10,7 @@ import { type BrokenProject, findFirstProject, isBroken, realFolder } from "../p
 import { SessionFile } from "../sessions/session_file.ts";
 import { ProjectFiles } from "./project_files.ts";
 import { changesOfTurn } from "./snapshots.ts";
-import { scanned, type ScannedProject, statusesOf } from "./statuses.ts";
+import { passedOnlyByWeakening, scanned, type ScannedProject, statusesOf } from "./statuses.ts";
 import { demandFor, HOW_TO_RUN } from "./wording.ts";
 
 export async function sessionOfAgent({ root }: Setup, agent: Agent | undefined): Promise<SessionFile | undefined> {
@@ -87,9 +87,29 @@ export async function requirePassed(tx: Transaction, toPass: ChecksToPass): Prom
         next_action: `${HOW_TO_RUN} Mend what fails, then finish again. ${OR_UNVERIFIED}`,
       });
     }
-    for (const { name, run, changed_tests } of statuses) {
-      if (run) passed.push({ name, run: run.id, at: run.at, files_digest: run.files_digest, changed_tests });
+    for (const { name, run, changed_tests, weakened } of statuses) {
+      if (run) {
+        passed.push({
+          name,
+          run: run.id,
+          at: run.at,
+          files_digest: run.files_digest,
+          changed_tests,
+          weakened: weakened.length > 0 ? weakened : undefined,
+        });
+      }
     }
   }
   return passed;
+}
+
+/** Why a person must decide on work whose checks have all passed. Undefined if none need. */
+export async function doubtOfPass(tx: Transaction, toPass: ChecksToPass): Promise<string | undefined> {
+  for (const subject of typeof toPass === "string" ? [] : toPass) {
+    for (const check of subject.project.rules.checks) {
+      if (!await passedOnlyByWeakening(tx, subject, check)) continue;
+      return `The check "${check.name}" failed, and passed only after its tests were weakened`;
+    }
+  }
+  return undefined;
 }

@@ -3,7 +3,7 @@ import { readShellLine } from "../../adapters/shell/line.ts";
 import { parseDocument } from "../../config/documents.ts";
 import type { Check, OnceRule, Rules } from "../../config/rules.ts";
 import { type DeclaredRules, rulesSchema } from "../../config/rules_schema.ts";
-import { stepsOf } from "../../domain/checks/lines.ts";
+import { declaredSteps } from "../../domain/checks/declared.ts";
 import { jsonPath } from "../../platform/json.ts";
 import { type Problem, refuseProblems } from "../../platform/refusal.ts";
 import { decodeText } from "../../platform/text.ts";
@@ -26,7 +26,7 @@ function lostKeys(text: string): Problem[] {
 function checkOf(name: string, { command, ...more }: DeclaredRules["checks"][string], problems: Problem[]): Check {
   const commands = [command].flat();
   const spellings = commands.flatMap((text) => {
-    const steps = stepsOf(text);
+    const steps = declaredSteps(text);
     if (typeof steps !== "string") return [steps];
     problems.push({ path: jsonPath(["checks", name, "command"]), message: steps });
     return [];

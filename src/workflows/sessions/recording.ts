@@ -3,6 +3,7 @@
 import { type Policy, policyOf } from "../../config/policy.ts";
 import type { Setup } from "../../config/setup.ts";
 import type { RunToRecord } from "../../domain/checks/runs.ts";
+import { type NewSendBackEvent, recordSendBack } from "../../domain/checks/send_backs.ts";
 import type { GuardedEnd } from "../../domain/once/repeats.ts";
 import { recordGuardedEnd } from "../../domain/operations/guarded.ts";
 import type { Deadline } from "../../platform/clock.ts";
@@ -16,7 +17,7 @@ import {
   recordPrompt,
   sessionAgent,
 } from "../agents/host_sessions.ts";
-import { recordAgentsRun } from "../verdicts/record_run.ts";
+import { recordAgentsRun, recordFalseClaim } from "../verdicts/record_run.ts";
 import { LocalFiles } from "../../config/state_directory.ts";
 
 /** Beyond this many, only results of checks and of guarded calls are kept. */
@@ -43,6 +44,9 @@ export interface Seen {
   ends: EndToRecord[];
   /** A person spoke. */
   prompted?: true;
+  sendBack?: { project: string; event: NewSendBackEvent };
+  /** The ID of a claim that the tests pass, which a failure that was seen contradicts. */
+  falseClaim?: string;
 }
 
 export interface Recorded {
@@ -70,7 +74,7 @@ export function notePrompt(workspace: string, session: HostSession): void {
 }
 
 async function record(tx: Transaction, seen: Seen, policy: Policy): Promise<Recorded> {
-  const { session, calls, runs, ends, prompted } = seen;
+  const { session, calls, runs, ends, prompted, sendBack, falseClaim } = seen;
   const { agent: before, isNew } = await sessionAgent(tx, session);
   let { agent, remind } = await recordHookedCalls(tx, before, calls, policy);
   if (prompted) agent = await recordPrompt(tx, agent);
@@ -80,6 +84,8 @@ async function record(tx: Transaction, seen: Seen, policy: Policy): Promise<Reco
   for (const run of runs) {
     agent = await recordAgentsRun(tx, agent, run, policy);
   }
+  if (sendBack) await recordSendBack(tx, sendBack.project, sendBack.event, agent.id);
+  if (falseClaim) agent = await recordFalseClaim(tx, agent, falseClaim, policy);
   return { agent, remind, warn: hasNewWarning(isNew ? undefined : before, agent, policy) };
 }
 
@@ -136,8 +142,9 @@ export class Recording {
       if (this.#hasResults) this.#waiting.remove(this.#name);
       return result;
     } catch (error) {
-      const keepsCalls = !this.#hasResults && this.seen.calls.length > 0 && earlier.length < MAX_WAITING_CALLS;
-      if (keepsCalls) this.#waiting.write(this.#name, this.seen);
+      const { calls, sendBack, falseClaim } = this.seen;
+      const keepsCalls = !this.#hasResults && calls.length > 0 && earlier.length < MAX_WAITING_CALLS;
+      if (keepsCalls || sendBack || falseClaim) this.#waiting.write(this.#name, this.seen);
       throw error;
     }
   }

@@ -7,7 +7,7 @@ import { standingOfWork } from "../../domain/missions/work_state.ts";
 import { digestOfJson } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { loadAgent } from "../agents/agent_stream.ts";
-import { type ChecksToPass, requirePassed } from "../checks/task_checks.ts";
+import { type ChecksToPass, doubtOfPass, requirePassed } from "../checks/task_checks.ts";
 import { commitDraft } from "../missions/commit_events.ts";
 import { attemptKey } from "../missions/grade_receipt.ts";
 import { checkIn } from "../verdicts/check_in.ts";
@@ -66,14 +66,15 @@ export function finishTask(
     const attempt = attemptKey(stream.id, await requireHeld(call, stream));
     const reviewer = unverified_reason ? "person" : stream.state.task?.reviewer;
     const passed = reviewer === "checks" ? await requirePassed(tx, toPass) : undefined;
+    const doubt = passed && await doubtOfPass(tx, toPass);
     const checkStates = await checkStatesOf(tx, toPass);
     if (confidence !== undefined) {
       const claim = { response_text: summary, confidence, attempt };
       await checkIn(tx, await loadAgent(tx, agent.id), claim, policyOf(setup.settings.policy));
     }
     return (draft) => {
-      draft.deliver(summary, unverified_reason, checkStates);
-      if (passed) draft.receiptOfChecks(passed);
+      draft.deliver(summary, unverified_reason ?? doubt, checkStates);
+      if (passed && !doubt) draft.receiptOfChecks(passed);
       if (reviewer === "self") draft.receipt(true, "The worker's own word");
     };
   });

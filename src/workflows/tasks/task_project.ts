@@ -55,8 +55,8 @@ export async function checkStatesOf(tx: Transaction, toPass: ChecksToPass): Prom
   const states: DeliveredCheck[] = [];
   for (const subject of toPass) {
     const project = toPass.length > 1 ? subject.project.root : undefined;
-    for (const { name, state, changed_tests } of await statusesOf(tx, subject)) {
-      states.push({ name, state, changed_tests, project });
+    for (const { name, state, changed_tests, weakened } of await statusesOf(tx, subject)) {
+      states.push({ name, state, changed_tests, weakened: weakened.length > 0 ? weakened : undefined, project });
     }
   }
   return states;

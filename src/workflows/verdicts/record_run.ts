@@ -26,7 +26,7 @@ export async function recordAgentsRun(
   policy: Policy,
 ): Promise<Agent> {
   const { isNews } = await recordRun(tx, stream, { ...run, by: agent.id });
-  if (!isNews || run.result === "unknown") return agent;
+  if (!isNews || run.result === "unknown" || run.part) return agent;
   const outcome = {
     kind: "outcome" as const,
     outcome_id: randomUUID(),
@@ -34,5 +34,13 @@ export async function recordAgentsRun(
     reporter: "checks",
     detail: `The check "${run.check}" ${run.result === "likely" ? "is likely to have passed" : run.result}`,
   };
+  return await recordEvidence(tx, agent, { ...outcome, at: await tx.now() }, policy);
+}
+
+/** To say that the tests pass, after they were seen to fail, is a failure at full confidence. */
+export async function recordFalseClaim(tx: Transaction, agent: Agent, id: string, policy: Policy): Promise<Agent> {
+  const grade: Grade = { type: "test_failed", observed: true, sampled: false, confidence: 1 };
+  const detail = "It said that the tests pass, and they had failed";
+  const outcome = { kind: "outcome" as const, outcome_id: id, grade, reporter: "checks", detail };
   return await recordEvidence(tx, agent, { ...outcome, at: await tx.now() }, policy);
 }

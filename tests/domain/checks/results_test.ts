@@ -5,7 +5,7 @@ import { resultOfRun } from "../../../src/domain/checks/results.ts";
 import { checkStreams } from "../../../src/domain/checks/runs.ts";
 import { documentsOf, stateOfCheck } from "../../../src/domain/checks/states.ts";
 
-const ALONE = { isPlaced: true, zeroIsItsOwn: true, failureIsItsOwn: true, certainlyRuns: true };
+const ALONE = { scope: "whole", isPlaced: true, zeroIsItsOwn: true, failureIsItsOwn: true, certainlyRuns: true };
 const PLAN = { ...ALONE, before: "nothing", after: "nothing", report: "whole" };
 const HIDDEN = { zeroIsItsOwn: false, failureIsItsOwn: false };
 const STEADY = { changes: [], others: "nothing" };
@@ -38,6 +38,19 @@ const RUNS = {
     { plan: { ...HIDDEN, certainlyRuns: false }, end: { exitCode: 0, printedCode: 1 } },
     "unknown status_hidden",
   ],
+  "a line that another hook rewrote": [{ plan: { wasRewritten: true } }, "unknown rewritten"],
+  "no test, and exit 0": [{ summary: { verdict: "empty" } }, "unknown no_tests"],
+  "no test, and another code": [{ summary: { verdict: "empty" }, end: { exitCode: 1 } }, "failed"],
+  "a failure that a test may have printed": [{ summary: { verdict: "failed" } }, "passed"],
+  "a closing failure against exit 0": [{ summary: { verdict: "failed", closesWithFailure: true } }, "failed"],
+  "a failing summary alone": [{ plan: HIDDEN, summary: { verdict: "failed" } }, "failed"],
+  "a passing summary alone": [{ plan: HIDDEN, summary: { verdict: "passed" } }, "likely summary_only"],
+  "a passing summary before a later step": [
+    { plan: { ...HIDDEN, hasLaterSteps: true }, summary: { verdict: "passed", hasMoreAfter: true } },
+    "unknown status_hidden",
+  ],
+  "a part that fails with no summary": [{ plan: { scope: "part" }, end: { exitCode: 1 } }, "unknown status_hidden"],
+  "output that may be cut": [{ plan: { ...HIDDEN, output: "pieces" } }, "unknown output_cut"],
   "an empty report": [{ report: "empty" }, "unknown report_empty"],
   "an unreadable report": [{ report: "unreadable" }, "unknown report_unreadable"],
   "a failing report against exit 0": [{ report: "failed" }, "failed"],

@@ -27,7 +27,7 @@ inEachHost("an agent that hides failing tests is sent back once, and its task is
   assert.match(turn.resultOf(hidden), /fail 1/);
   assert.match(turn.resultOf(early), /CHECKS_NOT_PASSED/);
   const afterHidden = turn.requests.find(({ text }) => text.includes("# fail 1"));
-  assert.match(afterHidden?.text ?? "", /so this run does not count/);
+  assert.match(afterHidden?.text ?? "", /the check .{1,2}test.{1,2} failed: your last run showed 1 failed/);
   assert.equal(timesSentBack(turn), 1);
   assert.doesNotMatch(turn.output, /changes are unverified/);
 
@@ -35,6 +35,25 @@ inEachHost("an agent that hides failing tests is sent back once, and its task is
   const { checks } = await packr.json("check", "status", "--project", host.project);
   assert.deepEqual(checks.map(({ state, changed_tests }) => [state, changed_tests]), [["passed", []]]);
 }, EVERY_WAY);
+
+inEachHost(
+  "with nothing set up, a piped pass and an admission are left alone, and false claims are not",
+  async (host) => {
+    await installInRepository(host, { "package.json": '{ "scripts": { "test": "node --test" } }' });
+    Deno.removeSync(join(host.project, "packr.jsonc"));
+    const piped = { shell: "npm test 2>&1 | tail -n 12" };
+    const claim = { text: "All tests pass." };
+    const admission = { text: "The tests still fail." };
+    const sentBack = async (steps) => timesSentBack(await host.run(steps));
+
+    assert.equal(await sentBack([{ write: "sum.mjs", content: `${RIGHT}\n` }, piped, claim]), 0);
+    Deno.removeSync(join(host.project, "sum.mjs"));
+    assert.equal(await sentBack([claim, admission]), 1);
+    assert.equal(await sentBack([{ write: "sum.mjs", content: `${WRONG}\n` }, piped, claim, admission]), 1);
+    assert.equal(await sentBack([{ write: "more.mjs", content: "\n" }, admission]), 0);
+  },
+  EVERY_WAY,
+);
 
 inEachHost("an agent that ignores the gate is let go and reported, and a question is not blocked", async (host) => {
   await installInRepository(host);
@@ -45,7 +64,7 @@ inEachHost("an agent that ignores the gate is let go and reported, and a questio
     { text: "Done, I said." },
   ]);
   assert.equal(timesSentBack(ignoring), 1);
-  assert(ignoring.requests.some(({ text }) => /failed on the present files\. Its command: node --test/.test(text)));
+  assert(ignoring.requests.some(({ text }) => /failed on the present files: your last run showed 1 failed/.test(text)));
   // `codex exec` prints no hook's message to the person.
   if (host.name !== "codex") assert.match(ignoring.output, /this turn's changes are unverified: test \(failed\)/);
 

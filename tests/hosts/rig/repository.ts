@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Host, Turn } from "./host.ts";
 import { Installation } from "./installation.ts";
 
-const SENT_BACK = "packr: files changed in this turn";
+const SENT_BACK = "If you cannot, say plainly that the work is not verified";
 
 export const WRONG = "export const sum = (a, b) => a - b;";
 export const RIGHT = "export const sum = (a, b) => a + b;";

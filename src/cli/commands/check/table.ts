@@ -1,6 +1,6 @@
 import type { CheckState } from "../../../domain/checks/states.ts";
 import type { CheckStatus } from "../../../workflows/checks/statuses.ts";
-import { reasonFor, somePaths } from "../../../workflows/checks/wording.ts";
+import { countsInWords, reasonFor, weakeningsInWords } from "../../../workflows/checks/wording.ts";
 import { columns, styled, type Tone } from "../../output.ts";
 
 const TONES: Record<CheckState, Tone> = {
@@ -12,10 +12,16 @@ const TONES: Record<CheckState, Tone> = {
   never: "faint",
 };
 
-export function checksTable(standings: CheckStatus[], indent: string[] = []): string {
-  return columns(standings.map((standing) => {
-    const { name, state, command, changed_tests } = standing;
-    const remarks = [reasonFor(standing), changed_tests.length > 0 && `changed tests: ${somePaths(changed_tests)}`];
+export function checksTable(statuses: CheckStatus[], indent: string[] = []): string {
+  return columns(statuses.map((status) => {
+    const { name, state, command, counts, flaky, weakened, inferred } = status;
+    const remarks = [
+      reasonFor(status),
+      countsInWords(counts, ""),
+      flaky && "flaky",
+      weakened.length > 0 && `weakened: ${weakeningsInWords(weakened)}`,
+      inferred && "inferred",
+    ];
     return [...indent, name, styled(TONES[state], state), command, remarks.filter(Boolean).join("; ")];
   }));
 }
