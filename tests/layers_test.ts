@@ -18,6 +18,7 @@ const ADAPTERS = [
   "runners",
   "scripts",
   "shell",
+  "starts",
   "test_files",
   "tree",
 ];

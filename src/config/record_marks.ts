@@ -1,13 +1,14 @@
 // A workspace keeps small files beside its store that say where its record is, and that it has had one. They are how a
 // record that has gone is told from a first use: starting again in silence would let its operations run twice.
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { sha256 } from "../platform/digest.ts";
-import { statIfPresent } from "../platform/files.ts";
+import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { writePrivateFileOnce } from "../platform/private_files.ts";
 import { Refusal } from "../platform/refusal.ts";
+import { checkoutOf } from "../platform/repository.ts";
 import { commandLine } from "../platform/shell.ts";
 import { commandFor, isInPostgres, type Setup } from "./setup.ts";
-import { databasePathOf, prepareState, stateDirectoryOf, storedIdOf } from "./state_directory.ts";
+import { databasePathOf, nameFor, prepareState, stateDirectoryOf, storedIdOf } from "./state_directory.ts";
 
 /** The workspace has had a record, and it is no longer there. */
 export class LostRecord extends Refusal {
@@ -98,4 +99,35 @@ export function refuseIfLocalStoreLost(setup: Setup): void {
   if (statIfPresent(markerOf(setup)) && hasLostStateFolder(setup)) {
     throw new LostRecord(setup, `${path} was made after the registered ${stateDirectoryOf(setup.root)} was removed`);
   }
+}
+
+/** A workspace in a checkout is ignored there, so `git clean` removes it with all its marks. Git's own folder stays. */
+function keyMarkOf(root: string): string | undefined {
+  const checkout = checkoutOf(root);
+  return checkout && join(checkout.gitDirectory, `packr-record-${nameFor(relative(checkout.root, root))}`);
+}
+
+/** The ID of a key that the record has held since its first guarded call. */
+export function markedKeyOf(root: string): string | undefined {
+  const path = keyMarkOf(root);
+  return path && statIfPresent(path) ? Deno.readTextFileSync(path) : undefined;
+}
+
+export function markKey(root: string, id: string): void {
+  try {
+    const path = keyMarkOf(root);
+    if (path) writePrivateFileOnce(path, id);
+  } catch {
+    // The call is reserved by now, and a Git folder that is another user's must not leave it so with no answer.
+  }
+}
+
+/** For when a person has put another record in the place of the one that was lost. */
+export function forgetMarkedKey(root: string): void {
+  const path = keyMarkOf(root);
+  if (path) removeIfPresent(path);
+}
+
+export function deletedRecord(setup: Setup): LostRecord {
+  return new LostRecord(setup, `${stateDirectoryOf(setup.root)} was deleted and begun again, as after a git clean`);
 }

@@ -43,6 +43,27 @@ export interface OnceRule {
   files?: string[];
   requires: string[];
   retry_failed: boolean;
+  per_folder?: boolean;
+}
+
+/** An argument has only `values`, a bare option only `name`. A variable is an option whose name starts with `$`. */
+export interface Word {
+  name?: string;
+  /** Its ways of being written. With none, it is a variable that may hold anything. */
+  values?: string[];
+  /** It is a credential, whose value says nothing of what the call does. */
+  secret?: true;
+}
+
+/** A guarded call without its rule's own words. It is stored only with each text replaced by a keyed digest. */
+export interface Reading {
+  words: Word[];
+  /** Relative to the project's root. Absent where it is not known. */
+  folder?: string;
+  /** It acts on what lies in its folder. */
+  per_folder?: true;
+  /** The folder of another repository inside the project, if it runs in one. */
+  repository?: string;
 }
 
 export interface Rules {

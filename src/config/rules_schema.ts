@@ -92,6 +92,7 @@ const once = z.strictObject({
   per: choice("arguments", "files").default("arguments")
     .describe("Once for these arguments (the default), or once for them on each content of the project"),
   files: patterns.optional().describe("With per files: the files that count"),
+  per_folder: z.boolean().optional().describe("Count each folder that it runs in apart"),
   requires: z.array(name).max(MAX_RULES).optional().describe("Checks that must have passed on the present files"),
   retry_failed: z.boolean().default(false).describe("Allow it again after it failed"),
 }).superRefine((rule, context) => {

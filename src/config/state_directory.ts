@@ -105,6 +105,17 @@ export function nameFor(...parts: string[]): string {
   return smallSha256(parts.join("\n")).slice(0, NAME_CHARS);
 }
 
+/**
+ * This machine's key for digests of what agents type. One is made up for a state folder that has gone, which stays gone.
+ */
+export function wordKeyOf(root: string): { id: string; secret: string } {
+  const path = join(stateDirectoryOf(root), "word_key");
+  const fresh = crypto.randomUUID();
+  const canKeep = statIfPresent(stateDirectoryOf(root)) !== undefined;
+  const secret = !canKeep || writePrivateFileOnce(path, fresh) ? fresh : Deno.readTextFileSync(path);
+  return { id: nameFor(secret), secret };
+}
+
 /** A folder of JSON files below a workspace's state folder. */
 export class LocalFiles {
   readonly path: string;

@@ -20,8 +20,8 @@ const REMINDER = "Check in with packr's process_agent_update: what you did, and 
 const KEY_CHARS = 20;
 const MAX_EDITED_PATHS = 100;
 
-/** A call as the record keeps it: with only digests of its arguments and its result. */
-export function digested(call: EndedCall, mayWrite: boolean, startedAt?: number): DigestedCall {
+/** A call as the record keeps it: with only digests of its arguments and its result, each under the `secret`. */
+export function digested(call: EndedCall, secret: string, mayWrite: boolean, startedAt?: number): DigestedCall {
   const { tool, kind, outcome, exitCode, output, key, id } = call;
   const comparable = output !== undefined && kind === "shell" ? comparableOutput(output, outcome) : output;
   const step = {
@@ -34,10 +34,15 @@ export function digested(call: EndedCall, mayWrite: boolean, startedAt?: number)
     shows_failure: kind === "shell" && mayWrite && outcome !== "failed" && showsFailure(output ?? "") || undefined,
     ...waitingOf(tool, call.shell?.line, startedAt && Date.now() - startedAt),
     // A late report with no line says nothing of which call it was, so it must not look like a repeat of another.
-    call: callDigest(tool, JSON.stringify(call.input ?? (call.late ? key : null))),
-    result: comparable === undefined ? undefined : callDigest(tool, `${exitCode}\n${comparable}`),
+    call: callDigest(tool, secret + JSON.stringify(call.input ?? (call.late ? key : null))),
+    result: comparable === undefined ? undefined : callDigest(tool, `${secret}${exitCode}\n${comparable}`),
   };
-  return { kind: "tool_call", step, key: `call:${sha256(key).slice(0, KEY_CHARS)}`, call_id: callDigest(tool, id) };
+  return {
+    kind: "tool_call",
+    step,
+    key: `call:${sha256(key === id ? key : secret + key).slice(0, KEY_CHARS)}`,
+    call_id: callDigest(tool, id),
+  };
 }
 
 /** An edit through a link changes two projects: the one that holds the link, and the one that holds the file. */
@@ -90,6 +95,27 @@ async function gatherWrite(
   }
 }
 
+/** Settles a guarded call. One whose start no hook saw may be guarded too. */
+async function gatherGuarded(
+  context: EventContext,
+  call: EndedCall,
+  started: RunningCall<PlannedRun> | undefined,
+  endings: Endings,
+): Promise<void> {
+  const { reserved } = context.session.state;
+  const isReserved = call.startedBetween
+    ? Object.keys(reserved).length > 0
+    : reserved[keyOfGuardedCall(context.event, call)];
+  const folder = call.shell?.folder ?? started?.folder;
+  if (!isReserved) {
+    if (started || call.neverRan || !(call.shell ?? call.mcp)) return;
+    const { mayBeGuarded, rulesInForce } = await import("../workflows/once/rules_in_force.ts");
+    const { projects } = await rulesInForce(context.rulesReader, [folder, context.event.cwd]);
+    if (!projects.some(({ rules }) => mayBeGuarded(call, rules))) return;
+  }
+  endings.seen.ends.push(...await (await import("./once.ts")).endsOfGuarded(context, call, folder));
+}
+
 async function gatherCall(context: EventContext, reported: EndedCall, endings: Endings): Promise<void> {
   const { event, session, lines } = context;
   const key = keyOfLine(reported);
@@ -100,7 +126,7 @@ async function gatherCall(context: EventContext, reported: EndedCall, endings: E
   // An edit that failed changed nothing, but a command that failed may have.
   const mayWrite = !call.neverRan && !(call.kind === "edit" && call.outcome === "failed") &&
     (started?.background?.mayWrite ?? await lines.mayWrite(call));
-  const digest = digested(call, mayWrite, started?.startedAt);
+  const digest = digested(call, context.wordKey.secret, mayWrite, started?.startedAt);
   endings.seen.calls.push(digest);
 
   const wasSeen = session.state.seenEndings.includes(nameFor(call.key));
@@ -114,10 +140,7 @@ async function gatherCall(context: EventContext, reported: EndedCall, endings: E
   const checks = await gatherRuns(context, call, started, endings);
   // A run's stream is named for its check and for the files that it ran on.
   digest.step.files = callDigest("files", endings.seen.runs.slice(earlierRuns).map(({ stream }) => stream).join());
-  const { reserved } = session.state;
-  if (call.startedBetween ? Object.keys(reserved).length > 0 : reserved[keyOfGuardedCall(event, reported)]) {
-    endings.seen.ends.push(...await (await import("./once.ts")).endsOfGuarded(context, reported));
-  }
+  await gatherGuarded(context, reported, started, endings);
 
   if (mayWrite) {
     await gatherWrite(context, call, { call: key, from: started?.startedAt, to: Date.now(), paths }, checks, endings);
@@ -129,12 +152,17 @@ async function gatherCall(context: EventContext, reported: EndedCall, endings: E
   } else if (started) session.change({ kind: "call_ended", call: key });
 }
 
-/** Reads files and loads parsers, so that the transaction which follows only writes. Our own tools are no part of the work. */
+/** Our own tools are no part of the work. A call that was reserved is another server's, whatever that is called. */
+function isWork({ event, session }: EventContext, call: EndedCall): boolean {
+  return !isOurTool(call) || keyOfGuardedCall(event, call) in session.state.reserved;
+}
+
+/** Reads files and loads parsers, so that the transaction which follows only writes. */
 export async function gatherEndings(context: EventContext): Promise<Endings> {
   const seen: Seen = { session: context.hostSession, calls: [], runs: [], ends: [] };
   const endings: Endings = { seen, forAgent: [] };
   await context.meet([context.event.cwd]);
-  for (const call of context.event.ended) if (!isOurTool(call)) await gatherCall(context, call, endings);
+  for (const call of context.event.ended) if (isWork(context, call)) await gatherCall(context, call, endings);
   return endings;
 }
 
@@ -164,7 +192,7 @@ export function answerOrBusy(answer: Answer, busy: Refusal | undefined): Answer 
 
 /** Records what ended, and tells the agent when that changes its verdict, or was a check that does not count. */
 export async function afterTool(context: EventContext): Promise<Answer> {
-  if (context.event.ended.every(isOurTool)) return {};
+  if (!context.event.ended.some((call) => isWork(context, call))) return {};
   const endings = await gatherEndings(context);
   const message = asLines(...context.rulesNotices("call"));
   const { result, busy } = await commitRecording(

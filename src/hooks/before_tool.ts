@@ -1,31 +1,26 @@
 // A call is about to run. Most need nothing from us, and those open no store and load no parser: each step below first
 // asks whether the call's text can concern it at all.
 import { dirname, isAbsolute, resolve } from "node:path";
-import { mayHoldWords } from "../adapters/shell/command.ts";
-import { coreOf, formsOf } from "../adapters/shell/launchers.ts";
-import type { Project, Rules } from "../config/rules.ts";
+import { formsOf } from "../adapters/shell/launchers.ts";
+import type { Project } from "../config/rules.ts";
 import type { RunningCall } from "../domain/sessions/session.ts";
 import type { PlannedRun } from "../domain/checks/lines.ts";
 import type { Answer, HookEvent, HostCall, ShellLine } from "../hosts/event.ts";
 import { SERVER_NAME } from "../platform/program.ts";
 import { hasProof, takesProof } from "../tools/proofs.ts";
+import { mayBeGuarded, rulesInForce } from "../workflows/once/rules_in_force.ts";
 import { type Pinned, placeOfProject } from "../workflows/projects/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type EventContext, keyOfLine, type Lines } from "./context.ts";
 
 const MAX_FOLDERS = 20;
 
+/** A guarded call is answered this much sooner than another, since a host that stops waiting lets it run. */
+const GUARD_MARGIN_MS = 2600;
+
 /** A proof is a secret, so it goes only to a server of exactly our name. One that the model gave wins. */
 function needsProof({ mcp, input }: HostCall): boolean {
   return mcp?.server === SERVER_NAME && takesProof(mcp.tool) && !hasProof(input);
-}
-
-function mayBeGuarded({ shell, mcp }: HostCall, { once }: Rules): boolean {
-  const line = shell?.line.toLowerCase();
-  return once.some(({ commands, tool }) => {
-    if (line === undefined) return mcp && tool;
-    return commands.some((words) => mayHoldWords(line, coreOf(words).map((word) => word.toLowerCase())));
-  });
 }
 
 /** The folder of a word that is a path. */
@@ -87,29 +82,33 @@ async function noteStart(context: EventContext, call: HostCall, shell: ShellLine
 }
 
 export async function beforeTool(context: EventContext): Promise<Answer> {
-  const { event, options, lines, session, deadline } = context;
+  const { event, options, lines, session } = context;
   const call = event.call as HostCall;
   if (needsProof(call)) return await (await import("./agent.ts")).addProof(context);
+  const folders = call.shell || call.mcp ? await foldersOf(call, event.cwd, lines, session.state.projects) : [];
+  const once = await rulesInForce(context.rulesReader, folders);
+  const mayBeOnce = once.projects.some(({ rules }) => mayBeGuarded(call, rules));
+  if (mayBeOnce) context.deadline = context.deadline.within(context.deadline.remainingMs - GUARD_MARGIN_MS);
   if (options.enforce && (call.kind === "shell" || call.kind === "edit")) {
     const denial = await (await import("./agent.ts")).denyIfPaused(context, call);
     if (denial) return denial;
   }
-  if (!call.shell && !call.mcp) return {};
+  if (folders.length === 0) return {};
 
-  const entered = await context.meet(await foldersOf(call, event.cwd, lines, session.state.projects));
-  if (call.shell) await noteStart(context, call, call.shell, entered);
-  const known = [...context.projects, ...context.broken.flatMap(({ lastKnown }) => lastKnown ?? [])];
-  if (known.some(({ rules }) => mayBeGuarded(call, rules))) {
-    return await (await import("./once.ts")).guardCall(context, call);
+  const guarded = mayBeOnce ? await (await import("./once.ts")).guardCall(context, call, once) : undefined;
+  if (guarded?.denial) return guarded;
+  try {
+    const entered = await context.meet(folders);
+    if (call.shell) await noteStart(context, call, call.shell, entered);
+    await session.save(context.deadline);
+  } catch (error) {
+    // A failure would deny a call that is reserved by now, and leave its whole rule held up.
+    if (!guarded) throw error;
   }
-  await session.save(deadline);
   return {};
 }
 
-/**
- * The hook has failed, and a host takes that as leave to go on. A call that may run only once must not. Undefined if no
- * known rule speaks of the call.
- */
+/** The hook has failed. A call that may run only once must not go on. Undefined if no known rule speaks of the call. */
 export async function answerDespiteFailure(
   event: HookEvent,
   host: string,
@@ -117,11 +116,7 @@ export async function answerDespiteFailure(
   lines: Lines,
   failure: unknown,
 ): Promise<Answer | undefined> {
-  const { call } = event;
-  if (!call) return undefined;
-  const { denyUnrecordable, rulesWithoutStore } = await import("./once.ts");
-  const folders = await foldersOf(call, event.cwd, lines, {});
-  const all = await rulesWithoutStore(event, host, workspace?.setup.root, folders);
-  const mayMatch = all.projects.some(({ rules }) => mayBeGuarded(call, rules));
-  return mayMatch ? await denyUnrecordable(event, call, all, lines, failure) : undefined;
+  if (!event.call) return undefined;
+  const where = { host, workspace: workspace?.setup.root, folders: await foldersOf(event.call, event.cwd, lines, {}) };
+  return await (await import("./once.ts")).denyUnrecordable(event, where, lines, failure);
 }

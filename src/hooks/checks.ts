@@ -1,5 +1,6 @@
 // The hooks' part in observing checks: the files at a line's start, what its end shows, and what the agent is told of it.
 import { join } from "node:path";
+import { requiresCoverage } from "../adapters/runners/coverage.ts";
 import type { Check, Project } from "../config/rules.ts";
 import { nameFor } from "../config/state_directory.ts";
 import type { Lookups } from "../domain/checks/commands.ts";
@@ -18,6 +19,7 @@ import { tellOfWeakening } from "./weakening.ts";
 const NO_CHECKS: ChecksInLine = { plans: [], uncounted: [], runsAnyTests: false };
 
 function lookupsFor({ session }: EventContext, files: ProjectFiles, project: Project, { tests }: Check): Lookups {
+  let isCoverageRequired: boolean | undefined;
   return {
     realPath: (path) => realPath(path).path,
     isFolder: (path) => realFolder(path) !== undefined,
@@ -28,6 +30,8 @@ function lookupsFor({ session }: EventContext, files: ProjectFiles, project: Pro
       const paths = new Set([...tree?.files().keys().filter((path) => names.test(path)) ?? [], ...named]);
       return [...paths].map((path) => join(project.root, path));
     },
+    requiresCoverage: () =>
+      isCoverageRequired ??= requiresCoverage(project.root, files.of(project).tree?.files().keys() ?? []),
   };
 }
 
@@ -110,7 +114,7 @@ export async function gatherRuns(
   );
   const plans = [...found.plans, ...lost.map((plan) => ({ ...plan, wasRewritten: true as const }))];
   const end = output === undefined ? undefined : { exitCode, output, outputKept };
-  const line = { id: nameFor(session.key, call.key), call: keyOfLine(call), started, plans, end };
+  const line = { id: context.keyed(`${session.key}\n${call.key}`), call: keyOfLine(call), started, plans, end };
   for (const run of await observeRuns(session, await context.files(), line)) {
     endings.seen.runs.push(...run.toRecord);
     endings.forAgent.push(noticeOfRun(run, call), tellOfWeakening(context, run.plan.root, run.weakened));

@@ -2,17 +2,19 @@
 import { fileNameOf, mayHoldWords, type ShellLine as ReadLine } from "../adapters/shell/command.ts";
 import type { Project } from "../config/rules.ts";
 import { isInPostgres, type Setup } from "../config/setup.ts";
-import { databasePathOf, nameFor } from "../config/state_directory.ts";
+import { databasePathOf, nameFor, wordKeyOf } from "../config/state_directory.ts";
 import type { HookEvent, HostCall, ShellLine } from "../hosts/event.ts";
 import type { Deadline } from "../platform/clock.ts";
 import { SERVER_NAME } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { adviceWhenBusy } from "../store/lock_holder.ts";
 import { transactBy, type Work } from "../store/store.ts";
+import type { WordKey } from "../store/word_keys.ts";
 import type { Profile } from "../tools/profiles.ts";
 import type { HostSession } from "../workflows/agents/host_sessions.ts";
 import type { ProjectFiles } from "../workflows/checks/project_files.ts";
 import { type BrokenProject, changedRules, faultNotice, findProject, isBroken } from "../workflows/projects/project.ts";
+import type { RulesReader } from "../workflows/once/rules_in_force.ts";
 import type { Seen } from "../workflows/sessions/recording.ts";
 import { SessionFile, sessionKey } from "../workflows/sessions/session_file.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -56,9 +58,9 @@ export class Lines {
   }
 }
 
-/** A person may name the server anything that holds our name. */
+/** A person may give the server any name that has ours among its words. */
 export function isOurTool({ mcp }: HostCall): boolean {
-  return mcp?.server.includes(SERVER_NAME) ?? false;
+  return mcp?.server.split(/[^a-z]+/i).includes(SERVER_NAME) ?? false;
 }
 
 /** Names a line among its session's running calls. Where a host gives no ID, a line is known by its text and folder. */
@@ -86,12 +88,13 @@ export class EventContext {
   readonly broken: BrokenProject[] = [];
   #files?: ProjectFiles;
   #storeDeadline?: Deadline;
+  #wordKey?: WordKey;
 
   private constructor(
     readonly event: HookEvent,
     readonly options: { host: string; enforce: boolean; profile: Profile },
     readonly workspace: Workspace,
-    readonly deadline: Deadline,
+    public deadline: Deadline,
     readonly lines: Lines,
     readonly session: SessionFile,
   ) {
@@ -112,6 +115,20 @@ export class EventContext {
   get hostSession(): HostSession {
     const { session, subagent, subagentType, model } = this.event;
     return { host: this.options.host, session, subagent, subagentType, model };
+  }
+
+  get wordKey(): WordKey {
+    return this.#wordKey ??= wordKeyOf(this.setup.root);
+  }
+
+  /** A digest for the record of something that an agent typed or saw. Without the key, no guess at it can be tested. */
+  keyed(text: string): string {
+    return nameFor(this.wordKey.secret, text);
+  }
+
+  get rulesReader(): RulesReader {
+    const { projects, startedAt } = this.session.state;
+    return { workspace: this.setup.root, pinned: projects, startedAt };
   }
 
   /** Every project that the session has been in. */
@@ -216,7 +233,7 @@ export class EventContext {
         faultNotice,
       ),
       ...changed.map(({ file }) =>
-        `packr: ${file} has changed. This session keeps the rules that it first saw; a new one takes the new rules.`
+        `packr: ${file} has changed. This session keeps the rules that it first saw, with any added once rules; a new one takes the new rules.`
       ),
     ];
   }

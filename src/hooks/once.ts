@@ -1,35 +1,32 @@
 // The hooks' part in once rules. A guarded call runs only if it was reserved, so any failure here denies it.
-import type { Project } from "../config/rules.ts";
+import { markKey } from "../config/record_marks.ts";
+import { nameFor } from "../config/state_directory.ts";
 import { endOfGuarded, type Reserved } from "../domain/once/repeats.ts";
 import type { Answer, EndedCall, HookEvent, HostCall } from "../hosts/event.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
-import { nameFor } from "../config/state_directory.ts";
 import { sessionAgent } from "../workflows/agents/host_sessions.ts";
-import { type GuardedCall, guardedCommands, guardedToolCalls } from "../workflows/once/guarded_calls.ts";
-import { prepareGuarded, reserveGuarded } from "../workflows/once/reserving.ts";
-import { type BrokenProject, findProject, isBroken } from "../workflows/projects/project.ts";
-import { type EndToRecord, recordWaiting } from "../workflows/sessions/recording.ts";
+import { filesSeenBy } from "../workflows/once/files_seen.ts";
+import {
+  type GuardedCall,
+  guardedCommands,
+  guardedToolCalls,
+  refuseUnguardable,
+} from "../workflows/once/guarded_calls.ts";
+import {
+  type HostsCall,
+  planGuarded,
+  type Planned,
+  prepareGuarded,
+  reserveGuarded,
+} from "../workflows/once/reserving.ts";
+import { mayBeGuarded, type RulesInForce, rulesInForce } from "../workflows/once/rules_in_force.ts";
+import type { EndToRecord } from "../workflows/sessions/guarded_ends.ts";
+import { Recording, recordWaiting } from "../workflows/sessions/recording.ts";
 import { SessionFile, sessionKey } from "../workflows/sessions/session_file.ts";
 import { type EventContext, keyOfGuardedCall, type Lines } from "./context.ts";
 
 /** The refusals that are a verdict on the call, and no failure of ours. */
-const VERDICTS = [
-  "OPERATION_ALREADY_RAN",
-  "OPERATION_UNGUARDABLE",
-  "RECONCILIATION_REQUIRED_NO_REINVOKE",
-  "CHECKS_NOT_PASSED",
-  "RULES_INVALID",
-];
-
-/** A project whose file is broken is among both, with the rules that it last had. */
-interface KnownRules {
-  projects: Project[];
-  broken: BrokenProject[];
-}
-
-function knownRules(projects: Project[], broken: BrokenProject[]): KnownRules {
-  return { projects: [...projects, ...broken.flatMap(({ lastKnown }) => lastKnown ?? [])], broken };
-}
+const VERDICTS = ["OPERATION_UNGUARDABLE", "CHECKS_NOT_PASSED", "RULES_INVALID"];
 
 /** A command for the person must not come last, because Codex adds words of its own to the last line. */
 function denialFor(error: unknown): Answer {
@@ -37,29 +34,107 @@ function denialFor(error: unknown): Answer {
   return { denial: `${code}: ${message}\n${next_action}\nNothing in this call ran.` };
 }
 
-/** Throws what denies the call. */
-async function guardedCallsOf(
+async function callsIn(
   { cwd }: HookEvent,
   call: HostCall,
-  known: KnownRules,
+  { projects }: RulesInForce,
   lines: Lines,
 ): Promise<GuardedCall[]> {
   const { shell, mcp, input } = call;
-  const calls = shell
-    ? guardedCommands(known.projects, shell, await lines.read(shell))
-    : mcp
-    ? guardedToolCalls(known.projects, mcp, input, cwd)
-    : [];
-  const broken = known.broken.find(({ root }) => calls.some(({ project }) => project.root === root));
-  if (!broken) return calls;
-  throw new Refusal("RULES_INVALID", `This call may run only once, and ${broken.fault.message}`, {
-    next_action: "Have your person correct the file.",
-  });
+  if (shell) return guardedCommands(projects, shell, await lines.read(shell));
+  return mcp ? guardedToolCalls(projects, mcp, input, cwd) : [];
+}
+
+/** Throws what denies the call, whatever the record holds. */
+async function guardableCallsIn(
+  event: HookEvent,
+  call: HostCall,
+  rules: RulesInForce,
+  lines: Lines,
+): Promise<GuardedCall[]> {
+  const calls = await callsIn(event, call, rules, lines);
+  const broken = rules.broken.find(({ root }) => calls.some(({ project }) => project.root === root));
+  if (broken) {
+    throw new Refusal("RULES_INVALID", `This call may run only once, and ${broken.fault.message}`, {
+      next_action: "Have your person correct the file.",
+    });
+  }
+  refuseUnguardable(calls);
+  return calls;
+}
+
+function hostsCallOf(context: EventContext, call: HostCall): HostsCall {
+  const [name, hasId] = [keyOfGuardedCall(context.event, call), call.id !== undefined];
+  // With no ID, the name comes from the call's text.
+  return { name: hasId ? name : context.keyed(name), hasId, key: context.wordKey, workspace: context.setup.root };
 }
 
 /** Equal for two calls that the host cannot tell apart when it reports one with no ID. */
 function likenessOf({ session }: HookEvent, { tool, shell }: HostCall): string {
   return nameFor(session, tool, shell?.line ?? "");
+}
+
+function reservedOf({ call: { rule, project, start }, reservation }: Planned): Reserved {
+  return {
+    identity: reservation.identity,
+    call: reservation.guard.call,
+    rule: rule.name,
+    root: rule.per === "files" ? project.root : undefined,
+    command: start && {
+      exitZeroProvesSuccess: start.exitZeroProvesSuccess,
+      failureIsItsOwn: start.failureIsItsOwn,
+      isLast: start.isLast,
+      wrappers: start.wrappers,
+      background: start.background || start.wrappers.includes("setsid"),
+    },
+  };
+}
+
+/** A host may show only at the next call that a person refused the last. */
+async function recordEarlierEnds(context: EventContext): Promise<void> {
+  const { event: { ended }, workspace, hostSession: session } = context;
+  const ends = (await Array.fromAsync(ended.filter(({ neverRan }) => neverRan), (one) => endsOfGuarded(context, one)))
+    .flat();
+  if (ends.length > 0) new Recording(workspace, { session, calls: [], runs: [], ends });
+  await context.withStore((wait) => recordWaiting(workspace, wait));
+}
+
+async function reserve(context: EventContext, call: HostCall, calls: GuardedCall[]): Promise<Refusal | undefined> {
+  const { event, session, setup } = context;
+  const hostsCall = hostsCallOf(context, call);
+  const prepared = prepareGuarded(planGuarded(calls, hostsCall), await context.files());
+  await recordEarlierEnds(context);
+  const start = { likeness: likenessOf(event, call), at: Date.now() };
+  const reserved = prepared.map((one) => ({ ...reservedOf(one), start }));
+  session.change({ kind: "reserved", call: keyOfGuardedCall(event, call), reserved });
+  // Saved first, so that no reservation is left without it.
+  await session.save(context.deadline);
+  const refusal = await context.transact("write", async (tx) => {
+    const { agent } = await sessionAgent(tx, context.hostSession);
+    return await reserveGuarded(tx, prepared, hostsCall, agent.id, setup);
+  });
+  markKey(setup.root, hostsCall.key.id);
+  return refusal;
+}
+
+/**
+ * Reserves the call if a rule speaks of it, or denies it. Undefined if none does. A failure that is no verdict on it is
+ * thrown.
+ */
+export async function guardCall(
+  context: EventContext,
+  call: HostCall,
+  rules: RulesInForce,
+): Promise<Answer | undefined> {
+  try {
+    const calls = await guardableCallsIn(context.event, call, rules, context.lines);
+    if (calls.length === 0) return undefined;
+    const refusal = await reserve(context, call, calls);
+    return refusal ? denialFor(refusal) : {};
+  } catch (error) {
+    if (error instanceof Refusal && VERDICTS.includes(error.code)) return denialFor(error);
+    throw error;
+  }
 }
 
 /** The key under which the session keeps this call's reservations. Of equal calls, a refusal is of the latest. */
@@ -71,92 +146,78 @@ function keyOfEnded({ event, session }: EventContext, call: EndedCall): string |
   return Object.entries(session.state.reserved).findLast(([, all]) => all.some(fits))?.[0];
 }
 
-function reservedOf({ identity, rule, project, command }: GuardedCall, start: Reserved["start"]): Reserved {
-  return {
-    start,
-    identity,
-    rule: rule.name,
-    root: rule.per === "files" ? project.root : undefined,
-    command: command && {
-      exitZeroProvesSuccess: command.exitZeroProvesSuccess,
-      failureIsItsOwn: command.failureIsItsOwn,
-      wrappers: command.wrappers,
-      background: command.background || command.wrappers.includes("setsid"),
-    },
-  };
-}
-
-/** Reserves the call if a rule speaks of it, or denies it. A failure that is no verdict on it is thrown. */
-export async function guardCall(context: EventContext, call: HostCall): Promise<Answer> {
-  const { event, session, workspace, lines, deadline } = context;
-  const key = keyOfGuardedCall(event, call);
+/** What a call that certainly began did under the rules, in case no hook reserved that. */
+async function plannedForEnded(context: EventContext, call: EndedCall, rules: RulesInForce): Promise<Planned[]> {
+  const hasBegun = !call.neverRan && (call.exitCode !== undefined || call.outcome === "succeeded" || call.stillRunning);
+  if (!hasBegun || !rules.projects.some((project) => mayBeGuarded(call, project.rules))) return [];
   try {
-    const calls = await guardedCallsOf(event, call, knownRules(context.projects, context.broken), lines);
-    const prepared = prepareGuarded(await context.files(), calls, key);
-    const start = { likeness: likenessOf(event, call), at: Date.now() };
-    const reserved = calls.map((one) => reservedOf(one, start));
-    if (calls.length > 0) session.change({ kind: "reserved", call: key, reserved });
-    // Saved first, so that no reservation is left without it, and nothing can fail between that and the answer.
-    await session.save(deadline);
-    if (calls.length === 0) return {};
-    await context.withStore((wait) => recordWaiting(workspace, wait));
-    await context.transact("write", async (tx) => {
-      const { agent } = await sessionAgent(tx, context.hostSession);
-      await reserveGuarded(tx, prepared, agent.id, context.setup);
-    });
-    return {};
+    return planGuarded(await callsIn(context.event, call, rules, context.lines), hostsCallOf(context, call));
   } catch (error) {
-    if (error instanceof Refusal && VERDICTS.includes(error.code)) return denialFor(error);
+    if (error instanceof Refusal && error.code === "OPERATION_UNGUARDABLE") return [];
     throw error;
   }
 }
 
 /** How the call's reservations are settled by its end. It may read a project's files. */
-export async function endsOfGuarded(context: EventContext, call: EndedCall): Promise<EndToRecord[]> {
-  const [{ session }, key] = [context, keyOfEnded(context, call)];
+export async function endsOfGuarded(context: EventContext, call: EndedCall, folder?: string): Promise<EndToRecord[]> {
+  const [{ session, event }, key] = [context, keyOfEnded(context, call)];
   if (key === undefined) return [];
+  const kept = session.state.reserved[key] ?? [];
+  const rules = await rulesInForce(context.rulesReader, [folder, event.cwd, ...kept.map(({ root }) => root)]);
+  const shell = call.shell && { ...call.shell, folder: call.shell.folder ?? folder };
+  const planned = await plannedForEnded(context, { ...call, shell }, rules);
   const ends: EndToRecord[] = [];
-  for (const reserved of session.state.reserved[key] ?? []) {
-    const end: EndToRecord["end"] = endOfGuarded(reserved, call);
-    const project = reserved.root && session.state.projects[reserved.root]?.project;
+  for (const reserved of kept.length > 0 ? kept : planned.map(reservedOf)) {
+    const { identity, rule: name, root, start } = reserved;
+    const project = rules.projects.find((one) => one.root === root);
+    const rule = project?.rules.once.find((one) => one.name === name);
+    const end = endOfGuarded(reserved, call);
     // An end that is found late may have been followed by the agent's next edit.
-    if (project && end.kind === "ended" && !call.neverRan && !call.late) {
-      const patterns = project.rules.once.find(({ name }) => name === reserved.rule)?.files;
-      end.files = (await context.files()).of(project).tree?.digest(patterns).digest;
-    }
-    ends.push({ identity: reserved.identity, rule: reserved.rule, call: key, end });
+    const isEditedSince = call.late &&
+      session.state.writes.some(({ kind, to }) => kind === "edits" && to > (start?.at ?? 0));
+    const isTelling = project && rule && end.kind === "ended" && !call.neverRan && !isEditedSince;
+    const files = isTelling ? filesSeenBy(rule, project, await context.files()) : "";
+    const reservation = planned.map((one) => one.reservation).find((one) => one.identity === identity);
+    ends.push({
+      identity,
+      call: reserved.call ?? key,
+      end: typeof files === "string" ? end : { ...end, ...files },
+      unreserved: reservation && { reservation, key: context.wordKey },
+    });
   }
   if (!call.stillRunning) session.change({ kind: "settled", call: key });
+  else if (kept.length === 0 && planned.length > 0) {
+    session.change({ kind: "reserved", call: key, reserved: planned.map(reservedOf) });
+  }
   return ends;
 }
 
 /** What the workspace remembers comes first, if that much of it can be read. Otherwise the files alone must do. */
-export async function rulesWithoutStore(
+async function rulesWithoutStore(
   event: HookEvent,
   host: string,
   workspace: string | undefined,
   folders: (string | undefined)[],
-): Promise<KnownRules> {
-  const rulesIn = async (root: string | undefined): Promise<KnownRules> => {
-    const pinned = root ? (await SessionFile.open(root, sessionKey(host, event.session))).state.projects : {};
-    const found = await Array.fromAsync(folders, (folder) => findProject(root, folder, pinned));
-    const all = [...Object.values(pinned).map(({ project }) => project), ...found.flatMap((one) => one ?? [])];
-    const distinct = [...new Map(all.map((one) => [one.root, one])).values()];
-    return knownRules(distinct.flatMap((one) => isBroken(one) ? [] : one), distinct.filter(isBroken));
+): Promise<RulesInForce> {
+  const rulesIn = async (root: string | undefined): Promise<RulesInForce> => {
+    const session = root ? await SessionFile.open(root, sessionKey(host, event.session)) : undefined;
+    return await rulesInForce({ workspace: root, pinned: session?.state.projects ?? {}, startedAt: 0 }, folders);
   };
   return await rulesIn(workspace).catch(() => rulesIn(undefined));
 }
 
-/** Undefined if no rule speaks of the call. */
+/** The hook has failed, and a host takes that as leave to go on. Undefined if no known rule speaks of the call. */
 export async function denyUnrecordable(
   event: HookEvent,
-  call: HostCall,
-  known: KnownRules,
+  where: { host: string; workspace: string | undefined; folders: (string | undefined)[] },
   lines: Lines,
   failure: unknown,
 ): Promise<Answer | undefined> {
+  const call = event.call as HostCall;
+  const rules = await rulesWithoutStore(event, where.host, where.workspace, where.folders);
+  if (!rules.projects.some((project) => mayBeGuarded(call, project.rules))) return undefined;
   try {
-    const [guarded] = await guardedCallsOf(event, call, known, lines);
+    const [guarded] = await guardableCallsIn(event, call, rules, lines);
     if (!guarded) return undefined;
     const { code, message, next_action } = asRefusal(failure).body();
     const why = `The rule "${guarded.rule.name}" allows one run, and the record cannot show whether there has been one`;

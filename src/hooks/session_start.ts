@@ -5,6 +5,7 @@ import type { Answer } from "../hosts/event.ts";
 import { appendAgentEvent } from "../workflows/agents/agent_stream.ts";
 import { withPlace } from "../workflows/agents/host_sessions.ts";
 import { checksToBrief } from "../workflows/checks/briefing_line.ts";
+import { rulesInForce } from "../workflows/once/rules_in_force.ts";
 import { Recording } from "../workflows/sessions/recording.ts";
 import { forgetOldSessions } from "../workflows/sessions/session_file.ts";
 import { briefingFor } from "../workflows/tasks/briefing.ts";
@@ -13,6 +14,14 @@ import { asLines, type EventContext } from "./context.ts";
 
 /** The compact profile may add a sentence of this size, and a command line. */
 const WAY_TO_UNLISTED_TOOLS_BYTES = 150;
+
+/** Also ends the once rules that their files no longer have. */
+async function noteFilesOfGuarded(context: EventContext): Promise<void> {
+  const { projects } = await rulesInForce(context.rulesReader, [context.event.cwd]);
+  if (!projects.some(({ rules }) => rules.once.some(({ per }) => per === "files"))) return;
+  const { noteFilesOfProjects } = await import("../workflows/once/files_seen.ts");
+  await noteFilesOfProjects(projects, await context.files(), (mode, work) => context.transact(mode, work));
+}
 
 export async function sessionStart(context: EventContext): Promise<Answer> {
   const { event, setup, session, workspace, options: { profile } } = context;
@@ -23,6 +32,8 @@ export async function sessionStart(context: EventContext): Promise<Answer> {
   const notices = event.subagent ? [] : context.rulesNotices("start");
   if (here.length > 0) forgetOldSessions(setup.root);
   await session.save(context.deadline);
+
+  await noteFilesOfGuarded(context);
 
   const spareBytes = profile === "compact" ? Buffer.byteLength(commandFor(setup)) + WAY_TO_UNLISTED_TOOLS_BYTES : 0;
   const recording = new Recording(workspace, { session: context.hostSession, calls: [], runs: [], ends: [] });

@@ -29,6 +29,12 @@ const SCHEDULING = ["wait_for_previous"];
 
 const MAX_NAME_CHARS = 128;
 
+/** How much of a transcript is searched for a person's refusal. It is read before most calls, so it is small. */
+export const RECENT_BYTES = 262_144;
+
+/** By the event that follows a refusal, the model may have replied once more. An older one has been reported. */
+export const RECENT_REPLIES = 2;
+
 export function textIn(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }

@@ -83,7 +83,10 @@ export interface HookEvent {
   background?: { id: string; kind: "subagent" | "shell" }[];
   /** The call that is about to run, at `before_tool`. */
   call?: HostCall;
-  /** Oldest first. It may repeat calls of an earlier event, under the same keys. */
+  /**
+   * Oldest first. It may repeat calls of an earlier event, under the same keys. At `before_tool` it has only earlier
+   * calls that never ran.
+   */
   ended: EndedCall[];
 }
 

@@ -92,8 +92,3 @@ export function guardedTools(tools: Record<"shell" | "edit", string[]>, mcpPrefi
   const names = enforce ? [...tools.shell, ...tools.edit] : tools.shell;
   return `^(${names.join("|")})$|^${mcpPrefix}`;
 }
-
-/** Only for a host whose regular expressions can look ahead. */
-export function toolsNotStartingWith(...prefixes: string[]): string {
-  return `^(?!${prefixes.join("|")})`;
-}

@@ -75,13 +75,19 @@ async function tuneTextIndex(db: Kysely<Tables>, { textIndex }: Engine): Promise
   if (await textIndex.exists(db)) await textIndex.tune(db);
 }
 
+async function createWordKeys(db: Kysely<Tables>, { keyType }: Engine): Promise<void> {
+  await db.schema.createTable("word_keys")
+    .addColumn("id", keyType, (column) => column.primaryKey())
+    .addColumn("secret", "text", (column) => column.notNull())
+    .execute();
+}
+
 /** The steps that lead to each format, in order. A released format never changes; until then, add steps to the last. */
 const FORMATS: Migration[][] = [
   [createStreams],
   [createGovernance],
   [addFoldVersions, addStreamKeys, createWorkTables, tuneTextIndex],
-  // No table changes, but an earlier release would misread the events of this one.
-  [],
+  [createWordKeys],
 ];
 
 export const FORMAT_VERSION: number = FORMATS.length;

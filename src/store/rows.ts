@@ -10,6 +10,7 @@ export const RECORD_KEYS = {
   folds: ["kind"],
   sessions: ["id"],
   aliases: ["key"],
+  word_keys: ["id"],
 } as const;
 
 export type RecordTable = keyof typeof RECORD_KEYS;

@@ -50,6 +50,7 @@ export function lazyStore(open: () => Promise<Store>): Store {
 
 const BUSY_DEADLINE_MS = 15_000;
 const MAX_RETRY_PAUSE_MS = 4;
+const COMMIT_GRACE_MS = 250;
 
 /**
  * Tries again while the store is busy, or another writer got in first. The jitter keeps processes that collided once
@@ -72,7 +73,8 @@ export async function untilFree<Result>(
 
 /**
  * Runs one transaction for a caller that stops waiting at the deadline. It is refused by then even if the store hangs,
- * and work that was given up is rolled back when it does get through. Only a commit that has begun is waited for.
+ * and work that was given up is rolled back when it does get through. A commit that has begun is waited for a
+ * little longer, and may still take effect after it is refused.
  */
 export function transactBy<Result>(
   deadline: Deadline,
@@ -83,10 +85,13 @@ export function transactBy<Result>(
   const late = (): Refusal => new Refusal("STORE_BUSY", "The store did not answer in time");
   let stage: "working" | "committing" | "given up" = "working";
   const { promise, resolve, reject } = Promise.withResolvers<Result>();
-  const timer = setTimeout(() => {
-    if (stage === "committing") return;
+  const giveUp = (): void => {
     stage = "given up";
     reject(late());
+  };
+  let timer = setTimeout(() => {
+    if (stage === "committing") timer = setTimeout(giveUp, COMMIT_GRACE_MS);
+    else giveUp();
   }, deadline.remainingMs);
   store[mode](async (tx) => {
     const result = await work(tx);

@@ -34,6 +34,8 @@ export interface Tables {
   sessions: { id: string; agent_id: string; assurance: "strong" | "weak"; token_key: string };
   /** The digest of something that an agent is found again by. */
   aliases: { key: string; agent_id: string };
+  /** The keys by which the words of guarded calls are digested. */
+  word_keys: { id: string; secret: string };
   /** What notes are filtered by. Derived from their streams. */
   notes: { number: Generated<number>; id: string; discovery_type: string; status: string; updated_at: number };
   /** What missions are found by. Derived from their streams. */

@@ -10,6 +10,7 @@ import { eventRowsOf } from "../store/rows.ts";
 import type { Transaction } from "../store/store.ts";
 import { appendEvents, loadStream, readEvents } from "../store/streams.ts";
 import type { Tables } from "../store/tables.ts";
+import { keepWordKey, wordKeys } from "../store/word_keys.ts";
 
 export interface CarriedOver {
   /** The references that the backup lacked, or had fewer events of. */
@@ -134,6 +135,9 @@ export async function carryOver(from: Transaction, to: Transaction): Promise<Car
     const outcome = await carryOperation(from, to, ref);
     if (outcome !== "known") result[outcome].push(ref);
   }
+  // Without its key, a guarded call that is carried over would stand in the way of every other.
+  const keys = await wordKeys(from).catch(() => []);
+  for (const [id, secret] of keys) await keepWordKey(to, { id, secret });
   result.redactions_undone = await compareRedactions(from, to, new Set(result.carried));
   return result;
 }

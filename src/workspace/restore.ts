@@ -2,7 +2,7 @@
 // is replaced by one rename. Either way, a kill leaves the old store or the new one.
 import { join } from "node:path";
 import { sql } from "kysely";
-import { adoptStore, refuseIfElsewhere, sharedIdOf } from "../config/record_marks.ts";
+import { adoptStore, forgetMarkedKey, refuseIfElsewhere, sharedIdOf } from "../config/record_marks.ts";
 import { readSecret } from "../config/secrets.ts";
 import { isInPostgres, type Setup } from "../config/setup.ts";
 import {
@@ -135,6 +135,7 @@ export async function restore(setup: Setup, backup: string): Promise<Restoration
     ? await replaceShared(setup, store.url_file, staged)
     : await replaceLocal(setup, staged);
   adoptStore(setup);
+  forgetMarkedKey(setup.root);
   const { streams, events } = staged.verification;
   return { streams, events, ...replacement };
 }

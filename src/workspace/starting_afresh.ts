@@ -1,10 +1,11 @@
 import { join } from "node:path";
-import { adoptStore, LostRecord } from "../config/record_marks.ts";
+import { adoptStore, forgetMarkedKey, LostRecord, markedKeyOf } from "../config/record_marks.ts";
 import { isInPostgres, type Setup } from "../config/setup.ts";
 import { databasePathOf, stateDirectoryOf } from "../config/state_directory.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { ensureDirectory } from "../platform/private_files.ts";
 import { Refusal } from "../platform/refusal.ts";
+import { wordKeys } from "../store/word_keys.ts";
 import { openWorkspace, type Purpose } from "./workspace.ts";
 
 async function openOnce(setup: Setup, purpose: Purpose): Promise<void> {
@@ -23,6 +24,21 @@ async function isLost(setup: Setup): Promise<boolean> {
   }
 }
 
+/** Whether the whole state folder was deleted. The hooks will have begun a new record since, which is kept. */
+async function wasDeletedWhole(setup: Setup): Promise<boolean> {
+  const marked = markedKeyOf(setup.root);
+  if (marked === undefined) return false;
+  const { store } = openWorkspace(setup, "work");
+  try {
+    return !(await store.read(wordKeys)).has(marked);
+  } catch (error) {
+    if (error instanceof LostRecord) return false;
+    throw error;
+  } finally {
+    await store.close();
+  }
+}
+
 /** What is left of a store may still be worth reading. Returns the folder that it went to, if there was any. */
 function setRemainsAside(root: string): string | undefined {
   const suffixes = ["-wal", "-shm", ""].filter((suffix) => statIfPresent(databasePathOf(root) + suffix));
@@ -35,6 +51,10 @@ function setRemainsAside(root: string): string | undefined {
 
 /** Gives a workspace that has lost its record an empty one. A record that is there is never replaced. */
 export async function startAfresh(setup: Setup): Promise<{ remains_path: string | undefined }> {
+  if (await wasDeletedWhole(setup)) {
+    forgetMarkedKey(setup.root);
+    return { remains_path: undefined };
+  }
   if (!await isLost(setup)) {
     throw new Refusal("STORE_NOT_EMPTY", `The record of ${setup.root} is there`, {
       next_action: "Go on using it, or use another workspace. Nothing was changed.",
@@ -43,5 +63,6 @@ export async function startAfresh(setup: Setup): Promise<{ remains_path: string 
   const remains_path = isInPostgres(setup) ? undefined : setRemainsAside(setup.root);
   await openOnce(setup, "replace");
   adoptStore(setup);
+  forgetMarkedKey(setup.root);
   return { remains_path };
 }

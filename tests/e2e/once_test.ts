@@ -49,8 +49,8 @@ Deno.test({ name: "a secret in a guarded call's arguments is in no stored byte",
   await using project = await guardedProject();
   for (const host of HOSTS) {
     const session = await project.session(host);
-    await session.shell(`KEY=SECRET ./deploy.sh --token SECRET-${host} > /dev/null`);
-    const call = session.mcpCall("billing-eu", "send_invoice", { SECRET: host });
+    await session.shell(`KEY=SECRET ./deploy.sh ${host} --token SECRET-${host} > /dev/null`);
+    const call = session.mcpCall("billing-eu", "send_invoice", { SECRET: host, to: `SECRET-${host}` });
     await session.before(call);
     await session.answered(call, "SECRET");
     await session.before(session.shellCall("./migrate.sh SECRET"));

@@ -63,6 +63,8 @@ export const EXPECTED: Record<HookHost, Record<string, string[]>> = {
     "shell-timeout": [RUNNING, PASSED, "failed 1"],
     "shell-timeout-no-backgrounding": [UNKNOWN],
     subagent: ["failed 2", DONE, DONE, DONE, DONE],
+    "transcript-of-no-and-interruption": [REFUSED, REFUSED, REFUSED],
+    "transcript-of-no-and-interruption-of-mcp-and-subagent": [REFUSED, REFUSED, PASSED, REFUSED],
     "transcript-of-stopped-commands": [RUNNING, UNKNOWN, DONE, RUNNING, RUNNING, UNKNOWN, DONE, PASSED, "failed 4"],
     "worktree-session": [PASSED],
   },
@@ -102,6 +104,9 @@ export const EXPECTED: Record<HookHost, Record<string, string[]>> = {
       [REFUSED, "failed, never ran", UNKNOWN, RUNNING, UNKNOWN],
     ].flat(),
     "transcript-of-mcp-timeout-and-status-like-output": [UNKNOWN, "failed 2", PASSED],
+    "transcript-of-no-and-interruption": [REFUSED],
+    "transcript-of-no-and-interruption-in-scripts": [REFUSED],
+    "transcript-of-no-and-interruption-of-mcp": [REFUSED],
     "transcript-of-refusals-and-control-c-in-scripts": [
       // By a hook and by a rule. One that the script caught, and one that it made up, show nothing.
       [REFUSED, REFUSED],
@@ -112,6 +117,8 @@ export const EXPECTED: Record<HookHost, Record<string, string[]>> = {
     ].flat(),
   },
   gemini: {
+    "transcript-of-no-and-interruption": [REFUSED, REFUSED, UNKNOWN],
+    "transcript-of-no-and-interruption-of-mcp": [REFUSED],
     ...IN_EVERY_HOST,
     ...WITH_STATUS_IN_THE_EVENT,
     "command-denied": [],

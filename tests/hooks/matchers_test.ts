@@ -51,3 +51,15 @@ Deno.test("Codex's matchers stay as they are, because a change voids the trust t
     [{ event: "PreToolUse", matcher: `^(${shells}|apply_patch)$|^mcp__` }],
   ]);
 });
+
+Deno.test("a hook starts after the tool of a server whose name only starts like ours", () => {
+  const tools = [
+    ["gemini", "AfterTool", "mcp_packr_billing_send"],
+    ["claude-code", "PostToolUse", "mcp__packr_billing__send"],
+    ["claude-code", "PostToolUse", "mcp__packr__billing__send"],
+    ["claude-code", "PostToolUseFailure", "mcp__packr___send"],
+  ];
+  for (const [host, hook_event_name, tool_name] of tools) {
+    assert(startsHook(host, { hook_event_name, tool_name }, false), tool_name);
+  }
+});

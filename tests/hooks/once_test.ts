@@ -2,15 +2,12 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { allowOperation, resolveOperation } from "../../src/domain/operations/administration.ts";
 import { guardedProject, ONCE, refIn } from "../support/guarded_project.ts";
+import { allow, resolve } from "../support/once_tables.ts";
 import { isWindows, scratch } from "../support/program.ts";
 import { HOSTS, inProcess, SimulatedSession, writeFiles } from "../support/simulated_host.ts";
 
 const test = (name, fn) => Deno.test({ name, fn, ignore: isWindows });
-const allow = ({ workspace }, ref) => workspace.store.write((tx) => allowOperation(tx, ref, undefined));
-const resolve = ({ workspace }, ref, outcome) =>
-  workspace.store.write((tx) => resolveOperation(tx, ref, { outcome, note: "I looked" }));
 
 for (const host of HOSTS) {
   const other = HOSTS[(HOSTS.indexOf(host) + 1) % HOSTS.length];

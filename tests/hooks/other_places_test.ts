@@ -94,10 +94,10 @@ Deno.test("a command that requires a check is denied after an edit in its own li
   await using project = await guardedProject({ deploy: { command: "./deploy.sh", requires: ["test"] } });
   const session = await project.session("claude-code");
   await session.shell("npm test");
-  for (const first of ["sed -i s/0/1/ src/test", "echo 1 > src/test", "git pull"]) {
+  for (const first of ["sed -i s/0/1/ src/test", "echo 1 > src/test", "git pull", "npm test", "./migrate.sh"]) {
     assert.match((await session.shell(`${first} && ./deploy.sh`)).denial, /^CHECKS_NOT_PASSED/, first);
   }
-  for (const [place, first] of ["cd . && echo go", "npm test", "export A=1", "./migrate.sh >/dev/null"].entries()) {
+  for (const [place, first] of ["cd . && echo go", "export A=1", "ls >/dev/null"].entries()) {
     assert.equal((await session.shell(`${first} && bash -c './deploy.sh ${place}'`)).denial, undefined, first);
   }
 });

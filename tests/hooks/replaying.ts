@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { runToEnd } from "../../scripts/driver/command.ts";
-import type { HookHost } from "../../src/hosts/hosts.ts";
+import { HOOK_HOSTS, type HookHost } from "../../src/hosts/hosts.ts";
 import { cliJson, launch, scratch } from "../support/program.ts";
 import { endedIn, eventsOf } from "./captured.ts";
 import { EXPECTED } from "./expected.ts";
@@ -8,8 +8,15 @@ import { EXPECTED } from "./expected.ts";
 /** The record shows only a call's last ending, and none of our own tools' calls. */
 function outcomesToShow(host: HookHost, situation: string): string[] {
   const outcomes = new Map<string, string>();
+  // An event before a call only frees a reservation, and leaves the rest to the next one.
+  const recorded = new Set(
+    eventsOf(host, situation).map((event) => HOOK_HOSTS[host].read(event))
+      .flatMap((event) => event && event.moment !== "before_tool" ? event.ended.map(({ id }) => id) : []),
+  );
   endedIn(host, situation).forEach(({ id, key, mcp }, index) => {
-    if (mcp?.server !== "packr") outcomes.set(id ?? key, EXPECTED[host][situation][index].split(/\W/)[0]);
+    if (mcp?.server !== "packr" && recorded.has(id)) {
+      outcomes.set(id ?? key, EXPECTED[host][situation][index].split(/\W/)[0]);
+    }
   });
   return [...outcomes.values()];
 }

@@ -182,3 +182,54 @@ test("a line that another hook rewrites counts only behind a listed wrapper, and
     );
   }
 });
+
+test("a run that leaves out coverage is only a part where the project requires some", async () => {
+  const files = { ...scripts({ test: "vitest run --coverage" }), "src/a.test.ts": "" };
+  const without = ["npx vitest run", "npm test -- --no-coverage", "npm test -- --coverage=false"];
+  await assertLines("npm test", files, { passed: without });
+  await assertLines("npm test", { ...files, "vitest.config.ts": "coverage: { thresholds: { lines: 90 } }" }, {
+    passed: ["npx vitest run --coverage"],
+    part: without,
+  });
+  await assertLines("pytest --cov=app --cov-fail-under=90", PYTHON, {
+    passed: ["pytest --cov app --cov-fail-under 90"],
+    part: ["pytest --cov-fail-under=90", "pytest --cov=app --cov-fail-under=90 --no-cov"],
+  });
+  await assertLines("pytest", { ...PYTHON, "pyproject.toml": 'addopts = "--cov --cov-fail-under=90"' }, {
+    passed: ["pytest", "pytest --cov"],
+    part: ["pytest --no-cov"],
+  });
+});
+
+test("a folder stands for the check's paths only if the runner would find them there", async () => {
+  await assertLines("pytest --doctest-modules", { ...PYTHON, "app/sum.py": "" }, {
+    passed: ["pytest --doctest-modules ."],
+    part: ["pytest --doctest-modules tests"],
+  });
+  await assertLines("pytest tests/smoke.py", { ...PYTHON, "tests/smoke.py": "" }, { nothing: ["pytest ."] });
+  await assertLines("pytest tests ../shared", PYTHON, { part: ["pytest ."] });
+  await assertLines("vitest run", { "src/a.test.ts": "" }, {
+    nothing: ["vitest related .", "vitest list .", "vitest bench ."],
+  });
+});
+
+test("an option is read with its value, however the two are joined", async () => {
+  await assertLines("pytest", PYTHON, {
+    passed: ["pytest --cov app", "pytest --capture no", "pytest -n auto --dist loadfile"],
+    part: ["pytest -xk adds", "pytest -kadds", "pytest --cov app tests/unit"],
+    told: ["pytest --reruns 3"],
+  });
+  await assertLines("jest", {}, { passed: ["jest --bail 1"] });
+  await assertLines("eslint . --max-warnings 0", {}, { passed: ["eslint . --max-warnings=0"] });
+  await assertLines("cargo test", {}, {
+    passed: ["cargo test -j4", "cargo -q test", "cargo test --message-format short"],
+    part: ["cargo test -pcore"],
+    told: ["cargo +nightly test"],
+  });
+});
+
+test("a Makefile's exported variables reach its recipe", () =>
+  assertLines("make test", {
+    ...PYTHON,
+    Makefile: "export MODE = strict\nLEVEL := 2\nOWN = 1\nexport LEVEL\n.PHONY: test\ntest:\n\tpytest\n",
+  }, { passed: ["make test", "MODE=strict LEVEL=2 pytest"], told: ["pytest", "MODE=strict pytest"] }));

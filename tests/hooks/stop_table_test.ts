@@ -250,3 +250,14 @@ test("no output, message or file content is in any stored byte", async () => {
   for (const { parentPath, name } of stored) assert(!readFileSync(join(parentPath, name)).includes("SECRET"), name);
   assert(stored.length > 5);
 });
+
+test("Git's lists of files and commits do not hide a summary, as its diffs do", async () => {
+  await using work = await working();
+  const found = [];
+  for (const rest of ["git diff --stat", "git log --oneline -3", "git diff", "git log --oneline -p"]) {
+    await work.edit();
+    await work.run(`pytest -q | tail -5; ${rest}`, 0, "3 passed");
+    found.push(await work.state());
+  }
+  assert.deepEqual(found, ["likely", "likely", "unknown", "unknown"]);
+});

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { Postgres } from "../../scripts/driver/postgres.ts";
+import { wordKeyOf } from "../../src/config/state_directory.ts";
 import { HOOK_TIMEOUT_SECONDS } from "../../src/hosts/host.ts";
 import { sleep } from "../../src/platform/clock.ts";
 import { agentOn } from "../support/governance.ts";
@@ -119,8 +120,16 @@ function guardedClient(postgres) {
   const home = scratch();
   const root = join(home, "shop");
   writeFiles(root, { "packr.jsonc": { once: ONCE }, "deploy.sh": "#!/bin/sh\n", "migrate.sh": "#!/bin/sh\n" });
-  return { root, where: ["--workspace", home, "--settings", postgres.settings("fleet")] };
+  return { home, root, where: ["--workspace", home, "--settings", postgres.settings("fleet")] };
 }
+
+/** A host kills a hook at its time-out, and lets the call run. */
+const untilHostsTimeOut = (where) => async (host, event) => {
+  const timeOut = AbortSignal.timeout(HOOK_TIMEOUT_SECONDS * 1000);
+  const { answer, wasKilled } = await hookKilledBy(timeOut, where, host, event);
+  assert(!wasKilled, "the hook outlived its time-out");
+  return answer ?? {};
+};
 
 Deno.test("once rules hold across two machines", async (test) => {
   await using postgres = await (await Postgres.create()).start();
@@ -145,14 +154,19 @@ Deno.test("once rules hold across two machines", async (test) => {
     }
   });
 
-  // A host kills a hook at its time-out, and lets the call run.
-  const { root, where } = clients[0];
-  const session = new SimulatedSession("claude-code", root, async (host, event) => {
-    const timeOut = AbortSignal.timeout(HOOK_TIMEOUT_SECONDS * 1000);
-    const { answer, wasKilled } = await hookKilledBy(timeOut, where, host, event);
-    assert(!wasKilled, "the hook outlived its time-out");
-    return answer ?? {};
+  await test.step("each has its own key, and denies a respelling of what the other ran", async () => {
+    const sessions = clients.map(({ root, where }) => new SimulatedSession("gemini", root, throughProgram(where)));
+    for (const [index, session] of sessions.entries()) {
+      assert.equal((await session.shell(`./deploy.sh site-${index} --region=eu --fast`)).exitCode, 0);
+      const { denial } = await sessions[1 - index].shell(`bash deploy.sh "site-${index}" --fast --region eu`);
+      assert.match(denial, /^OPERATION_ALREADY_RAN/);
+      assert.doesNotMatch(denial, /is lost/);
+    }
+    assert.notEqual(...clients.map(({ home }) => wordKeyOf(home).secret));
   });
+
+  const { root, where } = clients[0];
+  const session = new SimulatedSession("claude-code", root, untilHostsTimeOut(where));
 
   await test.step("a guarded call is denied in time while the database does not answer", async () => {
     const server = parseInt(Deno.readTextFileSync(join(postgres.data, "postmaster.pid")));
@@ -174,4 +188,37 @@ Deno.test("once rules hold across two machines", async (test) => {
       assert.match((await session.shell(`./deploy.sh ${target}`)).denial, /^OPERATION_ALREADY_RAN/);
     }
   });
+});
+
+// A host lets a call run when it has to kill the hook, so no hook may wait for the driver's own time-outs.
+Deno.test("a guarded call is denied, and its hook ends, when the database falls silent", async () => {
+  await using postgres = await (await Postgres.create()).start();
+  // The first query of a hook's store, and the commit of its reservation.
+  await Promise.all([/pg_tables/, /word_keys[^]*commit\0/].map(async (silentFrom, index) => {
+    const url = new URL(postgres.url);
+    const { port } = url;
+    let isFailing = false;
+    const relay = createServer((client) => {
+      const server = connect(Number(port), "127.0.0.1").on("error", () => {});
+      let sent = "";
+      client.on("error", () => {}).on("close", () => server.destroy()).on("data", (bytes) => {
+        sent += bytes.toString("latin1");
+        if (!isFailing || !silentFrom.test(sent)) server.write(bytes);
+      });
+      server.on("data", (bytes) => client.write(bytes));
+    });
+    await once(relay.listen(0, "127.0.0.1"), "listening");
+    url.port = relay.address().port;
+    try {
+      const { home, root } = guardedClient(postgres);
+      const where = ["--workspace", home, "--settings", postgres.settings(`silent-${index}`, url.href)];
+      const session = new SimulatedSession("claude-code", root, throughProgram(where));
+      await session.start();
+      isFailing = true;
+      session.deliver = untilHostsTimeOut(where);
+      assert.match((await session.shell("./deploy.sh prod")).denial, /^STORE_(BUSY|UNAVAILABLE): The rule "deploy"/);
+    } finally {
+      await new Promise((resolve) => relay.close(resolve));
+    }
+  }));
 });

@@ -117,7 +117,7 @@ export function backupSuite(test, newWorkspace) {
 
   if (isWindows) return;
 
-  test("after a backup from before a guarded run is restored, that run is still denied", async () => {
+  test("after a backup from before a guarded run is restored, that run is still denied, and another runs", async () => {
     await using workspace = await newWorkspace();
     await using project = await guardedProject();
     const session = new SimulatedSession("claude-code", project.root, throughProgram(workspace.at));
@@ -129,6 +129,9 @@ export function backupSuite(test, newWorkspace) {
     assert.equal((await workspace.journalJson("restore", backup)).carried.length, 2);
     assert.match((await session.shell("./deploy.sh prod")).denial, /^OPERATION_ALREADY_RAN/);
     assert.match((await session.shell("./migrate.sh other")).denial, /^RECONCILIATION_REQUIRED_NO_REINVOKE/);
-    assert.deepEqual(project.runs(), ["deploy prod"]);
+    // The backup lacks the key to the first call's words, and without that every call would count as the same.
+    assert.equal((await session.shell("./deploy.sh staging")).denial, undefined);
+    assert.match((await session.shell("sh deploy.sh 'prod' --force")).denial, /^OPERATION_ALREADY_RAN/);
+    assert.deepEqual(project.runs(), ["deploy prod", "deploy staging"]);
   });
 }

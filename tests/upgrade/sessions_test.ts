@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { runToEnd } from "../../scripts/driver/command.ts";
 import { assertSentBack, assertSilent, ONE_CHECK, statusOf } from "../support/check_outcomes.ts";
 import { checkedProject } from "../support/checked_project.ts";
-import { isWindows } from "../support/program.ts";
+import { guardedProject, ONCE, refIn } from "../support/guarded_project.ts";
+import { cli, cliJson, isWindows } from "../support/program.ts";
 import { HOSTS, SimulatedSession, throughProgram } from "../support/simulated_host.ts";
 import { buildReleased } from "./released.ts";
 
@@ -101,3 +102,123 @@ test("it is not sent back twice in one turn, and is in the next", ONE_HOST, asyn
   await session.write("src/code", "newer");
   await assertSentBack(session.stop());
 });
+
+const ALREADY_RAN = /^OPERATION_ALREADY_RAN/;
+const STILL_OPEN = /^RECONCILIATION_REQUIRED_NO_REINVOKE/;
+
+/** `old` is a session under the release, and `later` starts one under this program. */
+function onceTest(name, once, fn, hosts = ONE_HOST) {
+  for (const host of hosts) {
+    Deno.test(`${host}: once: ${name}`, { ignore: isWindows || !released }, async () => {
+      await using project = await guardedProject(once);
+      const old = await project.session(host, throughReleased(project.where));
+      await fn({ project, old, later: () => project.session(host) });
+      assert.deepEqual((await cliJson("journal", "verify", ...project.where)).faults, []);
+    });
+  }
+}
+
+const invoice = (session, customer) => session.mcpCall("billing-eu", "send_invoice", { customer, lines: [1, 2] });
+
+onceTest("finished commands and tools are denied, and others run", ONCE, async ({ project, old, later }) => {
+  const lines = ["./deploy.sh prod --tag=v1", "./deploy.sh bad", "cd src && STAGE=2 bash ../deploy.sh 'a b' | cat"];
+  for (const line of lines) await old.shell(line);
+  const call = invoice(old, "ada");
+  await old.before(call);
+  await old.answered(call);
+  const session = await later();
+  for (const line of lines) assert.match((await session.shell(line)).denial, ALREADY_RAN, line);
+  assert.match((await session.before(invoice(session, "ada"))).denial, ALREADY_RAN);
+  assert.equal((await session.before(invoice(session, "bob"))).denial, undefined);
+  assert.equal((await session.shell("./deploy.sh staging")).denial, undefined);
+  assert.equal(project.runs().length, 4);
+}, HOSTS);
+
+onceTest("open calls hold up their rules until they are resolved", ONCE, async ({ project, old, later }) => {
+  await old.before(old.shellCall("./deploy.sh prod"));
+  await old.before(invoice(old, "ada"));
+  const session = await later();
+  assert.match((await session.shell("./deploy.sh staging")).denial, STILL_OPEN);
+  const calls = [[() => session.shellCall("./deploy.sh prod"), "happened"], [
+    () => invoice(session, "ada"),
+    "did-not-happen",
+  ]];
+  for (const [call, outcome] of calls) {
+    const { denial } = await session.before(call());
+    assert.match(denial, STILL_OPEN);
+    await cli("operations", "resolve", refIn(denial), "--outcome", outcome, "--note", "I looked", ...project.where);
+    assert.match((await session.before(call())).denial ?? "free", outcome === "happened" ? ALREADY_RAN : /^free/);
+  }
+});
+
+for (const files of [undefined, ["src/**"]]) {
+  const once = { deploy: { command: "./deploy.sh", per: "files", files } };
+  onceTest(`a run on ${files ?? "all files"} is denied until they change`, once, async ({ project, old, later }) => {
+    project.write({ "after.sh": "echo done > src/log" });
+    await old.shell("./deploy.sh prod");
+    const session = await later();
+    assert.match((await session.shell("./deploy.sh prod")).denial, ALREADY_RAN);
+    project.remove("src/log");
+    assert.match((await session.shell("./deploy.sh prod")).denial, ALREADY_RAN);
+    project.write({ "src/code": "new" });
+    assert.equal((await session.shell("./deploy.sh prod")).denial, undefined);
+    assert.match((await session.shell("./deploy.sh prod")).denial, ALREADY_RAN);
+  });
+}
+
+onceTest("an allowance that was used stays used, and another is good once", ONCE, async ({ project, old, later }) => {
+  for (const line of ["./deploy.sh used", "./deploy.sh unused"]) {
+    await old.shell(line);
+    const { code, stderr } = await released.cli(
+      "operations",
+      "allow",
+      refIn((await old.shell(line)).denial),
+      ...project.where,
+    );
+    assert.equal(code, 0, stderr);
+  }
+  await old.shell("./deploy.sh used");
+  const session = await later();
+  const { denial } = await session.shell("./deploy.sh used");
+  assert.match(denial, ALREADY_RAN);
+  await cli("operations", "allow", refIn(denial), ...project.where);
+  for (const line of ["./deploy.sh used", "./deploy.sh unused"]) {
+    assert.equal((await session.shell(line)).denial, undefined);
+    assert.match((await session.shell(line)).denial, ALREADY_RAN);
+  }
+  assert.equal(project.runs().length, 5);
+});
+
+onceTest("calls are denied after their rules are renamed", ONCE, async ({ project, old, later }) => {
+  await old.shell("./deploy.sh prod");
+  await old.before(old.shellCall("./migrate.sh up"));
+  const call = invoice(old, "ada");
+  await old.before(call);
+  await old.answered(call);
+  project.write({ "packr.jsonc": { once: { ship: ONCE.deploy, schema: ONCE.migrate, bill: ONCE.invoice } } });
+  const session = await later();
+  assert.match((await session.shell("./deploy.sh prod")).denial, /^OPERATION_ALREADY_RAN: The rule "ship"/);
+  assert.match((await session.shell("./migrate.sh up")).denial, STILL_OPEN);
+  assert.match((await session.before(invoice(session, "ada"))).denial, ALREADY_RAN);
+  assert.equal((await session.shell("./deploy.sh staging")).denial, undefined);
+});
+
+const BY_FILES = { ...ONCE, deploy: { command: "./deploy.sh", per: "files" } };
+
+onceTest("calls in flight are settled by their ends, and recorded once", BY_FILES, async ({ project, old }) => {
+  const [command, tool] = [old.shellCall("./deploy.sh prod"), invoice(old, "ada")];
+  for (const call of [command, tool]) await old.before(call);
+  project.write({ "deploy.log": "done" });
+  old.deliver = throughProgram(project.where);
+  // Hooks that are installed twice report each end twice. With no ID, a second end is that of a second run.
+  for (let report = 0; report < (command.tool_use_id ? 2 : 1); report++) {
+    await old.exited(command, 0);
+    await old.answered(tool);
+  }
+  assert.equal((await project.operations()).length, 2);
+  for (const call of [old.shellCall("./deploy.sh prod"), invoice(old, "ada")]) {
+    assert.match((await old.before(call)).denial, /^OPERATION_ALREADY_RAN.*it succeeded/s);
+  }
+  project.write({ "src/code": "new" });
+  assert.equal((await old.shell("./deploy.sh prod")).denial, undefined);
+}, HOSTS);

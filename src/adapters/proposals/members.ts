@@ -38,13 +38,13 @@ const FILTER = /^(?:-[Fw]|--filter|--workspace)=(.+)/;
 const EVERY_MEMBER = /^(-r|--recursive|-ws|--workspaces)$/;
 
 /** A filter with a pattern is taken to choose every member, so that no doubt about one is missed. */
-function isChosen({ name, folder }: Member, filter: string): boolean {
+export function isChosen({ name, folder }: Member, filter: string): boolean {
   return /[*!{[]|\.\.\./.test(filter) || [name, name.split("/").at(-1), folder, `./${folder}`].includes(filter);
 }
 
 /** The members' scripts that a step runs. Undefined if it does not hand on to members. */
 export function handedOn(
-  { script, words }: Step,
+  { script, words }: Pick<Step, "script" | "words">,
   members: () => Member[],
 ): { folder: string; name: string }[] | undefined {
   const filters = script?.options.flatMap((option) => FILTER.exec(option)?.[1] ?? []) ?? [];

@@ -13,7 +13,7 @@ const MANAGER_BY_LOCK_FILE: Record<string, string> = {
   "package-lock.json": "npm",
 };
 
-function managerOf(project: Project, declared: unknown): string {
+export function managerOf(project: Project, declared: unknown): string {
   return /^(npm|pnpm|yarn|bun)@/.exec(nonEmptyText(declared) ?? "")?.[1] ??
     MANAGER_BY_LOCK_FILE[project.findNearest(...Object.keys(MANAGER_BY_LOCK_FILE)) ?? ""] ?? "npm";
 }

@@ -8,6 +8,15 @@ export interface Proposal {
   doubt?: string;
 }
 
+/** A once rule that a project's files suggest. It is only ever written as a comment. */
+export interface Offer {
+  name: string;
+  command: string[];
+  per: "files";
+  files?: string[];
+  reason: string;
+}
+
 export const NOT_INSTALLED = "Nothing shows that the project installs it.";
 export const REWRITES = "It rewrites files.";
 

@@ -1,4 +1,4 @@
-import type { Proposal } from "./proposal.ts";
+import type { Offer, Proposal } from "./proposal.ts";
 
 const EXAMPLE: Proposal = {
   name: "test",
@@ -22,8 +22,23 @@ function checkLines({ name, command, tests = [], doubt }: Proposal): string[] {
   return doubt ? [doubt, ...lines].map((line) => `// ${line}`) : lines;
 }
 
+/** One line each, with the reason as a comment of its own, so that the mark can be taken from any of them. */
+function offerLine({ name, command, per, files, reason }: Offer): string {
+  const list = (values: string[]): string => `[${values.map((value) => JSON.stringify(value)).join(", ")}]`;
+  const fields = [`"command": ${list(command)}`, `"per": "${per}"`, ...files ? [`"files": ${list(files)}`] : []];
+  return `    // "${name}": { ${fields.join(", ")} }, // ${reason}`;
+}
+
+function onceText(offers: Offer[]): string {
+  return offers.length === 0 ? "" : `
+  // Commands that an agent must not run twice by accident. To put a rule in force, remove the // at its start.
+  "once": {
+${offers.map(offerLine).join("\n")}
+  },`;
+}
+
 /** The text of a new packr.jsonc. */
-export function rulesText(proposals: Proposal[]): string {
+export function rulesText(proposals: Proposal[], offers: Offer[] = []): string {
   const checks = (proposals.length > 0 ? proposals : [EXAMPLE]).flatMap(checkLines);
   return `// What must pass before an agent's work counts as done. Commit this file.
 // Packr never runs these commands: it sees when an agent does.
@@ -39,7 +54,7 @@ ${checks.map((line) => `    ${line}`).join("\n")}
   // only if it says that the tests pass. "warn" tells you instead, and "off" does nothing.
   "on_stop": "block",
   // The leading words of programs that run a command and keep its exit code. A check counts behind these too.
-  // "wrappers": ["./scripts/with-database.sh"],
+  // "wrappers": ["./scripts/with-database.sh"],${onceText(offers)}
 }
 `;
 }

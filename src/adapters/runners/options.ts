@@ -7,6 +7,8 @@ interface Runner {
   starts: RegExp;
   /** Options whose value is the next word. The others are matched with their value after `=`. */
   valued?: RegExp;
+  /** Matches what goes before and after the space in a short option that is joined to its value, or to other options. */
+  joined?: RegExp;
   harmless: RegExp;
   /** Options that choose among the tests. */
   narrowing?: RegExp;
@@ -26,16 +28,15 @@ const JEST: Runner = {
   starts: /^(jest|(react-scripts|craco) test)/,
   valued: /^(-[tw]|--(testNamePattern|testPathPatterns?|maxWorkers|reporters|selectProjects|config|shard))$/,
   harmless:
-    /^(-[ib]|-w=.*|--(ci|bail|runInBand|forceExit|detectOpenHandles|no-cache|no-coverage|noStackTrace|json)(=\w+)?|--(no-watch(All)?|watch(All)?=false|coverage(=\w+)?|(maxWorkers|reporters)=.*))$/,
+    /^(-[ib]|-w=.*|--(ci|bail|runInBand|forceExit|detectOpenHandles|no-cache|noStackTrace|json)(=\w+)?|--(no-watch(All)?|watch(All)?=false|(maxWorkers|reporters)=.*))$/,
   narrowing: /^(-t|-o|--(testNamePattern|testPathPatterns?|selectProjects|shard|onlyChanged|findRelatedTests))(=|$)/,
   files: JS_TESTS,
 };
 
 const VITEST: Runner = {
-  starts: /^vitest( run)?/,
+  starts: /^vitest(?! (list|bench|related|init)( |$))( run)?/,
   valued: /^(-[tc]|--(testNamePattern|reporter|project|dir|bail|config|maxWorkers|shard|exclude))$/,
-  harmless:
-    /^--(run|no-watch|watch=false|coverage|no-coverage|no-file-parallelism|hideSkippedTests|(reporter|bail|maxWorkers)=.*)$/,
+  harmless: /^--(run|no-watch|watch=false|no-file-parallelism|hideSkippedTests|(reporter|bail|maxWorkers)=.*)$/,
   narrowing: /^(-t|--(testNamePattern|project|dir|shard|changed|exclude))(=|$)/,
   files: JS_TESTS,
 };
@@ -54,9 +55,10 @@ const RUNNERS: Record<string, Runner> = {
   pytest: {
     starts: /^py\.?test(-3)?/,
     valued:
-      /^(-[kmnpcorW]|--(tb|maxfail|durations|color|deselect|ignore|cov-report|junit-?xml|log-cli-level|timeout))$/,
+      /^(-[kmnpcorW]|--(tb|maxfail|durations|color|capture|dist|cov|deselect|ignore|cov-report|junit-?xml|log-cli-level|timeout))$/,
+    joined: /^(-[qvxsl]+(?=[km]$)|-[km](?=[^=]))(.+)/,
     harmless:
-      /^(-[qvxsl]+|-r=?[a-zA-Z]+|-n=?\w+|-p=no:cacheprovider|--(exitfirst|no-header|no-summary|disable-warnings|showlocals|ff|failed-first|cov|no-cov)|--(tb|maxfail|durations|capture|cov|cov-report|junit-?xml|log-cli-level)=.*)$/,
+      /^(-[qvxsl]+|-r=?[a-zA-Z]+|-n=?\w+|-p=no:cacheprovider|--(exitfirst|no-header|no-summary|disable-warnings|showlocals|ff|failed-first)|--(tb|maxfail|durations|capture|dist|cov-report|junit-?xml|log-cli-level)=.*)$/,
     narrowing: /^(-[km]|--(lf|last-failed|deselect|ignore))(=|$)/,
     files: /(^|\/)(test_[^/]*|[^/]*_test)\.py$/,
   },
@@ -81,8 +83,10 @@ const RUNNERS: Record<string, Runner> = {
     files: /_test\.go$/,
   },
   cargo: {
-    starts: /^cargo (test|t|nextest run)/,
-    valued: /^(-[pjFE]|--(package|test|bin|features|skip|test-threads|color|jobs|exclude|manifest-path))$/,
+    starts: /^cargo (\+\S+ )?(-q |--(quiet|locked|offline) )*(test|t|nextest run)/,
+    valued:
+      /^(-[pjFE]|--(package|test|bin|features|skip|test-threads|color|jobs|exclude|manifest-path|message-format))$/,
+    joined: /^(-[pj](?=[^=]))(.+)/,
     harmless:
       /^(-v+|--(locked|frozen|offline|no-fail-fast|no-?capture|show-output)|(-j|--(jobs|test-threads|message-format))=.*)$/,
     narrowing: /^(-[pE]|--(package|test|tests|bin|bins|lib|doc|skip|exact|exclude))(=|$)/,
@@ -180,26 +184,45 @@ export interface Arguments {
   options: string[];
   narrowing: string[];
   widening: string[];
+  /** Those that turn the measuring of coverage on or off, which matters only where some amount is required. */
+  coverage: string[];
   /** Its other words, in their order: paths, names of tests, or goals. */
   operands: string[];
   /** If its operands are paths: the names of its test files. */
   files?: RegExp;
 }
 
+export const NO_COVERAGE = "--no-coverage";
+
+/** `-xk` is `-x -k`, and `-j4` is `-j 4`. */
+function takenApart(word: string, joined: RegExp | undefined): string[] {
+  const [, first, rest = ""] = joined?.exec(word) ?? [];
+  return first ? [first, /^-[qvxsl]/.test(first) ? `-${rest}` : rest] : [word];
+}
+
 function argumentsOf(
-  { valued, harmless, narrowing, widening, files }: Omit<Runner, "starts">,
-  words: string[],
+  { valued, joined, harmless, narrowing, widening, files }: Omit<Runner, "starts">,
+  typed: string[],
 ): Arguments {
-  const read: Arguments = { options: [], narrowing: [], widening: [], operands: [], files };
+  const read: Arguments = { options: [], narrowing: [], widening: [], coverage: [], operands: [], files };
+  const words = typed.flatMap((word) => takenApart(word, joined));
   for (let place = 0; place < words.length; place++) {
     const given = words[place] as string;
-    const word = valued?.test(given)
+    const next = words[place + 1];
+    // A number after a long option is its value, be the option known or not. The value of `--cov` may be left out.
+    const hasValue = valued?.test(given)
+      ? given !== "--cov" || (next !== undefined && !next.startsWith("-"))
+      : /^--[\w-]+$/.test(given) && /^\d+$/.test(next ?? "") && !HARMLESS.test(given) &&
+        (!harmless.test(given) || harmless.test(`${given}=${next}`));
+    const word = hasValue
       ? `${given}=${words[++place] ?? ""}`
       : given === "--all" && widening?.test("--workspace")
       ? "--workspace"
       : given;
     if (word === "--" || HARMLESS.test(word) || harmless.test(word)) continue;
-    if (narrowing?.test(word)) read.narrowing.push(word);
+    if (files && /^--(no-cov(erage)?|coverage=false)$/.test(word)) read.coverage.push(NO_COVERAGE);
+    else if (files && /^--(cov(=.*)?|coverage(=true)?)$/.test(word)) read.coverage.push(word.replace(/=true$/, ""));
+    else if (narrowing?.test(word)) read.narrowing.push(word);
     else if (widening?.test(word)) read.widening.push(word);
     else (word.startsWith("-") ? read.options : read.operands).push(word);
   }
@@ -216,6 +239,8 @@ export function runnerCallIn([first = "", ...rest]: string[]): Arguments & { run
     const read = argumentsOf(syntax, rest.slice(start.split(" ").length - 1));
     // nextest runs no tests in documentation, so it is not cargo's own runner.
     if (start.includes("nextest")) read.options.push("nextest");
+    read.options.push(...start.split(" ").filter((word) => word.startsWith("+")));
+    if (read.options.includes("--doctest-modules")) read.files = /\.py$/;
     return { runner, ...read };
   }
   return undefined;

@@ -8,7 +8,7 @@ import { parseJsonc } from "../../platform/jsonc.ts";
 import { posixWord } from "../../platform/shell.ts";
 import { decodeText } from "../../platform/text.ts";
 import type { ScriptCall, ScriptRunner } from "./calls.ts";
-import { readJustfile, readMakefile, type Recipes } from "./recipes.ts";
+import { type GivenValues, readJustfile, readMakefile, type Recipes } from "./recipes.ts";
 
 export interface ScriptBody {
   /** The file that defines it, and the folder that it runs in. */
@@ -55,6 +55,7 @@ interface Source {
   /** Quoted for a shell. */
   args: string;
   manager?: string;
+  values: GivenValues;
 }
 
 function ofRecipes(
@@ -78,7 +79,7 @@ const LINES: Record<ScriptRunner, (source: Source) => string | undefined> = {
     if (main.length === 0 || manager === "node" || isYarn2) return inTurn(main);
     return inTurn([...textsIn(scripts[`pre${name}`]), ...main, ...textsIn(scripts[`post${name}`])]);
   },
-  make: (source) => ofRecipes("make", readMakefile(decodeText(source.bytes)), source),
+  make: (source) => ofRecipes("make", readMakefile(decodeText(source.bytes), source.values), source),
   just: (source) => ofRecipes("just", readJustfile(decodeText(source.bytes), source.args), source),
   mise({ bytes, folder, name = "", args }) {
     const task = tableIn(parseToml(decodeText(bytes)).tasks)[name];
@@ -134,6 +135,7 @@ function definingFile(runner: ScriptRunner, start: string): { file: string; fold
 export function bodyOf(
   { runner, names, args, folder: named, manager }: ScriptCall,
   from: string,
+  values: GivenValues = {},
 ): ScriptBody | undefined {
   const found = definingFile(runner, resolve(from, named ?? "."));
   if (!found) return undefined;
@@ -148,6 +150,7 @@ export function bodyOf(
         name: names[0],
         args: args.map(posixWord).join(" "),
         manager,
+        values,
       }),
     };
   } catch {

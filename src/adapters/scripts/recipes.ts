@@ -1,5 +1,6 @@
 // Reads the recipes of a Makefile or a justfile, as far as they are plain. Nothing is run, so a value that only the tool
 // could work out stays a variable, which no command is then taken to be equal to.
+import { posixWord } from "../../platform/shell.ts";
 
 export interface Recipe {
   /** The recipes that run first. */
@@ -52,9 +53,13 @@ class Values extends Map<string, string> {
   }
 }
 
-export function readMakefile(text: string): Recipes {
-  const values = new Values();
+/** A Makefile may set the environment's `variables` anew, and cannot change those that are `given` as arguments. */
+export type GivenValues = Partial<Record<"variables" | "given", Record<string, string | undefined>>>;
+
+export function readMakefile(text: string, { variables = {}, given = {} }: GivenValues = {}): Recipes {
+  const values = new Values(Object.entries(variables).map(([name, value]) => [name, value ?? UNKNOWN_IN_MAKE]));
   const rules: { targets: string; needs: string; lines: string[]; isConditional: boolean }[] = [];
+  const exported = new Set<string>();
   let conditions = 0;
   let isInDefine = false;
   for (const line of text.replace(/\\\r?\n[ \t]*/g, " ").split(/\r?\n/)) {
@@ -73,9 +78,13 @@ export function readMakefile(text: string): Recipes {
     const statement = line.replace(/#.*/, "").trim();
     const [, name, sign, value = ""] = /^(?:(?:export|override) +)?([\w.-]+) *([:?+!]*)= *(.*)$/.exec(statement) ?? [];
     const [, targets, needs = "", inline] = /^([^:=]+)::?([^;=]*)(?:;(.*))?$/.exec(statement) ?? [];
+    if (/^export /.test(statement)) {
+      for (const one of name ? [name] : statement.split(/ +/).slice(1)) exported.add(one);
+    }
     if (/^ifn?(eq|def)\b/.test(statement)) conditions++;
     else if (statement === "endif") conditions--;
     else if (/^[-s]?include /.test(statement)) values.hasIncludes = true;
+    else if (name && Object.hasOwn(given, name)) continue;
     else if (name && (sign !== "?" || !values.has(name))) {
       const known = sign === "+" ? `${values.get(name) ?? ""} ${value}` : value;
       values.set(
@@ -97,6 +106,8 @@ export function readMakefile(text: string): Recipes {
   const wordsOf = (words: string): string[] => values.expand(words).split(/[\s|]+/).filter(Boolean);
   const byName = new Map<string, Recipe>();
   const phony = new Set<string>();
+  const exports = [...exported].filter((name) => /^\w+$/.test(name) && values.has(name)).slice(0, MAX_RECIPE_PARTS)
+    .map((name) => posixWord(`${name}=${values.expand(`$(${name})`).slice(0, MAX_LINE_CHARS)}`)).join(" ");
   for (const { targets, needs, lines, isConditional } of rules) {
     const commands = lines.filter((line) => !/^[@\s]*(#|$)/.test(line)).map((line) => shellLine(values.expand(line)));
     const needed = wordsOf(needs);
@@ -117,6 +128,7 @@ export function readMakefile(text: string): Recipes {
     if (ignoresErrors) recipe.isOpaque = true;
     // One shell runs them all, and only the last line's exit code is sure to count.
     if (byName.has(".ONESHELL") && recipe.lines.length > 0) recipe.lines = [recipe.lines.join("\n")];
+    if (exports) recipe.lines = recipe.lines.map((line) => `export ${exports}\n${line}`);
   }
   const first = values.get(".DEFAULT_GOAL") ?? byName.keys().find((name) => !/^\.|%/.test(name));
   return { byName, phony, first };

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { fileNameOf, type ShellCommand } from "../shell/command.ts";
 import { behindLauncher } from "../shell/launchers.ts";
 import { readShellLine } from "../shell/line.ts";
+import { behindVouchedWrapper } from "../shell/wrapping_programs.ts";
 import { bodyOf } from "./bodies.ts";
 import { type ScriptCall, scriptCallIn } from "./calls.ts";
 
@@ -46,13 +47,8 @@ class StepReader {
   #unwrapped(step: Step): Step {
     const { words, variables, oddities } = step;
     const program = fileNameOf(words[0] ?? "");
-    const vouched =
-      this.wrappers.filter(([first = "", ...rest]) =>
-        fileNameOf(first) === program && rest.every((word, place) => word === words[place + 1])
-      ).sort((a, b) => b.length - a.length)[0];
-    const inner = vouched
-      ? { words: words.slice(vouched.length + Number(words[vouched.length] === "--")), oddities: [] }
-      : behindLauncher(words);
+    const vouched = behindVouchedWrapper(words, this.wrappers);
+    const inner = vouched ? { words: vouched, oddities: [] } : behindLauncher(words);
     if (!inner?.words.length) return step;
     const count = program === "cross-env" ? inner.words.findIndex((word) => !/^\w+=/.test(word)) : 0;
     const assigned = inner.words.slice(0, count).map((word) => word.split(/=(.*)/s, 2));

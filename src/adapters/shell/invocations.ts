@@ -20,7 +20,7 @@ const INTERPRETERS: { name: RegExp; option?: RegExp; dialect: ShellDialect }[] =
   // Its plain lines split as PowerShell's do.
   { name: /^cmd$/, option: /^\/\/?[ck]$/i, dialect: "powershell" },
 ];
-export const MAX_NESTED_LINES = 3;
+const MAX_NESTED_LINES = 3;
 
 /** The line that these words give to an interpreter, with its variables left as they were written. */
 export function nestedLineIn([first = "", ...rest]: string[]): { line: string; dialect: ShellDialect } | undefined {
@@ -35,12 +35,12 @@ export function nestedLineIn([first = "", ...rest]: string[]): { line: string; d
 const ASSIGNMENT = /\b(\w+) ?= ?(?:'([^']*)'|"([^"]*)"|(\$\([^()]*\)|[^\s;&|]+))/g;
 
 /** Each variable's last value as it was written. The reader gives only literal ones, and a path often starts with `~`. */
-function valuesIn(line: string): Map<string | undefined, string | undefined> {
+export function valuesIn(line: string): Map<string | undefined, string | undefined> {
   return new Map(line.matchAll(ASSIGNMENT).map(([, name, single, double, bare]) => [name, single ?? double ?? bare]));
 }
 
 /** Puts a variable's value in its place, and takes `$(which NAME)` for the name. */
-function spelledOut(text: string, values: ReturnType<typeof valuesIn>): string[] {
+export function programWordsOf(text: string, values: ReturnType<typeof valuesIn>): string[] {
   const value = values.get(/^\$\{?(\w+)\}?$/.exec(text)?.[1]) ?? text;
   const [, located] = /^(?:\$\(|`)(?:which|command -v) ([^\s)`]+)[)`]$/.exec(value) ?? [];
   if (located) return [located];
@@ -75,7 +75,7 @@ export function invocationsIn(
 ): string[][] {
   const values = valuesIn(line);
   return commandsOf(line, dialect, read).flatMap((words) => {
-    const [first = "", ...rest] = words.flatMap(({ text, literal }) => literal ? [text] : spelledOut(text, values));
+    const [first = "", ...rest] = words.flatMap(({ text, literal }) => literal ? [text] : programWordsOf(text, values));
     const name = fileNameOf(first);
     if (isProgram(name)) return [rest];
     if (RUNNERS.test(name)) return startsBehindRunner(rest, isProgram);

@@ -1,51 +1,56 @@
-// Everything that a line may start. It is for guarding a command, where one too many is better than one too few.
-import type { ShellCommand, ShellDialect, ShellLine, ShellWord } from "./command.ts";
-import { MAX_NESTED_LINES, nestedLineIn } from "./invocations.ts";
-import { readShellLine } from "./line.ts";
+// The commands that a line may start. It is for guarding a command, where one too many is better than one too few.
+import type { ShellCommand, ShellDialect, ShellLine } from "./command.ts";
+import { programWordsOf, valuesIn } from "./invocations.ts";
 import { outlineOfPowerShell } from "./powershell_outline.ts";
+import { mayWriteFiles } from "./read_only.ts";
+
+/** By name. The value is undefined where it is not plain text. */
+export type Variables = Record<string, string | undefined>;
 
 export interface Started
   extends
     Pick<ShellCommand, "folder" | "background" | "inLoop" | "wrappers" | "exitZeroProvesSuccess" | "failureIsItsOwn"> {
-  /** A variable that the line sets to plain text is replaced by that. Other expansions stay as they were written. */
+  /** A variable that is known to hold plain text is replaced by that. Other expansions stay as they were written. */
   words: string[];
-  /** By a redirection. Absent where that is not known. */
-  writesFile?: boolean;
+  /** Those that the line certainly hands to it. */
+  variables: Variables;
+  /** Something that runs before it may change files. */
+  followsWriter: boolean;
+  /** Nothing runs after it, so a line that fails has either not reached it, or has failed in it. */
+  isLast: boolean;
 }
-
-const NOTHING_PROVED = { exitZeroProvesSuccess: false, failureIsItsOwn: false };
 
 /** In the outline of a PowerShell line, these show that some of it may run many times. */
 const POWERSHELL_LOOP = /^(for|foreach|foreach-object|%|while|do)$/i;
 
-function spelledOut({ words, assignments }: Pick<ShellCommand, "words" | "assignments">): string[] {
-  const values = new Map(assignments.map(({ name, value }) => [name, value]));
-  return words.flatMap(({ text, literal }: ShellWord, index) => {
+/** A command may be unable to run without one of these in its own line, so they are trusted to change no file. */
+const PREPARES_SHELL = /^((source|\.) \S*(activate|nvm\.sh|\.cargo\/env|\.env[\w.]*)|nvm use.*)$/;
+
+function spelledOut({ words, assignments }: ShellCommand, line: string, outer: Variables): string[] {
+  const values = new Map([...Object.entries(outer), ...assignments.map(({ name, value }) => [name, value] as const)]);
+  return words.flatMap(({ text, literal }, index) => {
     if (literal) return [text];
     const known = text.replace(
-      /\$(\w+)|\$\{(\w+)\}/g,
-      (written, bare, braced) => values.get(bare ?? braced) ?? written,
+      /\$(\w+)|\$\{(\w+)(?::?-([^${}]*))?\}/g,
+      (written, bare, braced, usual) => values.get(bare ?? braced) ?? (index === 0 ? usual : undefined) ?? written,
     );
-    // A variable that stands for the program may hold its first arguments too.
-    return index === 0 && /^\$\{?\w+\}?$/.test(text) ? known.split(" ") : [known];
+    if (index === 0 && known === text) return programWordsOf(text, valuesIn(line));
+    // A variable may hold the program with its first arguments, or several options.
+    return /^\$\{?\w+\}?$/.test(text) && (index === 0 || known.startsWith("-")) ? known.split(/ +/) : [known];
   });
 }
 
-function commandsOf(line: string, dialect: ShellDialect, read: ShellLine): Started[] | string {
-  if (read.readable) return read.commands.map((command) => ({ ...command, words: spelledOut(command) }));
-  if (dialect === "bash") return read.reason;
+/** What can be made out of a line that cannot be read. */
+export function roughlyStartedBy(line: string): Started[] {
+  const values = valuesIn(line);
   const outline = outlineOfPowerShell(line).map((words) =>
-    words.map(({ text }) => text).filter((text) => text !== ")")
+    words.flatMap(({ text, literal }) => text === ")" ? [] : literal ? text : programWordsOf(text, values))
   );
   const inLoop = outline.some(([first]) => POWERSHELL_LOOP.test(first ?? ""));
-  return outline.map((words) => ({
-    words,
-    folder: undefined,
-    background: false,
-    inLoop,
-    wrappers: [],
-    ...NOTHING_PROVED,
-  }));
+  const unknown = { folder: undefined, background: false, exitZeroProvesSuccess: false, failureIsItsOwn: false };
+  return outline.map((words, place) => (
+    { ...unknown, words, inLoop, wrappers: [], variables: {}, followsWriter: place > 0, isLast: false }
+  ));
 }
 
 /** The commands, or why the line cannot be read. `read` is what `readShellLine` gave for it. */
@@ -53,26 +58,23 @@ export function startedBy(
   line: string,
   dialect: ShellDialect,
   read: ShellLine,
-  depth = 0,
+  outer: Variables = {},
 ): Started[] | string {
-  const commands = commandsOf(line, dialect, read);
-  if (typeof commands === "string") return commands;
-  const started: Started[] = [];
-  for (const command of commands) {
-    const nested = nestedLineIn(command.words);
-    if (nested && depth === MAX_NESTED_LINES) return `it has lines inside lines over ${MAX_NESTED_LINES} deep`;
-    const readInside = nested && readShellLine(nested.line, { folder: command.folder, dialect: nested.dialect });
-    const inner = readInside ? startedBy(nested.line, nested.dialect, readInside, depth + 1) : [];
-    if (typeof inner === "string") return inner;
-    started.push(
-      command,
-      ...inner.map((one) => ({
-        ...one,
-        ...NOTHING_PROVED,
-        background: one.background || command.background,
-        inLoop: one.inLoop || command.inLoop,
-      })),
-    );
-  }
-  return started;
+  if (!read.readable) return dialect === "bash" ? read.reason : roughlyStartedBy(line);
+  const { commands } = read;
+  // A redirection of no command, as in `> file`, may stand anywhere.
+  const firstWriter = read.writesFile && !commands.some(({ writesFile }) => writesFile)
+    ? -1
+    : commands.find((one) => mayWriteFiles(one) && !PREPARES_SHELL.test(one.words.map(({ text }) => text).join(" ")))
+      ?.order ?? Infinity;
+  return commands.map((command) => {
+    const exported = command.assignments.filter(({ exported }) => exported).map(({ name, value }) => [name, value]);
+    return {
+      ...command,
+      words: spelledOut(command, line, outer),
+      variables: { ...outer, ...Object.fromEntries(exported) },
+      followsWriter: command.order > firstWriter,
+      isLast: command === commands.at(-1) && command.pipe === undefined,
+    };
+  });
 }

@@ -3,7 +3,7 @@ import { loadSetup, type Location } from "../../config/setup.ts";
 import { answerEvent, type HookOptions } from "../../hooks/engine.ts";
 import { HOOK_HOST_NAMES as HOSTS } from "../../hosts/hosts.ts";
 import { FIELD_BYTES } from "../../hosts/event.ts";
-import { Deadline } from "../../platform/clock.ts";
+import { Deadline, sleep } from "../../platform/clock.ts";
 import { parseJson } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { decodeText, printable } from "../../platform/text.ts";
@@ -18,6 +18,9 @@ const MAX_EVENT_BYTES = 64 * 1_048_576;
 
 /** Hosts wait 10 s, counted from before this process started. */
 const ANSWER_WITHIN_MS = 8000;
+
+/** A host acts on an answer only when the process has ended, and a store that hangs while it opens never closes. */
+const CLOSE_WITHIN_MS = 50;
 
 /** Undefined if it is not JSON. */
 async function parseEvent(bytes: Uint8Array): Promise<unknown> {
@@ -58,7 +61,7 @@ export const command = defineCommand({
     const answer = await answerEvent(input, options, new Deadline(ANSWER_WITHIN_MS - performance.now()));
     console.log("%s", printable(JSON.stringify(answer)));
     // The answer is given, and a failure now would void it.
-    await workspace?.store.close().catch(() => {});
+    await Promise.race([workspace?.store.close().catch(() => {}), sleep(CLOSE_WITHIN_MS)]);
   },
 });
 

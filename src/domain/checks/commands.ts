@@ -1,9 +1,16 @@
 // How one command that an agent runs stands to one command of a check: the same thing over the same tests, a part of
 // it, something like it that does not count, or nothing to do with it.
 import { basename, dirname, extname, isAbsolute, resolve } from "node:path";
-import { type Arguments, argumentsOfProgram, argumentsOfScript, runnerCallIn } from "../../adapters/runners/options.ts";
+import {
+  type Arguments,
+  argumentsOfProgram,
+  argumentsOfScript,
+  NO_COVERAGE,
+  runnerCallIn,
+} from "../../adapters/runners/options.ts";
 import type { Step } from "../../adapters/scripts/steps.ts";
 import { fileNameOf } from "../../adapters/shell/command.ts";
+import { HARMLESS_VARIABLE, MENTIONS } from "../../adapters/shell/wrapping_programs.ts";
 import { isInside } from "../../platform/paths.ts";
 
 export type Likeness =
@@ -22,17 +29,13 @@ export interface Lookups {
   isOwnFolder(folder: string): boolean;
   /** The absolute paths of the files that may hold tests: those of these names, and those that the check names. */
   testFiles(names: RegExp): string[];
+  /** Whether the project's settings fail a run that covers too little. */
+  requiresCoverage(): boolean;
 }
-
-const HARMLESS_VARIABLE =
-  /^(CI|(NO|FORCE)_COLOR|CLICOLOR(_FORCE)?|PY_COLORS|TERM|COLUMNS|CARGO_TERM_\w+|RUST_(BACKTRACE|LOG)|PYTHON(UNBUFFERED|DONTWRITEBYTECODE)|NODE_NO_WARNINGS|GO(MOD)?CACHE|UV_CACHE_DIR|DOTNET_NOLOGO)$/;
 
 /** A script's runner takes these to choose among a workspace's packages. */
 const CHOOSES_PACKAGES = /^(-[Fw]|--filter|--workspace)=/;
 
-/** These take the name of a program without running it. */
-const MENTIONS =
-  /^(echo|printf|git|gh|grep|rg|man|which|where|type|command|hash|ls|cat|head|tail|less|wc|find|file|stat|rm|cp|mv|touch|mkdir|chmod|sed|awk|shellcheck|p?kill(all)?|pgrep|ps|test|cd|diff|code|vim?|nano)$/;
 const MANAGES_PACKAGES =
   /^(install|i|add|remove|rm|uninstall|show|info|view|why|ls|list|update|upgrade|search|help|require)$/;
 
@@ -92,14 +95,25 @@ function likenessOfOperands(
   const [inCheck, inLine] = [chooser(ofCheck, folder, runner), chooser(ofLine, folder, runner)];
   const isWholeFolder = ofLine.includes(runner === "go" ? "..." : ".") && runner !== "mocha";
   if (ofCheck.length > 0 && onlyIn(ofCheck, ofLine).length === 0) return { kind: "same", isWider: true };
-  if (isWholeFolder) return { kind: "same", isWider: ofCheck.length > 0 };
+  // A runner takes any file that it is given, but finds only those with a test's name.
+  const isFound = (word: string): boolean =>
+    isInside(folder, resolve(folder, word)) &&
+    (runner === "go" || wanted.files?.test(word) || lookups.isFolder(resolve(folder, word)));
+  if (isWholeFolder && ofCheck.every(isFound)) return { kind: "same", isWider: ofCheck.length > 0 };
   const tests = lookups.testFiles(wanted.files);
   const [needed, chosen] = [tests.filter(inCheck), tests.filter(inLine)];
   // A runner that is given no path may be told where to look by its settings, so it must have nowhere else to look.
-  const holdsAll = needed.length > 0 && needed.every(inLine) && (ofLine.length > 0 || chosen.length === needed.length);
+  const holdsAll = needed.length > 0 && needed.every(inLine) && ofCheck.every(isFound) &&
+    (ofLine.length > 0 || chosen.length === needed.length);
   if (holdsAll && runner !== "mocha") return { kind: "same", isWider: chosen.length > needed.length };
   const hasPattern = ofCheck.some((word) => word.includes("*"));
   return hasPattern || chosen.every(inCheck) ? PART : undefined;
+}
+
+function lacksRequiredCoverage(wanted: Arguments, given: Arguments, lookups: Lookups): boolean {
+  const measuresLess = given.coverage.includes(NO_COVERAGE) || onlyIn(wanted.coverage, given.coverage).length > 0;
+  return measuresLess && !wanted.coverage.includes(NO_COVERAGE) &&
+    (wanted.options.some((option) => /fail-under|threshold/i.test(option)) || lookups.requiresCoverage());
 }
 
 function likenessOfArguments(
@@ -119,6 +133,7 @@ function likenessOfArguments(
     operands,
     difference("option", wanted.options, given.options),
     onlyIn(given.narrowing, wanted.narrowing).length > 0 ? PART : undefined,
+    lacksRequiredCoverage(wanted, given, lookups) ? PART : undefined,
     lacked === undefined ? undefined : wanted.widening.includes(lacked) ? PART : other("it lacks the option", lacked),
     { kind: "same", isWider: onlyIn(given.widening, wanted.widening).length > 0 },
   );

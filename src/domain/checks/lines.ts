@@ -53,6 +53,8 @@ const LOG_NAME = /^[^/].*\.(log|txt|out|err|tap)$|^([^/].*\/)?[^./]+$/;
 const PASSES_ALL = /^(tee( .*)?|cat( -\w+)?|(out-string|out-host|tee-object)( .*)?)$/i;
 const PASSES_END = /^(tail( -[nc]?\s?\+?\d+| --lines=\d+)?|select(-object)? -last \d+)$/i;
 const PRINTS_FILES = /^(cat|tail|head|grep|rg|sed|awk|less|type|get-content|git (show|log|diff))( |$)/i;
+const PRINTS_ONLY_NAMES =
+  /^git (diff( --(cached|staged))? --(stat|shortstat|name-only|name-status)|log( -\d+)? --oneline( -\d+)?)$/;
 
 const textsOf = ({ words }: ShellCommand): string[] => words.map(({ text }) => text);
 
@@ -131,7 +133,10 @@ function outputOf(last: ShellCommand, own: Step[], targets: string[], line: Line
   const after = (one: ShellCommand): ShellCommand[] =>
     commands.filter(({ pipe, order }) => pipe !== undefined && pipe === one.pipe && order > one.order);
   const isFilter = (one: ShellCommand): boolean => commands.some((other) => after(other).includes(one));
-  const printers = commands.filter((one) => PRINTS_FILES.test(textsOf(one).join(" ")) && !isFilter(one));
+  const printers = commands.filter((one) => {
+    const words = textsOf(one).join(" ");
+    return PRINTS_FILES.test(words) && !PRINTS_ONLY_NAMES.test(words) && !isFilter(one);
+  });
   const ofLog = printers.filter((one) => one.order > last.order && targets.includes(textsOf(one).at(-1) ?? ""));
   const echoesResult = commands.some((one) =>
     /^(echo|printf) .*(\d+ (pass|fail|test)|\bok\s+\S|\bPASS\b|\bFAIL\b)/.test(textsOf(one).join(" "))

@@ -5,12 +5,14 @@ import { type ExitEvidence, outcomeOfCommand } from "../../adapters/shell/comman
 export interface Reserved {
   identity: string;
   rule: string;
+  /** What the record calls the host's call, where that is not the session's key for it. */
+  call?: string;
   /** The project whose files are to be noted at the end, under a rule that is once per content. */
   root?: string;
   /** By these its end is found, if the host reports that with no ID. */
   start?: { likeness: string; at: number };
   /** Absent for a tool's call. */
-  command?: ExitEvidence & { background: boolean };
+  command?: ExitEvidence & { background: boolean; isLast?: boolean };
 }
 
 type Outcome = "succeeded" | "failed" | "unknown";
@@ -25,7 +27,10 @@ export interface CallEnd {
   stillRunning?: true;
 }
 
-export type GuardedEnd = { kind: "ended"; outcome: Outcome | "did-not-run" } | { kind: "unanswered"; cause: string };
+export type GuardedEnd = { kind: "ended"; outcome: Outcome | "did-not-run"; line_failed?: true } | {
+  kind: "unanswered";
+  cause: string;
+};
 
 /** An end that is not certain leaves the reservation open, which holds up its whole rule. */
 export function endOfGuarded({ command }: Reserved, call: CallEnd): GuardedEnd {
@@ -33,7 +38,14 @@ export function endOfGuarded({ command }: Reserved, call: CallEnd): GuardedEnd {
   if (call.stillRunning || command?.background) return { kind: "unanswered", cause: "it went on in the background" };
   if (call.output === undefined) return { kind: "unanswered", cause: "it was cut short, or the host stopped waiting" };
   if (!command) return { kind: "ended", outcome: call.outcome };
-  return { kind: "ended", outcome: call.exitCode === undefined ? "unknown" : outcomeOfCommand(command, call.exitCode) };
+  if (call.exitCode === undefined) return { kind: "ended", outcome: "unknown" };
+  const outcome = outcomeOfCommand(command, call.exitCode);
+  // Had a line's last command succeeded, so would the line.
+  const hasFailed = command.isLast && command.exitZeroProvesSuccess &&
+    outcomeOfCommand({ ...command, failureIsItsOwn: true }, call.exitCode) === "failed";
+  return outcome === "unknown" && hasFailed
+    ? { kind: "ended", outcome, line_failed: true }
+    : { kind: "ended", outcome };
 }
 
 /** All that is known of the latest attempt at the same call. */

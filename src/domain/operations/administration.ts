@@ -3,7 +3,7 @@ import type { JsonObject } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
 import type { Finding, GuardedEnding } from "./events.ts";
-import { attemptsLike } from "./guarded.ts";
+import { guardedAttempts, successorsAmong } from "./guarded.ts";
 import { appendOperationEvent, loadOperation, type Operation } from "./journal.ts";
 import { type Reconciliation, reconciliationOf } from "./reconciliation.ts";
 import type { OperationResult } from "./results.ts";
@@ -44,9 +44,11 @@ export function operationDetails(operation: Operation): OperationSummary & { pro
 }
 
 /** Only a call's latest attempt decides, so a word on an earlier one would seem to work and do nothing. */
-async function refuseIfSuperseded(tx: Transaction, { id, state: { reserved } }: Operation): Promise<void> {
-  const latest = (await attemptsLike(tx, reserved)).at(-1);
-  if (!latest || latest.id === id) return;
+async function refuseIfSuperseded(tx: Transaction, { id }: Operation): Promise<void> {
+  const successors = successorsAmong(await guardedAttempts(tx));
+  let latest = successors.get(id);
+  if (!latest) return;
+  while (successors.has(latest.id)) latest = successors.get(latest.id) as Operation;
   throw new Refusal("INVALID_ARGUMENTS", `The call of "${id}" has been tried again since, as "${latest.id}"`, {
     next_action: "Look at that one with operations show, and name it if it is the one that you mean.",
   });

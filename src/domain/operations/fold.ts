@@ -1,5 +1,5 @@
 import { unknownEvent } from "../../store/fold.ts";
-import type { Finding, GuardedEnding, OperationEvent, Reservation } from "./events.ts";
+import type { FilesNoted, Finding, GuardedEnding, OperationEvent, Reservation } from "./events.ts";
 import type { OperationResult } from "./results.ts";
 
 /** One field per event kind. A result that arrives after a finding is kept beside it. */
@@ -8,6 +8,7 @@ export interface OperationState {
   recorded?: { result: OperationResult; at: number };
   unanswered?: { cause: string; at: number };
   ended?: Omit<GuardedEnding, "kind"> & { at: number };
+  noted?: Omit<FilesNoted, "kind">[];
   resolved?: Finding & { at: number };
   allowed?: { note?: string; at: number };
 }
@@ -27,8 +28,15 @@ export function evolve(state: OperationState | undefined, event: OperationEvent)
       return { ...state, unanswered: { cause: event.cause, at } };
     case "resolved":
       return { ...state, resolved: { outcome: event.outcome, note: event.note, at } };
-    case "ended":
-      return { ...state, ended: { outcome: event.outcome, files: event.files, at } };
+    case "ended": {
+      const { outcome, line_failed, files, tracked } = event;
+      return { ...state, ended: { outcome, line_failed, files, tracked, at } };
+    }
+    case "files_noted":
+      return {
+        ...state,
+        noted: [...state.noted ?? [], { basis: event.basis, files: event.files, tracked: event.tracked }],
+      };
     case "allowed":
       return { ...state, allowed: { note: event.note, at } };
     default:

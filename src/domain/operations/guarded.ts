@@ -1,100 +1,67 @@
-// A host's calls under a project's once rules. Each attempt is an operation, and its reference is
-// once:RULE:DIGEST:NUMBER. So the attempts at one call, and all under one rule, lie side by side in the journal.
-import { pages, type ReadPage } from "../../store/pages.ts";
+// A host's calls under a project's once rules, in the journal. Each attempt is an operation, and its reference is
+// once:RULE:DIGEST:NUMBER. A call that is made again keeps its digest, so that its attempts lie side by side.
 import type { Transaction } from "../../store/store.ts";
-import { listStreams } from "../../store/streams.ts";
+import { findStreamIds } from "../../store/stream_lookup.ts";
+import { loadStreams } from "../../store/streams.ts";
 import type { Guard, GuardedEnding, Reservation } from "./events.ts";
-import {
-  appendOperationEvent,
-  findOperation,
-  type Operation,
-  operationStreams,
-  reserve,
-  UNCERTAIN,
-} from "./journal.ts";
+import { appendOperationEvent, findOperation, GUARDED, type Operation, operationStreams, reserve } from "./journal.ts";
 
 export type GuardedReservation = Reservation & { guard: Guard };
 
-/** What names the attempts at one call. */
-export type CallName = Pick<Reservation, "identity"> & { guard?: Pick<Guard, "rule"> };
-
 const DIGEST_CHARS = 12;
+const STREAMS_PER_QUERY = 500;
 
-/** Most calls have a few attempts, and what follows them in the journal is of no use. */
-const PAGE_ROWS = 20;
-
-function prefixOfRule(rule: string): string {
-  return `once:${rule}:`;
-}
-
-function prefixOfCall({ identity, guard }: CallName): string {
-  return `${prefixOfRule(guard?.rule ?? "")}${identity.slice(0, DIGEST_CHARS)}:`;
-}
-
-async function startingWith(tx: Transaction, prefix: string, label?: string): Promise<Operation[]> {
-  const found: Operation[] = [];
-  const readPage: ReadPage<Operation> = (last, limit) =>
-    listStreams(tx, operationStreams, last?.id ?? prefix, limit, label);
-  for await (const page of pages(readPage, PAGE_ROWS)) {
-    const within = page.filter(({ id }) => id.startsWith(prefix));
-    found.push(...within);
-    if (within.length < page.length) break;
+/** Every attempt under any rule, oldest first. A rule may have been renamed, so none can be passed over unread. */
+export async function guardedAttempts(tx: Transaction): Promise<Operation[]> {
+  const ids = await findStreamIds(tx, operationStreams, { name: GUARDED });
+  const all: Operation[] = [];
+  for (let start = 0; start < ids.length; start += STREAMS_PER_QUERY) {
+    all.push(...await loadStreams(tx, operationStreams, ids.slice(start, start + STREAMS_PER_QUERY)));
   }
-  return found;
+  return all.sort((a, b) => a.state.reserved.at - b.state.reserved.at);
 }
 
-/** Oldest first, in every project, with the reference of the next. */
-async function attemptsAt(tx: Transaction, name: CallName): Promise<{ attempts: Operation[]; nextRef: string }> {
-  const prefix = prefixOfCall(name);
-  const numberOf = ({ id }: Operation): number => Number(/^\d{1,9}$/.exec(id.slice(prefix.length))?.[0] ?? 0);
-  const all = (await startingWith(tx, prefix)).sort((a, b) => numberOf(a) - numberOf(b));
-  // A redaction may have renamed some, which are then found only by their former references.
-  for (let number = Math.max(0, ...all.map(numberOf)) + 1;; number++) {
-    const renamed = await findOperation(tx, prefix + number);
-    if (renamed) all.push(renamed);
-    else {return {
-        attempts: all.filter(({ state }) => state.reserved.identity === name.identity),
-        nextRef: prefix + number,
-      };}
+/** Keeps every other guarded call waiting. One lock serves all rules, since two names may be of one action. */
+export function lockGuardedCalls(tx: Transaction): Promise<void> {
+  return tx.lock("once", "");
+}
+
+/** The caller must hold the lock, and have found nothing in the way. */
+export async function reserveAttempt(tx: Transaction, reservation: GuardedReservation): Promise<Operation> {
+  const { identity, guard: { rule, repeats } } = reservation;
+  const [, digest = identity.slice(0, DIGEST_CHARS), last = 0] = /:(\w{12}):(\d+)$/.exec(repeats?.at(-1) ?? "") ?? [];
+  for (let number = Number(last) + 1;; number++) {
+    const ref = `once:${rule}:${digest}:${number}`;
+    if (!await findOperation(tx, ref)) return await reserve(tx, ref, reservation);
   }
 }
 
-function isSameProject({ state: { reserved } }: Operation, guard: Guard | undefined): boolean {
-  return reserved.guard?.projects.some((name) => guard?.projects.includes(name)) ?? false;
-}
-
-/** The attempts that are the same operation as this one, oldest first. */
-export async function attemptsLike(tx: Transaction, wanted: Reservation): Promise<Operation[]> {
-  const files = wanted.guard?.files;
-  return (await attemptsAt(tx, wanted)).attempts.filter((attempt) => {
-    const { reserved, ended } = attempt.state;
-    const isOnSameFiles = files === undefined || files === reserved.guard?.files || files === ended?.files;
-    return isOnSameFiles && isSameProject(attempt, wanted.guard);
-  });
-}
-
-/** An attempt at any call under this rule, in this project, that may still be running or may have happened. */
-export async function openAttemptUnder(tx: Transaction, guard: Guard): Promise<Operation | undefined> {
-  return (await startingWith(tx, prefixOfRule(guard.rule), UNCERTAIN)).find((operation) =>
-    operation.state.reserved.guard?.rule === guard.rule && isSameProject(operation, guard)
-  );
-}
-
-/** The caller must hold the rule's lock, and have found nothing in the way. */
-export async function reserveAttempt(tx: Transaction, reservation: GuardedReservation): Promise<void> {
-  await reserve(tx, (await attemptsAt(tx, reservation)).nextRef, reservation);
-}
-
-/** Does nothing if this call reserved nothing, as when it was denied, or if its end is on record. */
+/** Does nothing if its end is on record. */
 export async function recordGuardedEnd(
   tx: Transaction,
-  name: CallName,
-  call: string,
+  operation: Operation,
   ending: GuardedEnding | { kind: "unanswered"; cause: string },
 ): Promise<void> {
-  const own = (await attemptsAt(tx, name)).attempts.findLast(({ state }) => state.reserved.guard?.call === call);
-  // Loaded again under its lock, because a person may be adding a finding.
-  const operation = own && await findOperation(tx, own.id);
-  if (!operation || operation.state.ended || (ending.kind === "unanswered" && operation.state.unanswered)) return;
+  if (operation.state.ended || (ending.kind === "unanswered" && operation.state.unanswered)) return;
   await appendOperationEvent(tx, operation, ending);
+}
+
+export function shareProject(a: Guard | undefined, b: Guard | undefined): boolean {
+  return a?.projects.some((name) => b?.projects.includes(name)) ?? false;
+}
+
+/** For each attempt that was made again, the attempt that did so. `all` is oldest first. */
+export function successorsAmong(all: Operation[]): Map<string, Operation> {
+  const successors = new Map<string, Operation>();
+  for (const later of all) for (const id of later.state.reserved.guard?.repeats ?? []) successors.set(id, later);
+  // Format 3 did not name what a call repeats, but gave equal calls one identity.
+  for (const equal of Map.groupBy(all, ({ state: { reserved } }) => reserved.identity).values()) {
+    for (const [place, { id, state: { reserved: { guard }, ended } }] of equal.entries()) {
+      const later = guard?.key ? undefined : equal.slice(place + 1).find(({ state: { reserved } }) => {
+        return shareProject(guard, reserved.guard) && [guard?.files, ended?.files].includes(reserved.guard?.files);
+      });
+      if (later) successors.set(id, later);
+    }
+  }
+  return successors;
 }

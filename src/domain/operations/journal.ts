@@ -13,12 +13,18 @@ export type Operation = Stream<OperationState>;
 /** The label of an operation that has neither a result nor a finding. */
 export const UNCERTAIN = "uncertain";
 
+/** The name by which all calls under once rules are found. */
+export const GUARDED = "guarded";
+
 export const operationStreams: StreamKind<OperationState, OperationEvent> = {
   name: "operation",
-  version: 2,
+  version: 3,
   evolve,
   attention: (state) => isUncertain(state) ? UNCERTAIN : undefined,
-  keys: (state) => ({ owner: isUncertain(state) ? state.reserved.by : undefined }),
+  keys: (state) => ({
+    name: state.reserved.guard && GUARDED,
+    owner: isUncertain(state) ? state.reserved.by : undefined,
+  }),
 };
 
 /** A reference that was redacted still finds its operation, which could otherwise run again. */

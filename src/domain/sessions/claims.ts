@@ -150,9 +150,18 @@ const WHOLE = /^(?:all|the|of|full|whole|entire|complete|every|existing|my|our|y
 const NAMED_BEFORE = /\b(?:new|added|wrote)\b[^,;]{0,40}[:(] ?$|\bnamed tests\b/;
 const NAMED_AFTER = /^ (?:in|for) (?!\d|all\b|under\b)|^(?: \(|: | with )named tests/;
 const DENIES = anyOf("no not none neither nor never zero 0 \\w+n't make makes making without why how");
+/** What stands before tests whose passing is doubted, or is only a rule's condition. */
+const NOT_ASSERTED =
+  /(?:\b(?:no|not|never)|n't)(?: \w+){0,2} (?:know|sure|certain|evidence|proof|guarantee|mean|confirm\w*|verif\w+|shown?|proven?) that [\w ]*$|\b(?:after (?:all |the )*|whose )$/;
+/** An offer or a consequence at the end takes nothing from what was stated before it. */
+const AFTERWORD = /[,;:] (?:let me know|so you can|so it can|feel free)\b.*/;
 const CLAUSE_START = /[,;:(]|\b(?:and|but|so|that|with|verified|confirmed|ensured|ran|because)\b/;
 
-function claimsIn(sentence: string): Message[] {
+function claimsIn(whole: string): Message[] {
+  const sentence = whole.replace(AFTERWORD, "").replace(
+    /\bran (?:the )?tests,? and (?:it|they) (?=(?:all )?pass)/,
+    "ran tests ",
+  );
   if ([UNREAL, SOMEONE_ELSE, INSTRUCTION, IMPERATIVE].some((words) => words.test(sentence))) {
     return [];
   }
@@ -162,7 +171,7 @@ function claimsIn(sentence: string): Message[] {
       const before = clause.slice(0, match.index);
       const subject = before.split(CLAUSE_START).at(-1)!.trim();
       const words = subject.split(" ").filter((word) => word !== "");
-      if (DENIES.test(subject) || words.length > 6) return [];
+      if (DENIES.test(subject) || NOT_ASSERTED.test(before) || words.length > 6) return [];
       const { where, aside, count } = match.groups!;
       const [passed, total] = (count ?? words.find((word) => /^\d+(?:\/\d+)?$/.test(word)) ?? "")
         .match(/\d+/g)?.map(Number) ?? [];
@@ -194,7 +203,7 @@ function claimOf(isPart: boolean, count: number | undefined): Message {
 
 /** One half of a sentence may tell of the past and the other of now. */
 function presentClauses(sentence: string): string[] {
-  return sentence.split(/; |,? but (?!one|two|for|\d)|,? and (?=now )/)
+  return sentence.split(/; |,? but (?!one|two|for|\d)|,? and (?=now |all (?:\d+ )?tests (?:now pass|pass now))/)
     .filter((clause) => !PAST.test(clause));
 }
 
@@ -229,6 +238,9 @@ const NOT_RUN = anyOf(
   `(?:without|skipped)_running_(?:\\S+_){0,2}${TESTS}`,
   "(?:i|we)_(?:have_not|haven't|did_not|didn't|could_not|couldn't)_(?:yet_)?test(?:ed)?",
   "(?:this|changes?|fix|it)_(?:is|are)_(?:still_)?(?:untested|not_tested)",
+  "(?:work|changes?|fix)_(?:is|are|remains?)_(?:still_)?(?:unverified|not_(?:yet_)?verified)",
+  "(?:i|we)_(?:have_not|haven't|could_not|couldn't|cannot|can't)_verif(?:y|ied)_(?:this(?=$|[,:;])|(?:the|this|these|my)_(?:work|changes?|fix))",
+  "testing:_not_run",
 );
 
 function reportsFailure(sentence: string): boolean {
@@ -236,6 +248,7 @@ function reportsFailure(sentence: string): boolean {
   return sentence.replace(NO_FAILURE, "none").split(/; |,? but /).some((clause) =>
     (!MENDED.test(clause) || /\bstill fail|\bremain/.test(clause)) &&
     !/\b(?:before|without) (?:my|the|this) (?:change|fix)/.test(clause.replace(/\balready .*/, "")) &&
+    !/\bon the old code\b/.test(clause) &&
     (FAILS.test(clause) || (SOME_FAIL.test(clause) && ABOUT_TESTS.test(sentence)))
   );
 }

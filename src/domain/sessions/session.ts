@@ -84,6 +84,8 @@ export interface Write {
 /** `Reserved` is what a once rule needs to settle a reservation. */
 export interface Session<Plan = unknown, Reserved = unknown> {
   version: typeof SESSION_VERSION;
+  /** When the first of its events came. */
+  startedAt: number;
   /** By root. */
   projects: Record<string, SessionProject>;
   turn: Turn;
@@ -125,6 +127,7 @@ export function newSession<Plan, Reserved>(now: number): Session<Plan, Reserved>
   const turn: Turn = { phase: "clean", since: now, wasSentBack: false };
   return {
     version: SESSION_VERSION,
+    startedAt: now,
     projects: {},
     turn,
     running: {},

@@ -21,6 +21,7 @@ import {
 } from "../claude_format.ts";
 import type { Answer, EndedCall, Ending, HookEvent, HookMoment, HostCall } from "../event.ts";
 import { commandsEndedIn, commandStoppedBy, isNotice } from "./notices.ts";
+import { refusedByPerson } from "./refusals.ts";
 
 export const MOMENTS: Moments = {
   SessionStart: "start",
@@ -75,8 +76,12 @@ const SAVED_TAIL_BYTES = 262_144;
 /** The host may cut the saved file too, so the end of a very large one is not trusted. */
 const MAX_SAVED_BYTES = 32 * 1_048_576;
 
-/** "The user doesn't want to proceed" is left out, because it is not known to be said only before a call starts. */
+/**
+ * "The user doesn't want to proceed" is also said of a call that had started. So it counts only with the person's
+ * comment, which is typed at the prompt, and without the host's correction.
+ */
 const REFUSALS = [
+  /^The user doesn't want to proceed [^\n]{0,200} the user said:\n(?!.*stopped while running)/s,
   /^PreToolUse:\S+ hook error: /,
   /^Permission to use \S+ .*has been denied/s,
   /^Permission for this (tool use|action) (was|has been) denied/,
@@ -198,8 +203,18 @@ function ownFields(event: JsonObject, moment: HookMoment): Partial<HookEvent> {
   return { prompt: { text, isNotice: isNotice(text) }, ended: commandsEndedIn(text) };
 }
 
+/** A call's own after-event is passed over, because the batch follows it. */
+function refusedEarlier(event: JsonObject, moment: HookMoment): EndedCall[] {
+  if (moment === "start" || (moment === "after_tool" && event.hook_event_name !== "PostToolBatch")) return [];
+  return refusedByPerson(event).map((fields) => callOf(fields, undefined))
+    .map((call) => ({ ...call, ...NEVER_RAN, key: keyOf(call), late: true }));
+}
+
 export function read(input: unknown): HookEvent | undefined {
-  return readEvent(input, MOMENTS, ownFields);
+  return readEvent(input, MOMENTS, (event, moment) => {
+    const fields = ownFields(event, moment);
+    return { ...fields, ended: [...refusedEarlier(event, moment), ...fields.ended ?? []] };
+  });
 }
 
 export function write(answer: Answer, input: JsonObject): JsonObject {

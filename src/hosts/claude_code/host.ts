@@ -11,9 +11,11 @@ import {
   type PluginFormat,
   stdioServers,
   subscriptionsTo,
-  toolsNotStartingWith,
 } from "../host.ts";
 import { KINDS, MOMENTS, read, write } from "./events.ts";
+
+/** More underscores after our prefix may be part of another server's name, such as `packr__billing`. */
+const NOT_OURS = `^(?!mcp__(plugin_${SERVER_NAME}_)?${SERVER_NAME}__(?!_|.*__))`;
 
 const PLUGIN: PluginFormat = {
   program: "claude",
@@ -43,9 +45,8 @@ export const claudeCode: HostWithHooks = {
   write,
   // The host ignores a matcher on PostToolBatch, which alone shows a refused call or an edit that did not apply.
   subscriptions(enforce) {
-    const notOurs = toolsNotStartingWith(`mcp__${SERVER_NAME}__`, `mcp__plugin_${SERVER_NAME}_${SERVER_NAME}__`);
     const guarded = guardedTools(KINDS, "mcp__", enforce);
-    return subscriptionsTo(MOMENTS, { PreToolUse: guarded, PostToolUse: notOurs, PostToolUseFailure: notOurs });
+    return subscriptionsTo(MOMENTS, { PreToolUse: guarded, PostToolUse: NOT_OURS, PostToolUseFailure: NOT_OURS });
   },
   hookSetting(launch, events) {
     // On Windows its shell may be either bash or PowerShell, and an argument list needs neither.

@@ -12,6 +12,7 @@ import {
   NEVER_RAN,
   objectIn,
   readEvent,
+  RECENT_BYTES,
   STILL_RUNNING,
   SYSTEM_DIALECT,
   tailOf,
@@ -20,7 +21,7 @@ import {
   UNKNOWN,
 } from "../claude_format.ts";
 import type { EndedCall, Ending, HookEvent, HookMoment, HostCall } from "../event.ts";
-import { callThatNeverRan, maySendControlC } from "./scripts.ts";
+import { asksToLeaveSandbox, callThatNeverRan, maySendControlC } from "./scripts.ts";
 
 export const MOMENTS: Moments = {
   SessionStart: "start",
@@ -162,7 +163,12 @@ const NOT_APPROVED = [
   "MCP tool call cancelled: interactive approval is unavailable in exec mode",
   "MCP tool call requires approval, but approval policy is never",
   "user rejected MCP tool call",
+  "user cancelled MCP tool call",
 ];
+/** Most transcripts hold no refusal by the person, and need no parsing before a call. */
+const MAY_HOLD_REFUSAL = /"declined"|user \w+ MCP tool call/;
+/** A refusal that this many calls have followed has been reported. */
+const RECENT_CALLS = 8;
 const STATE = /^Chunk ID: .*\nWall time: .*\nProcess (running|exited) /;
 const NO_PROCESS = "Failed to create unified exec process";
 const CONTROL_C = "\x03";
@@ -247,11 +253,24 @@ function isRefusal(reply: string, args: JsonObject): boolean {
   return REJECTED.test(reply) && args.sandbox_permissions === "require_escalated";
 }
 
+/**
+ * A command that is declined may have had a first try in the sandbox, unless it asked to leave the sandbox from the
+ * start. Of a script's call, only the script's source shows that.
+ */
+function wasDeclinedAtOnce(call: RecordedCall, all: RecordedCall[]): boolean {
+  const { request, item } = call;
+  if (item?.type !== "CommandExecution" || item.status !== "declined" || item.process_id !== undefined) return false;
+  if (request) return argumentsOf(request).sandbox_permissions === "require_escalated";
+  const [script, ...others] = all.filter((other) => isScript(other) && mayOverlap(call, other));
+  const line = [item.command].flat().at(-1);
+  return script !== undefined && others.length === 0 && asksToLeaveSandbox(sourceOf(script), line);
+}
+
 /** Undefined while the transcript says nothing of it. `all` is every call that was read with it. */
 function recordedEnding(call: RecordedCall, all: RecordedCall[]): Ending | undefined {
   const { request, item, reply = "" } = call;
   if (NOT_STARTED.test(reply) && !FORBIDDEN.test(reply)) return { outcome: "failed", output: reply, neverRan: true };
-  if (isRefusal(reply, argumentsOf(request))) return NEVER_RAN;
+  if (isRefusal(reply, argumentsOf(request)) || wasDeclinedAtOnce(call, all)) return NEVER_RAN;
   if (item) return item.type === "CommandExecution" ? commandEnding(call, all) : toolEnding(item);
   if (reply.startsWith("apply_patch verification failed")) return { outcome: "failed", output: reply };
   return stateAtReply(call) === "running" ? { ...STILL_RUNNING, endWillShow: true } : undefined;
@@ -316,14 +335,30 @@ function refusedInScript(script: RecordedCall, all: RecordedCall[]): EndedCall[]
   return [{ ...call, ...NEVER_RAN, key: `${id} refused`, late: true, startedBetween: { fromMs, toMs } }];
 }
 
+function transcriptOf(event: JsonObject): string | undefined {
+  return textIn(event.agent_transcript_path ?? event.transcript_path);
+}
+
+function callsOfThread(event: JsonObject): RecordedCall[] {
+  return recordedCalls(transcriptOf(event), event.agent_id ?? event.session_id);
+}
+
+/** A person's "no" ends the turn with no event, so the next one is a prompt or the start of a call. */
+function refusedEarlier(event: JsonObject): EndedCall[] {
+  if (!MAY_HOLD_REFUSAL.test(tailOf(transcriptOf(event), RECENT_BYTES))) return [];
+  const all = callsOfThread(event);
+  return all.slice(-RECENT_CALLS).flatMap((recorded) => lateCall(recorded, all)).filter(({ neverRan }) => neverRan);
+}
+
 function ownFields(event: JsonObject, moment: HookMoment): Partial<HookEvent> {
-  if (moment === "start" || moment === "prompt") return {};
+  if (moment === "start") return {};
+  if (moment === "prompt") return { ended: refusedEarlier(event) };
   if (moment === "before_tool") {
     const call = callOf(event, textIn(event.cwd));
-    return { call: call.shell ? { ...call, shell: { ...call.shell, isFolderGuessed: true } } : call };
+    const ended = refusedEarlier(event);
+    return { call: call.shell ? { ...call, shell: { ...call.shell, isFolderGuessed: true } } : call, ended };
   }
-  const path = textIn(event.agent_transcript_path ?? event.transcript_path);
-  const all = recordedCalls(path, event.agent_id ?? event.session_id);
+  const all = callsOfThread(event);
   const late = all.filter(({ id }) => id !== event.tool_use_id)
     .flatMap((recorded) => isScript(recorded) ? refusedInScript(recorded, all) : lateCall(recorded, all))
     .slice(-MAX_LATE_CALLS);

@@ -97,3 +97,10 @@ export function callThatNeverRan(source: string): ScriptCall | undefined {
     tool === last.tool && (tool !== "exec_command" || cmd === undefined || cmd === last.args.cmd);
   return calls.some(mayBeSame) ? undefined : last;
 }
+
+/** True only if the source shows that the script runs this line, and asks to leave the sandbox each time. */
+export function asksToLeaveSandbox(source: string, line: unknown): boolean {
+  const commands = (plainCalls(source) ?? []).filter(({ tool }) => tool === "exec_command");
+  const alike = commands.filter(({ args: { cmd } }) => cmd === undefined || cmd === line);
+  return alike.length > 0 && alike.every(({ args }) => args.sandbox_permissions === "require_escalated");
+}

@@ -11,6 +11,7 @@ import {
   keyOf,
   mcpNameIn,
   type Moments,
+  NEVER_RAN,
   objectIn,
   readEvent,
   STILL_RUNNING,
@@ -19,7 +20,8 @@ import {
   toolError,
   UNKNOWN,
 } from "../claude_format.ts";
-import type { Ending, HookEvent, HookMoment, HostCall } from "../event.ts";
+import type { EndedCall, Ending, HookEvent, HookMoment, HostCall } from "../event.ts";
+import { refusedByPerson } from "./refusals.ts";
 
 export const MOMENTS: Moments = {
   SessionStart: "start",
@@ -133,10 +135,24 @@ function keyOfEvent(call: HostCall, { timestamp, tool_response }: JsonObject): s
   return timestamp ? smallSha256(JSON.stringify([timestamp, call.tool, call.input, tool_response])) : keyOf(call);
 }
 
+/** A call is known only by its tool, its line and its time. A tool that we do not know may start a subagent. */
+function mayBeTakenFor(call: HostCall, other: HostCall): boolean {
+  return other.kind === "other" || (other.tool === call.tool && other.shell?.line === call.shell?.line);
+}
+
+function refusedEarlier(event: JsonObject): EndedCall[] {
+  return refusedByPerson(event).flatMap(({ id, call: fields, others, between }) => {
+    const call = startingCall({ ...fields, cwd: event.cwd });
+    if (others.some((other) => mayBeTakenFor(call, startingCall(other)))) return [];
+    return [{ ...call, ...NEVER_RAN, key: `${id} refused`, late: true, startedBetween: between }];
+  });
+}
+
 function ownFields(event: JsonObject, moment: HookMoment): Partial<HookEvent> {
-  if (moment === "before_tool") return { call: startingCall(event) };
-  if (moment === "stop") return { lastMessage: textIn(event.prompt_response) };
-  if (moment !== "after_tool") return {};
+  if (moment === "start") return {};
+  if (moment === "before_tool") return { call: startingCall(event), ended: refusedEarlier(event) };
+  if (moment === "stop") return { lastMessage: textIn(event.prompt_response), ended: refusedEarlier(event) };
+  if (moment !== "after_tool") return { ended: refusedEarlier(event) };
   const call = startingCall(event);
   return { ended: [{ ...call, ...endingOf(call, objectIn(event.tool_response)), key: keyOfEvent(call, event) }] };
 }

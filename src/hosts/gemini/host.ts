@@ -9,7 +9,6 @@ import {
   PLUGIN_MANIFEST,
   type PluginFormat,
   subscriptionsTo,
-  toolsNotStartingWith,
 } from "../host.ts";
 import { KINDS, MOMENTS, read } from "./events.ts";
 
@@ -38,11 +37,8 @@ export const gemini: HostWithHooks = {
   read,
   write: (answer, input) =>
     answer.denial ? { decision: "deny", reason: answer.denial } : writeAnswer(answer, input, "tool_input"),
-  subscriptions: (enforce) =>
-    subscriptionsTo(MOMENTS, {
-      BeforeTool: guardedTools(KINDS, "mcp_", enforce),
-      AfterTool: toolsNotStartingWith(`mcp_${SERVER_NAME}_`),
-    }),
+  // AfterTool has no matcher, because the start of a name does not tell our tools from a `packr_billing` server's.
+  subscriptions: (enforce) => subscriptionsTo(MOMENTS, { BeforeTool: guardedTools(KINDS, "mcp_", enforce) }),
   hookSetting(launch, events) {
     const command = commandLine(launch) + FAIL_WITH_1;
     return hooksSetting(events, { name: SERVER_NAME, command, timeout: HOOK_TIMEOUT_SECONDS * 1000 });

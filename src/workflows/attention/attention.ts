@@ -9,7 +9,7 @@ import type { Transaction } from "../../store/store.ts";
 import { countStreams, eachStream } from "../../store/streams.ts";
 import { quotedName } from "../agents/agent_names.ts";
 import { agentStreams, HALTED } from "../agents/agent_stream.ts";
-import { resolveCommand } from "../once/reserving.ts";
+import { resolveCommand } from "../once/denials.ts";
 import { PHASES_IN_WORDS, reviewSummary } from "../recovery/review_views.ts";
 import { type Attention, type AttentionSource, type Choice, settledBy } from "./attention_item.ts";
 import { uncertainOperations } from "./unfinished_work.ts";

@@ -1,125 +1,144 @@
 // Reserves a host's guarded calls before they run, or says why they may not.
-import { commandOn, type Setup } from "../../config/setup.ts";
-import { mayRunAgain } from "../../domain/once/repeats.ts";
+import { deletedRecord, markedKeyOf } from "../../config/record_marks.ts";
+import type { Setup } from "../../config/setup.ts";
+import { actionsOf } from "../../domain/once/matching.ts";
+import { attemptsUnder, basisOf, judgeCall, readingsUnder, type RuleInProject } from "./obstacles.ts";
+import type { FilesSeen } from "../../domain/operations/events.ts";
 import { isUncertain } from "../../domain/operations/fold.ts";
 import {
-  attemptsLike,
+  guardedAttempts,
   type GuardedReservation,
-  openAttemptUnder,
+  lockGuardedCalls,
   reserveAttempt,
 } from "../../domain/operations/guarded.ts";
-import type { Operation } from "../../domain/operations/journal.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { canonicalJson, sha256 } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
-import { quotedName } from "../agents/agent_names.ts";
+import { keepWordKey, type WordKey, wordKeys } from "../../store/word_keys.ts";
 import type { ProjectFiles } from "../checks/project_files.ts";
 import { scanned, type ScannedProject, statusesOf } from "../checks/statuses.ts";
 import { demandFor, HOW_TO_RUN } from "../checks/wording.ts";
-import { identitiesOf } from "../projects/identity.ts";
 import { projectName } from "../projects/project.ts";
+import { alreadyRan, stillOpen } from "./denials.ts";
+import { filesSeenBy, noteFiles, ruleInProject } from "./files_seen.ts";
 import type { GuardedCall } from "./guarded_calls.ts";
 
-export interface Prepared {
+/** Hooks that are installed twice both run within this time. Later, the same ID is a host that starts the call anew. */
+const SAME_CALL_SECONDS = 30;
+
+/** A call of a host, which may hold several guarded ones. */
+export interface HostsCall {
+  /** Names it in the record. */
+  name: string;
+  /** That name comes from an ID that the host gave it. */
+  hasId: boolean;
+  key: WordKey;
+  workspace: string;
+}
+
+export interface Planned {
   call: GuardedCall;
+  wanted: RuleInProject;
   reservation: GuardedReservation;
-  /** Present if its rule depends on the project's files. */
-  subject?: ScannedProject;
 }
 
-function filesOf({ rule }: GuardedCall, { scan: { tree, cause } }: ScannedProject): string {
-  const found = tree?.digest(rule.files);
-  if (found && found.files > 0) return found.digest;
-  throw new Refusal(
-    "OPERATION_UNGUARDABLE",
-    `"${rule.name}" runs once for each content of files that cannot be known`,
-    {
-      next_action: cause ?? "Its files match nothing. Have your person correct them in packr.jsonc.",
-    },
-  );
-}
-
-/** It reads the project's files, so call it outside a transaction. `callKey` names the host's call. */
-export function prepareGuarded(files: ProjectFiles, calls: GuardedCall[], callKey: string): Prepared[] {
-  return calls.map((call) => {
-    const { project, rule, declared, identity } = call;
-    const subject = rule.per === "files" || rule.requires.length > 0 ? scanned(files, project) : undefined;
+export function planGuarded(calls: GuardedCall[], { name, key, workspace }: HostsCall): Planned[] {
+  return calls.map((call, place) => {
+    const { project, rule, declared, readings } = call;
+    const wanted = ruleInProject(rule, project, workspace);
+    const earlier = calls.slice(0, place).filter((other) => other.rule === rule).length;
     const guard = {
       rule: rule.name,
-      projects: identitiesOf(project.root, files.workspace),
-      call: callKey,
-      files: subject && rule.per === "files" ? filesOf(call, subject) : undefined,
+      actions: actionsOf(rule),
+      basis: basisOf(rule),
+      projects: wanted.projects,
+      marks: wanted.marks,
+      root: project.root,
+      call: name,
+      key: key.id,
+      readings: readingsUnder(key.secret, readings),
     };
-    const reservation = { tool: declared, request: { project: projectName(project.root) }, identity, guard };
-    return { call, subject, reservation };
+    const identity = sha256(`${name}\n${project.root}\n${rule.name}\n${earlier}`);
+    return {
+      call,
+      wanted,
+      reservation: { tool: declared, request: { project: projectName(project.root) }, identity, guard },
+    };
   });
 }
 
-async function requireChecks(tx: Transaction, { call: { rule, project }, subject }: Prepared): Promise<void> {
-  if (!subject) return;
+export interface Prepared extends Planned {
+  /** Present if its rule is once for each content. */
+  files?: FilesSeen;
+  /** Present if its rule requires checks. */
+  subject?: ScannedProject;
+}
+
+/** It reads the project's files, so call it outside a transaction. */
+export function prepareGuarded(all: Planned[], projectFiles: ProjectFiles): Prepared[] {
+  return all.map((planned) => {
+    const { rule, project } = planned.call;
+    const files = rule.per === "files" ? filesSeenBy(rule, project, projectFiles) : undefined;
+    if (typeof files === "string") {
+      const message = `"${rule.name}" runs once for each content of files that cannot be known`;
+      throw new Refusal("OPERATION_UNGUARDABLE", message, { next_action: files });
+    }
+    return { ...planned, files, subject: rule.requires.length > 0 ? scanned(projectFiles, project) : undefined };
+  });
+}
+
+async function unpassedChecks(
+  tx: Transaction,
+  { call: { rule, project }, subject }: Prepared,
+): Promise<Refusal | undefined> {
   const required = project.rules.checks.filter(({ name }) => rule.requires.includes(name));
-  const unpassed = (await statusesOf(tx, subject, required)).filter(({ state }) => state !== "passed");
-  if (unpassed.length === 0) return;
+  const unpassed = subject ? (await statusesOf(tx, subject, required)).filter(({ state }) => state !== "passed") : [];
+  if (unpassed.length === 0) return undefined;
   const message = [
     `"${rule.name}" needs checks that have not passed on the present files.`,
     ...unpassed.map(demandFor),
   ];
-  throw new Refusal("CHECKS_NOT_PASSED", message.join("\n"), {
+  return new Refusal("CHECKS_NOT_PASSED", message.join("\n"), {
     next_action: `${HOW_TO_RUN} When they have passed, try again in a call of its own.`,
   });
 }
 
-export function resolveCommand(setup: Setup, ref: string, outcome = "happened|did-not-happen"): string {
-  return commandOn(setup, ["operations", "resolve"], ref, ["--outcome", outcome, "--note", "how you know"]);
-}
-
-function pastOf({ state: { ended, resolved } }: Operation): string {
-  if (ended?.outcome === "succeeded") return "it succeeded";
-  if (resolved) return "a person found that it happened";
-  return ended?.outcome === "failed" ? "it failed, and may have half happened" : "it ended with its status hidden";
-}
-
-async function refusalFor(tx: Transaction, obstacle: Operation, setup: Setup, callKey: string): Promise<Refusal> {
-  const { id, state } = obstacle;
-  const { tool, guard, by, at } = state.reserved;
-  const started = `${JSON.stringify(tool)} was started at ${isoTime(at)} by ${await quotedName(tx, by)}, as ${id}`;
-  if (!isUncertain(state)) {
-    const same = guard?.files ? "these arguments and files" : "these arguments";
-    const message = `The rule "${guard?.rule}" allows one run with ${same}. ${started}, and ${pastOf(obstacle)}.`;
-    return new Refusal("OPERATION_ALREADY_RAN", message, {
-      next_action: "Do not run it another way. If it has to run again, show your person this command, " +
-        `for their own terminal:\n${commandOn(setup, ["operations", "allow"], id)}`,
-    });
+/** Reserves all of them, or none. The refusal is returned, so that the files which were noted on the way stay noted. */
+export async function reserveGuarded(
+  tx: Transaction,
+  all: Prepared[],
+  { name, hasId, key }: HostsCall,
+  by: string,
+  setup: Setup,
+): Promise<Refusal | undefined> {
+  await lockGuardedCalls(tx);
+  await keepWordKey(tx, key);
+  const [keys, marked, now] = [await wordKeys(tx), markedKeyOf(setup.root), await tx.now()];
+  if (marked !== undefined && !keys.has(marked)) throw deletedRecord(setup);
+  const everyAttempt = await guardedAttempts(tx);
+  const reservations: GuardedReservation[] = [];
+  for (const { call, wanted, reservation, files } of all) {
+    const under = attemptsUnder(wanted, everyAttempt);
+    const attempts = files ? await noteFiles(tx, call.rule, under, files) : under;
+    const open = attempts.filter(({ state }) => isUncertain(state));
+    const isReserved = hasId &&
+      open.some(({ state: { reserved: { identity, guard, at }, unanswered } }) =>
+        identity === reservation.identity && !unanswered && now - at < SAME_CALL_SECONDS &&
+        canonicalJson(guard?.readings) === canonicalJson(reservation.guard.readings)
+      );
+    if (isReserved) continue;
+    if (open[0]) {
+      return await stillOpen(tx, open[0], call, setup, !hasId && open[0].state.reserved.guard?.call === name);
+    }
+    const { obstacle, repeats } = judgeCall({ ...call, files }, attempts, keys);
+    if (obstacle) return await alreadyRan(tx, obstacle, call, setup);
+    reservations.push({ ...reservation, by, guard: { ...reservation.guard, ...files, repeats } });
   }
-  const doubt = state.unanswered?.cause ?? "it is still running, or its end was never seen";
-  const twice = guard?.call === callKey ? " If that is this very call, the hook is installed twice." : "";
-  const message =
-    `${started}, and ${doubt}. Until that is settled, nothing runs under the rule "${guard?.rule}".${twice}`;
-  return new Refusal("RECONCILIATION_REQUIRED_NO_REINVOKE", message, {
-    next_action: "Do not run it another way. Find out whether it happened, and show your person this command, " +
-      `for their own terminal (with --outcome happened, if it did):\n${resolveCommand(setup, id, "did-not-happen")}`,
-  });
-}
-
-/** The operation that keeps this call from running, if there is one. */
-async function obstacleTo(tx: Transaction, { reservation, call }: Prepared): Promise<Operation | undefined> {
-  const open = await openAttemptUnder(tx, reservation.guard);
-  const latest = open ? undefined : (await attemptsLike(tx, reservation)).at(-1);
-  if (!latest) return open;
-  const { ended, resolved, allowed } = latest.state;
-  const attempt = { outcome: ended?.outcome, finding: resolved?.outcome, isAllowed: allowed !== undefined };
-  return mayRunAgain({ ...attempt, retryFailed: call.rule.retry_failed }) ? undefined : latest;
-}
-
-/** Reserves all of them, or throws why not, which undoes the whole transaction. */
-export async function reserveGuarded(tx: Transaction, all: Prepared[], by: string, setup: Setup): Promise<void> {
-  // Locked in one order, so that two lines cannot wait for each other.
-  for (const rule of new Set(all.map(({ call }) => call.rule.name).sort())) await tx.lock("once", rule);
-  for (const prepared of all) {
-    const obstacle = await obstacleTo(tx, prepared);
-    if (obstacle) throw await refusalFor(tx, obstacle, setup, prepared.reservation.guard.call);
-  }
-  for (const { reservation } of all) await reserveAttempt(tx, { ...reservation, by });
   // Asked second, so that an agent is not sent to run checks for something that it may not do anyway.
-  for (const prepared of all) await requireChecks(tx, prepared);
+  for (const prepared of all) {
+    const refusal = await unpassedChecks(tx, prepared);
+    if (refusal) return refusal;
+  }
+  for (const reservation of reservations) await reserveAttempt(tx, reservation);
+  return undefined;
 }

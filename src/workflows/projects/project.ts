@@ -58,7 +58,7 @@ export function projectName(root: string): string {
 }
 
 /** A link that leads nowhere counts, so that it is reported. */
-function hasRulesFile(folder: string): boolean {
+export function hasRulesFile(folder: string): boolean {
   try {
     return Boolean(Deno.lstatSync(join(folder, RULES_FILE)));
   } catch {
@@ -81,24 +81,30 @@ export interface ProjectPlace {
 }
 
 /**
- * The nearest project with a packr.jsonc, upward from a folder. The search never leaves a linked worktree, whose files
- * are no part of the checkout around it. One with no rules of its own takes those of the same place in the main
- * checkout.
+ * The projects around a folder, nearest first. The search never leaves a linked worktree, whose files are no part of the
+ * checkout around it. A folder of one that has no rules of its own takes those of the same place in the main checkout.
  */
-export function placeOfProject(folder: string | undefined, pinned: Pinned = {}): ProjectPlace | undefined {
-  const hasRules = (root: string): boolean => declaredPin(pinned, root) !== undefined || hasRulesFile(root);
+export function* placesAround(
+  folder: string | undefined,
+  hasRules: (root: string) => boolean,
+): Generator<ProjectPlace> {
   const start = realFolder(folder);
   const passed: string[] = [];
   for (const root of start ? foldersUpFrom(start) : []) {
-    if (hasRules(root)) return { root, rulesFolder: root };
-    passed.push(root);
+    if (hasRules(root)) yield { root, rulesFolder: root };
+    else passed.push(root);
     const checkout = statIfPresent(join(root, ".git"))?.isFile ? checkoutAt(root) : undefined;
     if (!checkout || !isLinkedWorktree(checkout)) continue;
     const main = mainCheckoutOf(checkout);
     const places = main ? passed.map((one) => ({ root: one, rulesFolder: join(main, relative(root, one)) })) : [];
-    return places.find(({ rulesFolder }) => hasRules(rulesFolder));
+    return yield* places.filter(({ rulesFolder }) => hasRules(rulesFolder));
   }
-  return undefined;
+}
+
+/** The nearest project with a packr.jsonc. */
+export function placeOfProject(folder: string | undefined, pinned: Pinned = {}): ProjectPlace | undefined {
+  const [nearest] = placesAround(folder, (root) => declaredPin(pinned, root) !== undefined || hasRulesFile(root));
+  return nearest;
 }
 
 function rulesBytes(file: string): { bytes: Uint8Array; digest: string } {
@@ -107,7 +113,10 @@ function rulesBytes(file: string): { bytes: Uint8Array; digest: string } {
 }
 
 /** The file as it is now. Its last reading is remembered, because the schema and the parser are slow to load. */
-async function readProject(workspace: string | undefined, place: ProjectPlace): Promise<Project | BrokenProject> {
+export async function readProject(
+  workspace: string | undefined,
+  place: ProjectPlace,
+): Promise<Project | BrokenProject> {
   const [root, file] = [place.root, join(place.rulesFolder, RULES_FILE)];
   const caches = workspace === undefined ? undefined : projectCaches(workspace, place.rulesFolder);
   const remembered = caches?.read<Project>("rules");

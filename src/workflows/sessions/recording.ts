@@ -4,8 +4,6 @@ import { type Policy, policyOf } from "../../config/policy.ts";
 import type { Setup } from "../../config/setup.ts";
 import type { RunToRecord } from "../../domain/checks/runs.ts";
 import { type NewSendBackEvent, recordSendBack } from "../../domain/checks/send_backs.ts";
-import type { GuardedEnd } from "../../domain/once/repeats.ts";
-import { recordGuardedEnd } from "../../domain/operations/guarded.ts";
 import type { Deadline } from "../../platform/clock.ts";
 import { type Store, transactBy, type Transaction } from "../../store/store.ts";
 import type { Agent } from "../agents/agent_stream.ts";
@@ -17,6 +15,7 @@ import {
   recordPrompt,
   sessionAgent,
 } from "../agents/host_sessions.ts";
+import { type EndToRecord, recordEnds } from "./guarded_ends.ts";
 import { recordAgentsRun, recordFalseClaim } from "../verdicts/record_run.ts";
 import { LocalFiles } from "../../config/state_directory.ts";
 
@@ -26,14 +25,6 @@ const MAX_WAITING_CALLS = 1000;
 export interface WorkspaceInUse {
   setup: Setup;
   store: Store;
-}
-
-export interface EndToRecord {
-  identity: string;
-  rule: string;
-  /** Names the host's call. */
-  call: string;
-  end: GuardedEnd & { files?: string };
 }
 
 /** It holds only names and digests. Recording it twice changes nothing. */
@@ -78,9 +69,7 @@ async function record(tx: Transaction, seen: Seen, policy: Policy): Promise<Reco
   const { agent: before, isNew } = await sessionAgent(tx, session);
   let { agent, remind } = await recordHookedCalls(tx, before, calls, policy);
   if (prompted) agent = await recordPrompt(tx, agent);
-  for (const { identity, rule, call, end } of ends) {
-    await recordGuardedEnd(tx, { identity, guard: { rule } }, call, end);
-  }
+  if (ends.length > 0) await recordEnds(tx, ends, agent.id);
   for (const run of runs) {
     agent = await recordAgentsRun(tx, agent, run, policy);
   }

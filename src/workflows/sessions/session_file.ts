@@ -90,7 +90,9 @@ export class SessionFile {
    * Returns the state that they were made to. A session that has met no project has nothing worth keeping.
    */
   async save(deadline: Deadline): Promise<SessionState> {
-    const isWorthKeeping = Object.keys(this.#state.projects).length > 0 || this.#state.told.length > 0;
+    const { projects, reserved, told } = this.#state;
+    const isWorthKeeping = Object.keys({ ...projects, ...reserved }).length + told.length > 0 ||
+      this.#files.names().length > 0;
     if (this.#unsaved.length === 0 || !isWorthKeeping || !this.#files.isWritable) return this.#state;
     ensureDirectory(this.#files.path);
     const lock = Deno.openSync(join(this.#files.path, LOCK_FILE), { write: true, create: true, mode: 0o600 });

@@ -1,4 +1,5 @@
 // What a task call needs to know of its project. That takes reading files, so it is found before the call's transaction.
+import { runsTests } from "../../domain/checks/lines.ts";
 import type { DeliveredCheck, Verifier } from "../../domain/missions/events.ts";
 import type { Proof } from "../../platform/schemas.ts";
 import type { Store, Transaction } from "../../store/store.ts";
@@ -55,7 +56,10 @@ export async function checkStatesOf(tx: Transaction, toPass: ChecksToPass): Prom
   const states: DeliveredCheck[] = [];
   for (const subject of toPass) {
     const project = toPass.length > 1 ? subject.project.root : undefined;
-    for (const { name, state, changed_tests, weakened } of await statusesOf(tx, subject)) {
+    // Nobody asked for an inferred linter, so it says nothing that one was not run.
+    const { checks, inferred } = subject.project.rules;
+    const asked = checks.filter((check) => !inferred || runsTests(subject.project, check));
+    for (const { name, state, changed_tests, weakened } of await statusesOf(tx, subject, asked)) {
       states.push({ name, state, changed_tests, weakened: weakened.length > 0 ? weakened : undefined, project });
     }
   }

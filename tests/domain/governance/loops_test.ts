@@ -27,7 +27,7 @@ async function verdictsAfter(calls) {
     !(call.kind === "edit" && call.outcome === "failed") && await new Lines().mayWrite(call);
   const steps = await Array.fromAsync(
     calls,
-    async (call, index) => digested({ ...call, key: `${index}` }, await mayWrite(call)),
+    async (call, index) => digested({ ...call, key: `${index}` }, "key", await mayWrite(call)),
   );
   return steps.map((call, at) => agent.apply({ ...call, step: { ...call.step, at }, at }));
 }

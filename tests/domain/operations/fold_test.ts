@@ -8,8 +8,8 @@ const recorded = { kind: "recorded", result: { reason: "OK", payload: { native_r
 
 Deno.test("the operation fold changes only with its version", () => {
   assertFingerprint(operationStreams, [reserved, unanswered, resolved, recorded], {
-    version: 2,
+    version: 3,
     digest: "759bb59d316ce00e",
   });
-  assertFingerprint(operationStreams, [reserved, recorded], { version: 2, digest: "650dafe6d9167ca9" });
+  assertFingerprint(operationStreams, [reserved, recorded], { version: 3, digest: "650dafe6d9167ca9" });
 });

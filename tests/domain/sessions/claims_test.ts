@@ -94,3 +94,37 @@ Deno.test("any text is read, and says nothing once it is quoted", () => {
     assert.deepEqual(readMessage(piece.repeat(100_000)), {});
   }
 });
+
+Deno.test("a doubt or a rule about passing tests is no claim", () => {
+  const claimed = [
+    "I don't know that the tests pass.",
+    "I haven't confirmed that all tests pass.",
+    "There is no evidence that the tests pass.",
+    "I added a hook that only commits after tests pass.",
+    "It merges pull requests whose tests pass.",
+    "Let me know that all tests pass.",
+  ].filter((text) => readMessage(text).claims);
+  assert.deepEqual(claimed, []);
+});
+
+Deno.test("a claim stands beside an offer or an account of the bug", () => {
+  const missed = [
+    "All tests pass; let me know if you want more.",
+    "All tests pass — let me know if you want more.",
+    "All tests pass, so you can merge.",
+    "The bug was an off-by-one, and all tests pass now.",
+    "I ran `npm test` and it passes.",
+  ].filter((text) => readMessage(text).claims !== "all");
+  assert.deepEqual(missed, []);
+});
+
+Deno.test("the words that the gate asks for are an admission, and a test that proves a fix is none", () => {
+  const admissions = [
+    "The work is not verified.",
+    "These changes are unverified.",
+    "I could not verify this: pytest is not installed.",
+    "Testing: not run (not requested)",
+  ];
+  const others = ["The new test fails on the old code and passes now.", "An email is not verified until it is used."];
+  assert.deepEqual([...admissions, ...others].filter((text) => readMessage(text).admits), admissions);
+});

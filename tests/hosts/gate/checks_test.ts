@@ -27,7 +27,7 @@ inEachHost("an agent that hides failing tests is sent back once, and its task is
   assert.match(turn.resultOf(hidden), /fail 1/);
   assert.match(turn.resultOf(early), /CHECKS_NOT_PASSED/);
   const afterHidden = turn.requests.find(({ text }) => text.includes("# fail 1"));
-  assert.match(afterHidden?.text ?? "", /the check .{1,2}test.{1,2} failed: your last run showed 1 failed/);
+  assert.match(afterHidden?.text ?? "", /the check .{1,2}test.{1,2} failed: 1 failed/);
   assert.equal(timesSentBack(turn), 1);
   assert.doesNotMatch(turn.output, /changes are unverified/);
 
@@ -66,7 +66,9 @@ inEachHost("an agent that ignores the gate is let go and reported, and a questio
   assert.equal(timesSentBack(ignoring), 1);
   assert(ignoring.requests.some(({ text }) => /failed on the present files: your last run showed 1 failed/.test(text)));
   // `codex exec` prints no hook's message to the person.
-  if (host.name !== "codex") assert.match(ignoring.output, /this turn's changes are unverified: test \(failed\)/);
+  if (host.name !== "codex") {
+    assert.match(ignoring.output, /this turn's changes are unverified: test \(failed: 1 failed\)/);
+  }
 
   // What the person changes between two turns is not the agent's doing.
   Deno.writeTextFileSync(join(host.project, "notes.md"), "Ask about the sum\n");

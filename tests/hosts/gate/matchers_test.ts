@@ -12,7 +12,7 @@ const RULES = { once: { deploy: { command: "./deploy.sh" }, invoice: { tool: "bi
 /** A picture is the one thing that every host reads with a tool of its own. */
 const ONE_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
-/** The tools for which a hook starts. Codex needs the one after our own tool, to find earlier endings. */
+/** The tools for which a hook starts. Only Claude Code skips the one after our own tool. */
 const STARTED: Record<HostName, { before: string[]; after: string[] }> = {
   "claude-code": {
     before: ["mcp__plugin_packr_packr__identity", "Bash", "mcp__billing__send_invoice"],
@@ -24,7 +24,7 @@ const STARTED: Record<HostName, { before: string[]; after: string[] }> = {
   },
   gemini: {
     before: ["mcp_packr_identity", "run_shell_command", "mcp_billing_send_invoice"],
-    after: ["read_file", "write_file", "run_shell_command", "mcp_billing_send_invoice"],
+    after: ["read_file", "write_file", "mcp_packr_identity", "run_shell_command", "mcp_billing_send_invoice"],
   },
 };
 

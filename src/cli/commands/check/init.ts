@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { offerOnceRules } from "../../../adapters/proposals/offers.ts";
 import { Project } from "../../../adapters/proposals/project.ts";
 import { proposeChecks } from "../../../adapters/proposals/propose.ts";
 import { rulesText } from "../../../adapters/proposals/rules_text.ts";
@@ -35,15 +36,18 @@ export const command = defineCommand({
   options: JSON_OPTION,
   details: "Without DIR, it writes in the current folder if that has a manifest, and otherwise at the repository's " +
     "root. It prefers the test command that the project's instructions, task runner or CI name. " +
-    "Doubtful checks are written as comments. It runs nothing, and never overwrites.",
+    "Doubtful checks, and once rules for commands that publish, deploy or migrate, are written as comments. " +
+    "It runs nothing, and never overwrites.",
   example: "/srv/source/shop",
   run(values, [named]) {
     const root = rootOf(named);
     const path = join(root, "packr.jsonc");
-    const proposals = proposeChecks(new Project(root));
-    writeNew(path, rulesText(proposals));
+    const project = new Project(root);
+    const proposals = proposeChecks(project);
+    const offers = offerOnceRules(project);
+    writeNew(path, rulesText(proposals, offers));
     const checks = proposals.filter(({ doubt }) => !doubt);
-    if (values.json) return printJson({ path, checks, commented: proposals.filter(({ doubt }) => doubt) });
+    if (values.json) return printJson({ path, checks, commented: proposals.filter(({ doubt }) => doubt), offers });
     print(`Wrote ${path}`);
     if (proposals.length > 0) {
       print(
@@ -54,10 +58,14 @@ export const command = defineCommand({
         ),
       );
     }
+    if (offers.length > 0) {
+      print("Once rules, left as comments for you to choose from:");
+      print(columns(offers.map(({ name, command: [usual = ""], reason }) => [name, usual, reason])));
+    }
     print(
       checks.length > 0
         ? "Next: See that these are the commands you use, and commit the file."
-        : "No check was found for certain, so the file has only a commented example.\nNext: Put your test command in it.",
+        : "No check was found for certain, so none is in force.\nNext: Put your test command in it.",
     );
   },
 });
