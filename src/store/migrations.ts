@@ -1,4 +1,4 @@
-import type { Kysely } from "kysely";
+import { CompiledQuery, type Kysely } from "kysely";
 import { Refusal } from "../platform/refusal.ts";
 import type { Engine } from "./engine.ts";
 import type { Work } from "./store.ts";
@@ -92,9 +92,12 @@ const FORMATS: Migration[][] = [
 
 export const FORMAT_VERSION: number = FORMATS.length;
 
+/** Plain SQL, because every write asks, and the query builder would cost more than the query. */
+const LATEST_FORMAT = CompiledQuery.raw("select max(version) as version from migrations");
+
 /** The format version of a store that has a migrations table. A newer one is refused. */
 export async function readFormatVersion(db: Kysely<Tables>): Promise<number> {
-  const row = await db.selectFrom("migrations").select((eb) => eb.fn.max("version").as("version")).executeTakeFirst();
+  const { rows: [row] } = await db.executeQuery<{ version: number | null }>(LATEST_FORMAT);
   const version = row?.version ?? 0;
   if (version > FORMAT_VERSION) {
     throw new Refusal("STORE_TOO_NEW", `The store has format ${version}; this release reads up to ${FORMAT_VERSION}`);

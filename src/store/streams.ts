@@ -1,5 +1,6 @@
 import { canonicalJson } from "../platform/digest.ts";
 import { Refusal } from "../platform/refusal.ts";
+import { compiledOnce } from "./compiled_once.ts";
 import { chainLink, chainStart, foldedColumns, type StreamKind } from "./fold.ts";
 import { rowsOfPages } from "./pages.ts";
 import { checkChain, type Head, replayStream } from "./replay.ts";
@@ -58,6 +59,10 @@ function toEvent<Event>(
   return { position, digest, event: JSON.parse(body) as Event };
 }
 
+const selectStream = compiledOnce((db, { kind, id }: { kind: string; id: string }) =>
+  db.selectFrom("streams").select(STREAM_COLUMNS).where("kind", "=", kind).where("id", "=", id)
+);
+
 /** In a write, this also locks the stream, whether or not it exists yet. */
 export async function loadStream<State, Event>(
   tx: Transaction,
@@ -65,9 +70,7 @@ export async function loadStream<State, Event>(
   id: string,
 ): Promise<Stream<State> | undefined> {
   await tx.lock(kind.name, id);
-  const rows = await tx.db.selectFrom("streams").select(STREAM_COLUMNS)
-    .where("kind", "=", kind.name).where("id", "=", id).execute();
-  const [stream] = await toStreams(tx, kind, rows);
+  const [stream] = await toStreams(tx, kind, await selectStream(tx, { kind: kind.name, id }));
   return stream;
 }
 
@@ -77,13 +80,29 @@ export async function loadStreams<State, Event>(
   kind: StreamKind<State, Event>,
   ids: readonly string[],
 ): Promise<Stream<State>[]> {
-  if (ids.length === 0) return [];
+  const [id] = ids;
+  if (id === undefined) return [];
+  if (ids.length === 1) return await toStreams(tx, kind, await selectStream(tx, { kind: kind.name, id }));
   const rows = await tx.db.selectFrom("streams").select(STREAM_COLUMNS)
     .where("kind", "=", kind.name).where("id", "in", ids).execute();
   const places = new Map(ids.map((id, place) => [id, place]));
   rows.sort((a, b) => (places.get(a.id) ?? 0) - (places.get(b.id) ?? 0));
   return await toStreams(tx, kind, rows);
 }
+
+/**
+ * Finds no row if the label, the name or the owner has changed. SQLite rewrites the index of every column that is set,
+ * even to the value that it has, and each index is one more page to sync.
+ */
+const updateState = compiledOnce((db, row: Tables["streams"] & { expectedLength: number }) => {
+  const { length, digest, state, fold_version, seen_at } = row;
+  return db.updateTable("streams").set({ length, digest, state, fold_version, seen_at })
+    .where("kind", "=", row.kind).where("id", "=", row.id).where("length", "=", row.expectedLength)
+    .where("attention", "is not distinct from", row.attention)
+    .where("name", "is not distinct from", row.name)
+    .where("owner", "is not distinct from", row.owner)
+    .returning("id");
+});
 
 /** Stores a stream's new row, unless another writer has changed its length. Returns whether it did. */
 async function storeRow(tx: Transaction, row: Tables["streams"], expectedLength: number): Promise<boolean> {
@@ -92,6 +111,7 @@ async function storeRow(tx: Transaction, row: Tables["streams"], expectedLength:
     const insert = tx.db.insertInto("streams").values(row).onConflict((conflict) => conflict.doNothing());
     return await insert.returning("id").executeTakeFirst() !== undefined;
   }
+  if ((await updateState(tx, { ...row, expectedLength })).length > 0) return true;
   const update = tx.db.updateTable("streams").set(columns)
     .where("kind", "=", kind).where("id", "=", id).where("length", "=", expectedLength);
   return await update.returning("id").executeTakeFirst() !== undefined;
@@ -111,6 +131,18 @@ async function advanceStream(tx: Transaction, row: Tables["streams"], expectedLe
   if (appended.has(key)) throw new Error(`Appended to an outdated copy of a ${row.kind} stream`);
   // The store runs the whole transaction again on this code.
   throw new Refusal("STORE_BUSY", `Another writer appended to ${row.kind} ${JSON.stringify(row.id)} first`);
+}
+
+const insertEvent = compiledOnce((db, row: Tables["events"]) => db.insertInto("events").values(row));
+
+async function insertEvents(tx: Transaction, rows: Tables["events"][]): Promise<void> {
+  if (rows[0] && rows.length === 1) {
+    await insertEvent(tx, rows[0]);
+    return;
+  }
+  for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
+    await tx.db.insertInto("events").values(rows.slice(start, start + ROWS_PER_STATEMENT)).execute();
+  }
 }
 
 /**
@@ -140,9 +172,7 @@ export async function appendEvents<State, Event>(
 
   const length = before.length + rows.length;
   await advanceStream(tx, { kind: kind.name, id, length, digest, ...foldedColumns(kind, state) }, before.length);
-  for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
-    await tx.db.insertInto("events").values(rows.slice(start, start + ROWS_PER_STATEMENT)).execute();
-  }
+  await insertEvents(tx, rows);
   return { id, length, digest, state };
 }
 
@@ -193,6 +223,11 @@ export async function readEvents<State, Event>(
   return rows.map(toEvent<Event>);
 }
 
+const selectEvent = compiledOnce((db, { kind, id, eventId }: { kind: string; id: string; eventId: string }) =>
+  db.selectFrom("events").select(["position", "digest", "body"])
+    .where("kind", "=", kind).where("stream_id", "=", id).where("event_id", "=", eventId)
+);
+
 /** The events that carry these idempotency keys, in journal order. */
 export async function findEvents<State, Event>(
   tx: Transaction,
@@ -200,6 +235,10 @@ export async function findEvents<State, Event>(
   id: string,
   eventIds: readonly string[],
 ): Promise<StoredEvent<Event>[]> {
+  const [eventId] = eventIds;
+  if (eventId !== undefined && eventIds.length === 1) {
+    return (await selectEvent(tx, { kind: kind.name, id, eventId })).map(toEvent<Event>);
+  }
   // Sorted here: with an ORDER BY the planner walks the whole stream by position instead of using the key index.
   const rows = await tx.db.selectFrom("events").select(["position", "digest", "body"])
     .where("kind", "=", kind.name).where("stream_id", "=", id).where("event_id", "in", eventIds).execute();

@@ -6,6 +6,7 @@ import { writePrivate } from "../../scripts/driver/site.ts";
 import { createMission, loadMission } from "../../src/domain/missions/journal.ts";
 import { sleep } from "../../src/platform/clock.ts";
 import { sha256OfFile } from "../../src/platform/digest.ts";
+import { appendEvents } from "../../src/store/streams.ts";
 import { openSqlite } from "../../src/store/sqlite/store.ts";
 import { recordBatch } from "../../src/workflows/missions/record_batch.ts";
 import { observe } from "../support/missions.ts";
@@ -66,7 +67,10 @@ Deno.test("recording reads only by whole keys, and the state does not grow with 
       transformQuery: ({ node, queryId }) => (queries.push(tx.db.getExecutor().compileQuery(node, queryId)), node),
       transformResult: ({ result }) => Promise.resolve(result),
     };
-    const { stream } = await recordBatch({ ...tx, db: tx.db.withPlugin(spy) }, {
+    const db = tx.db.withPlugin(spy);
+    // A query that was compiled earlier does not pass through the plugin.
+    db.executeQuery = (query) => (queries.push(query), tx.db.executeQuery(query));
+    const { stream } = await recordBatch({ ...tx, db }, {
       mission_id: "m",
       revision: 0,
       events,
@@ -79,6 +83,33 @@ Deno.test("recording reads only by whole keys, and the state does not grow with 
       assert.match(rows[0].detail, /^SEARCH .*\(kind=\? AND (id=\?|stream_id=\? AND event_id=\?)\)/);
     }
   });
+  await store.close();
+});
+
+Deno.test("an event that changes no label, name or owner rewrites none of their indexes", async () => {
+  const path = newPath();
+  const store = await openSqlite(path);
+  const kind = {
+    name: "named",
+    version: 1,
+    evolve: (_, event) => event,
+    attention: ({ label }) => label,
+    keys: ({ name, owner }) => ({ name, owner }),
+  };
+  const keys = { label: "open", name: "first", owner: "me" };
+  let stream = await store.write((tx) => appendEvents(tx, kind, "s", [keys]));
+  const other = new DatabaseSync(path);
+  const pagesWritten = async (event) => {
+    other.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    stream = await store.write((tx) => appendEvents(tx, kind, stream, [event]));
+    const stored = other.prepare("select attention, name, owner from streams").get();
+    assert.deepEqual(Object.values(stored), [event.label, JSON.stringify(event.name), event.owner]);
+    return other.prepare("PRAGMA wal_checkpoint").get().log;
+  };
+  // The stream's row, the event's row, and the event's key.
+  assert.equal(await pagesWritten(keys), 3);
+  for (const key of Object.keys(keys)) assert(await pagesWritten(Object.assign(keys, { [key]: "changed" })) > 3);
+  other.close();
   await store.close();
 });
 
