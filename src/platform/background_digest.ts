@@ -1,4 +1,3 @@
-import { sha256OfFile } from "./digest.ts";
 import { Refusal } from "./refusal.ts";
 
 /** Below this, starting a thread costs more than it saves. */
@@ -15,7 +14,8 @@ self.onmessage = ({ data: path }) => {
 
 /** Hashes a large file on another thread, so that the rest of the program can load meanwhile. */
 export function sha256InBackground(path: string): Promise<string> {
-  if (Deno.statSync(path).size < THREAD_BYTES) return Promise.resolve(sha256OfFile(path));
+  // Not imported above: the thread would wait for node:crypto to load here, and then load its own.
+  if (Deno.statSync(path).size < THREAD_BYTES) return import("./digest.ts").then((code) => code.sha256OfFile(path));
   const worker = new Worker(`data:text/javascript,${encodeURIComponent(HASHER)}`, { type: "module" });
   worker.postMessage(path);
   return new Promise<string>((resolve, reject) => {
