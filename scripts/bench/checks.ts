@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { scanTree } from "../../src/adapters/tree/scan.ts";
 import { ensureDirectory } from "../../src/platform/private_files.ts";
 import { type Launch, launchOf } from "../../src/platform/program.ts";
 import { runToEnd } from "../driver/command.ts";
@@ -51,14 +52,18 @@ async function projectOf({ program, folder }: Bench, name: string, fill?: (root:
   await git("-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "-qm", "Start");
   await sleep(SETTLING_MS);
   await check("record", "test", "--exit-code", "0");
-  return { checkStatus: () => check("status"), gitStatus: () => git("status") };
+  return { root, checkStatus: () => check("status"), gitStatus: () => git("status") };
 }
 
 /** What it costs to know that no file has changed. The program's own start is the same command on one file. */
 export async function benchChecks(bench: Bench): Promise<void> {
   const large = await projectOf(bench, "checks-large", writeSources);
   const small = await projectOf(bench, "checks-small");
-  const ms = await medians(ROUNDS, { large: large.checkStatus, small: small.checkStatus, git: large.gitStatus });
+  const options = { cacheDirectory: join(bench.folder, "checks-cache"), leaveOut: [] };
+  const scan = () => Promise.resolve(scanTree(large.root, options).digest());
+  await scan();
+  const ms = await medians(ROUNDS, { large: large.checkStatus, small: small.checkStatus, scan, git: large.gitStatus });
   row("check status, warm, at 20,000 files", `${ms.large.toFixed(0)} ms`, `at one file: ${ms.small.toFixed(0)} ms`);
   compare("The same, beyond the program's start", ms.large - ms.small, "git status", ms.git);
+  compare("A warm scan and digest in a running process, at 20,000 files", ms.scan, "git status", ms.git);
 }

@@ -589,3 +589,99 @@ Deno.test("a missing folder, a damaged index and a file that keeps changing are 
   Deno.truncateSync(folder.at(".git/index"), 90);
   assertUnknown(() => folder.scan(), /index .* is damaged/);
 });
+
+function cacheReadsBy(work) {
+  let reads = 0;
+  using _ = replacing(
+    Deno,
+    "readFileSync",
+    (read, path) => (reads += Number(basename(path) === "folders"), read(path)),
+  );
+  work();
+  return reads;
+}
+
+Deno.test("a process keeps the caches of its latest projects only, and loads one that another process replaced", () => {
+  const folder = new Folder({ a: "one" });
+  using past = aged();
+  const before = folder.digest();
+  assert.equal(cacheReadsBy(() => folder.scan()), 0);
+  const path = join(folder.cacheDirectory, "folders");
+  const outdated = Deno.readFileSync(path);
+  folder.write({ a: "two" });
+  past.noteWritten(folder.at("a"));
+  const after = folder.digest();
+  assert.notEqual(after, before);
+  Deno.writeFileSync(`${path}.new`, outdated);
+  Deno.renameSync(`${path}.new`, path);
+  assert.equal(cacheReadsBy(() => assert.equal(folder.digest(), after)), 1);
+  for (let other = 0; other < 16; other++) new Folder({ a: "" }).scan();
+  assert.equal(cacheReadsBy(() => assert.equal(folder.digest(), after)), 1);
+});
+
+Deno.test("scans in one process agree with uncached ones, and leave earlier trees as they were", onUnix, () => {
+  const paths = ["a.js", "b.md", "x/a.js", "x/y/c.js", "z/b.md"];
+  const step = fc.tuple(
+    fc.constantFrom("write", "write", "remove", "ignore", "link", "nothing", "lose time", "old cache"),
+    fc.constantFrom(...paths),
+  );
+  const seen = (tree) => JSON.stringify([tree.digest(), tree.digest(["*.js"]), tree.digest(["l/"]), [...tree.files()]]);
+  const property = fc.property(fc.array(step, { minLength: 8, maxLength: 12 }), (steps) => {
+    const folder = new Folder(Object.fromEntries(paths.map((path) => [path, "0"])));
+    // Each step is a tick of its own, long ago, so that the cache vouches for all that it can.
+    const [ticks, cache] = [new Map(), join(folder.cacheDirectory, "folders")];
+    using _ = withTimes((_info, path) => {
+      const time = new Date(HOUR_MS + 1000 * (ticks.get(path.replace(/\/$/, "")) ?? 0));
+      return { ctime: time, mtime: time };
+    });
+    const first = folder.scan();
+    const [trees, firstCache] = [[[first, seen(first)]], Deno.readFileSync(cache)];
+    steps.forEach(([action, path], index) => {
+      const touch = (name) => [folder.at(name), dirname(folder.at(name))].map((one) => ticks.set(one, index + 1));
+      if (action === "write") {
+        if (!existsSync(folder.at(path))) touch(path);
+        ticks.set(folder.at(path), index + 1);
+        folder.write({ [path]: String(index + 1) });
+      }
+      if (action === "remove" && existsSync(folder.at(path))) touch(path), Deno.removeSync(folder.at(path));
+      if (action === "ignore") touch(".gitignore"), folder.write({ ".gitignore": path });
+      if (action === "link") touch("l"), folder.link({ l: dirname(path) });
+      if (action === "old cache") Deno.writeFileSync(cache, firstCache);
+      if (action === "lose time") assertUnknown(() => folder.scan({ deadline: new Deadline(0) }), /out of time/);
+      const tree = folder.scan();
+      trees.push([tree, seen(folder.scan({ cacheDirectory: undefined }))]);
+      for (const [earlier, expected] of trees) assert.equal(seen(earlier), expected);
+    });
+  });
+  fc.assert(property, { seed: SEED, numRuns: 8 * SCALE });
+});
+
+Deno.test("a scan has more time for more files, but no more than its caller gives", () => {
+  const folder = new Folder(Object.fromEntries(Array.from({ length: 200 }, (_, name) => [name, ""])));
+  const scanTaking = (milliseconds, deadlineMs) => {
+    let now = 0;
+    using _clock = replacing(performance, "now", () => now);
+    using _slowDisk = replacing(Deno, "openSync", (open, ...args) => (now = milliseconds, open(...args)));
+    return folder.scan({ cacheDirectory: undefined, deadline: new Deadline(deadlineMs) });
+  };
+  assert.equal(scanTaking(3009, HOUR_MS).digest().files, 200);
+  assertUnknown(() => scanTaking(3011, HOUR_MS), /ran out of time/);
+  assertUnknown(() => scanTaking(3009, 3005), /ran out of time/);
+});
+
+Deno.test("on another device, scans that follow each other at once each get further", () => {
+  const folder = new Folder({ a: "1", b: "2", c: "3" });
+  using _device = withTimes(() => ({ dev: -1 }));
+  folder.scan();
+  let lostMs = 0;
+  using _date = replacing(Date, "now", (now) => now() + 2001);
+  using _clock = replacing(performance, "now", (now) => now() + lostMs);
+  for (const name of ["b", "c"]) {
+    using _slowDisk = replacing(Deno, "openSync", (open, path, options) => {
+      if (path === folder.at(name)) lostMs += HOUR_MS;
+      return open(path, options);
+    });
+    assertUnknown(() => folder.scan(), /ran out of time/);
+  }
+  assert.deepEqual(filesOpenedBy(() => folder.scan()), [folder.at("c")]);
+});

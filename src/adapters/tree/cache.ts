@@ -27,10 +27,10 @@ export function readCacheFile(path: string, subject: string): Buffer | undefined
   }
 }
 
-/** Of several scans at once the last wins, and what any of them saves is true. */
+/** Of several scans at once the last wins, and what any of them saves is true. The seal shows what a crash tore. */
 export function writeCacheFile(path: string, subject: string, body: Uint8Array): void {
   try {
-    replacePrivateFile(path, Buffer.concat([sealOf(subject, body), body]));
+    replacePrivateFile(path, Buffer.concat([sealOf(subject, body), body]), { isDurable: false });
   } catch {
     // The next scan does the work again, which is all that a cache would save.
   }
@@ -40,6 +40,7 @@ export function writeCacheFile(path: string, subject: string, body: Uint8Array):
 const FORMAT = "folders 2";
 const HEADER_BYTES = 16;
 
+/** Later scans and earlier trees share its parts, so a walk copies one before it writes to it. */
 export interface Folder {
   /** Relative to the root: empty, or ending in a slash. */
   prefix: string;
@@ -52,16 +53,53 @@ export interface Folder {
 
 export interface FolderCache {
   /** Every stamp was seen before this time. */
-  savedAt: number;
-  folders: Map<string, Folder>;
+  seenBy: number;
+  folders: ReadonlyMap<string, Folder>;
 }
 
-/** The file holds the time, the length of all stamps, the stamps, and then the rest as JSON. */
-export function loadFolders(directory: string | undefined, root: string): FolderCache {
+/** A server scans for days, in any number of worktrees. The bytes are those of the files, and fit the largest project. */
+const MAX_KEPT_CACHES = 16;
+const MAX_KEPT_BYTES = 40 * 2 ** 20;
+
+interface Kept {
+  root: string;
+  cache: FolderCache;
+  bytes: number;
+  fileStamp: string;
+}
+
+/**
+ * The caches that this process used last, by path, the latest last. Each is as true as its file was, since a scan checks
+ * every stamp. It is dropped once the file is replaced only because the other process may have read more.
+ */
+const kept = new Map<string, Kept>();
+
+function keep(path: string, latest: Kept): FolderCache {
+  kept.delete(path);
+  if (latest.bytes <= MAX_KEPT_BYTES) kept.set(path, latest);
+  let bytes = kept.values().reduce((sum, one) => sum + one.bytes, 0);
+  for (const [oldPath, old] of kept) {
+    if (kept.size <= MAX_KEPT_CACHES && bytes <= MAX_KEPT_BYTES) break;
+    kept.delete(oldPath);
+    bytes -= old.bytes;
+  }
+  return latest.cache;
+}
+
+function stampOfFile(path: string): string {
+  try {
+    const { ino, size, mtime, birthtime } = Deno.statSync(path);
+    return [ino, size, mtime?.getTime(), birthtime?.getTime()].join();
+  } catch {
+    return "";
+  }
+}
+
+type StoredFolder = [prefix: string, listing: Listing, contents: string[]];
+
+/** The stamps stay in the body, so that a cache holds on to no buffer but its own. */
+function cacheOf(body: Buffer, stored: StoredFolder[]): FolderCache {
   const folders = new Map<string, Folder>();
-  const body = directory && readCacheFile(join(directory, "folders"), `${FORMAT} ${root}`);
-  if (!body) return { savedAt: Infinity, folders };
-  const stored: [string, Listing, string[]][] = JSON.parse(body.toString("utf8", HEADER_BYTES + body.readDoubleLE(8)));
   let offset = body.byteOffset + HEADER_BYTES;
   for (const [prefix, listing, contents] of stored) {
     const bytes = (contents.length + 1) * BYTES_PER_STAMP;
@@ -69,14 +107,31 @@ export function loadFolders(directory: string | undefined, root: string): Folder
     folders.set(prefix, { prefix, listing, contents, stamps });
     offset += bytes;
   }
-  return { savedAt: body.readDoubleLE(0), folders };
+  return { seenBy: body.readDoubleLE(0), folders };
 }
 
-export function saveFolders(directory: string, root: string, folders: Folder[]): void {
+/** The file holds the time, the length of all stamps, the stamps, and then the rest as JSON. */
+export function loadFolders(directory: string | undefined, root: string): FolderCache {
+  const empty = { seenBy: Infinity, folders: new Map<string, Folder>() };
+  if (!directory) return empty;
+  const path = join(directory, "folders");
+  const [fileStamp, known] = [stampOfFile(path), kept.get(path)];
+  if (known?.root === root && known.fileStamp === fileStamp) return keep(path, known);
+  kept.delete(path);
+  const body = readCacheFile(path, `${FORMAT} ${root}`);
+  if (!body) return empty;
+  const stored: StoredFolder[] = JSON.parse(body.toString("utf8", HEADER_BYTES + body.readDoubleLE(8)));
+  return keep(path, { root, cache: cacheOf(body, stored), bytes: body.length, fileStamp });
+}
+
+export function saveFolders(directory: string, root: string, folders: Folder[], seenBy: number): FolderCache {
   const stamps = folders.map(({ stamps: { rows } }) => new Uint8Array(rows.buffer, rows.byteOffset, rows.byteLength));
   const header = Buffer.alloc(HEADER_BYTES);
-  header.writeDoubleLE(Date.now(), 0);
+  header.writeDoubleLE(seenBy, 0);
   header.writeDoubleLE(stamps.reduce((sum, { length }) => sum + length, 0), 8);
-  const rest = Buffer.from(JSON.stringify(folders.map(({ prefix, listing, contents }) => [prefix, listing, contents])));
-  writeCacheFile(join(directory, "folders"), `${FORMAT} ${root}`, Buffer.concat([header, ...stamps, rest]));
+  const stored = folders.map(({ prefix, listing, contents }): StoredFolder => [prefix, listing, contents]);
+  const body = Buffer.concat([header, ...stamps, Buffer.from(JSON.stringify(stored))]);
+  const path = join(directory, "folders");
+  writeCacheFile(path, `${FORMAT} ${root}`, body);
+  return keep(path, { root, cache: cacheOf(body, stored), bytes: body.length, fileStamp: stampOfFile(path) });
 }

@@ -15,7 +15,10 @@ export function readGitFile(path: string): Buffer {
   try {
     const info = statIfPresent(path);
     if (!info?.isFile) return Buffer.alloc(0);
-    if (info.size <= MAX_GIT_FILE_BYTES) return Buffer.from(Deno.readFileSync(path));
+    if (info.size <= MAX_GIT_FILE_BYTES) {
+      const { buffer, byteOffset, length } = Deno.readFileSync(path);
+      return Buffer.from(buffer, byteOffset, length);
+    }
   } catch (error) {
     throw new TreeUnknown(`${shown(path)} cannot be read (${(error as Error).name}). Make it readable.`);
   }

@@ -1,8 +1,7 @@
 import type { Ignore } from "ignore";
-import type { Deadline } from "../../platform/clock.ts";
 import { sha256 } from "../../platform/digest.ts";
 import type { Scope } from "./scope.ts";
-import { checkTime, shown, TreeUnknown } from "./unknown.ts";
+import { type ScanTime, shown, TreeUnknown } from "./unknown.ts";
 
 export const NEVER_COUNTED = new Set([".git", ".hg", ".jj", ".packr"]);
 
@@ -49,7 +48,7 @@ export interface ListingRequest {
   isLeftOut: (name: string) => boolean;
   scope: Scope;
   leftOut: LeftOut;
-  deadline: Deadline;
+  time: ScanTime;
 }
 
 /** The runtime puts U+FFFD for bytes that are not UTF-8. That name then leads nowhere, or to another entry. */
@@ -65,12 +64,12 @@ function isGarbled(folder: string, name: string, entries: Deno.DirEntry[]): bool
 
 /** Pipes, sockets and devices are passed over: opening one may never end. */
 export function listingOf(entries: Deno.DirEntry[], request: ListingRequest): Listing {
-  const { real, prefix, isLeftOut, scope, leftOut, deadline } = request;
+  const { real, prefix, isLeftOut, scope, leftOut, time } = request;
   const files: string[] = [];
   const folders: string[] = [];
   let indexKey = "";
   for (const { name, isDirectory, isFile, isSymlink } of entries) {
-    checkTime(deadline, prefix);
+    time.check(prefix);
     const spelled = isDirectory ? `${name}/` : name;
     if (NEVER_COUNTED.has(name) || !(isDirectory || isFile || isSymlink) || isLeftOut(spelled)) continue;
     if (scope.ignores(spelled)) {

@@ -1,14 +1,14 @@
 import { join, sep } from "node:path";
-import { Deadline } from "../../platform/clock.ts";
+import type { Deadline } from "../../platform/clock.ts";
 import { sha256 } from "../../platform/digest.ts";
 import { rulesOf } from "../../platform/ignore_rules.ts";
 import { checkoutOf } from "../../platform/repository.ts";
-import { loadFolders, saveFolders } from "./cache.ts";
+import { type Folder, loadFolders, saveFolders } from "./cache.ts";
 import { gitStampOf } from "./git_stamp.ts";
 import { Scope } from "./scope.ts";
 import { Clock } from "./stamps.ts";
-import { ScannedTree, type Tree, type TreeFile } from "./tree.ts";
-import { failureAt, MAX_SCAN_MS, shown, TreeChanging, TreeUnknown } from "./unknown.ts";
+import { digestsOf, ScannedTree, type Tree, type TreeFile } from "./tree.ts";
+import { failureAt, ScanTime, shown, TreeChanging, TreeUnknown } from "./unknown.ts";
 import { Walk } from "./walk.ts";
 
 export type { Tree, TreeFile };
@@ -24,7 +24,7 @@ export interface ScanOptions {
   cacheDirectory?: string;
   /** Patterns as in .gitignore, for files that do not count even if they are tracked: the reports. */
   leaveOut: string[];
-  /** The scan gives up by then, or after its own 3 s if that is earlier. */
+  /** The scan gives up by then, or when its own time is up if that is earlier. */
   deadline?: Deadline;
 }
 
@@ -52,35 +52,41 @@ function gitStampAt(root: string): string {
   }
 }
 
-function scanOnce(folder: string, { cacheDirectory, leaveOut }: ScanOptions, deadline: Deadline): Tree {
+function scanOnce(folder: string, { cacheDirectory, leaveOut }: ScanOptions, time: ScanTime): Tree {
   const { root, above } = locate(folder);
-  const { savedAt, folders: cached } = loadFolders(cacheDirectory, root);
+  const cache = loadFolders(cacheDirectory, root);
   const walk = new Walk({
     root,
-    cached,
+    cached: cache.folders,
     leftOut: { key: sha256(JSON.stringify(leaveOut)).slice(0, 16), rules: rulesOf(leaveOut) },
-    clock: new Clock(cacheDirectory, savedAt),
-    deadline,
+    clock: new Clock(cacheDirectory, cache.seenBy),
+    time,
   });
+  // The time stands while no stamp is new, so that stamps on another device settle however fast scans follow each other.
+  const saved = (folders: Folder[]) =>
+    cacheDirectory && walk.hasNews
+      ? saveFolders(cacheDirectory, root, folders, walk.hasNewStamps ? Date.now() : cache.seenBy)
+      : cache;
   try {
     walk.run(above);
   } catch (error) {
     // The folders that were not reached keep what was known of them, so that the next scan gets further.
-    for (const reached of walk.folders) cached.set(reached.prefix, reached);
-    if (cacheDirectory && walk.hasNews) saveFolders(cacheDirectory, root, [...cached.values()]);
+    const known = new Map(cache.folders);
+    for (const reached of walk.folders) known.set(reached.prefix, reached);
+    saved([...known.values()]);
     throw error;
   }
-  if (cacheDirectory && walk.hasNews) saveFolders(cacheDirectory, root, walk.folders);
+  const digests = digestsOf(walk, saved(walk.folders));
   // Git's stamp is read last, so that it also shows what Git did during the walk.
-  return new ScannedTree(walk, gitStampAt(root), cacheDirectory);
+  return new ScannedTree(walk, gitStampAt(root), cacheDirectory, digests);
 }
 
 /** The project's files as they are now: all that Git would not ignore. Throws `TreeUnknown` rather than guess. */
 export function scanTree(root: string, options: ScanOptions): Tree {
-  const deadline = options.deadline?.within(MAX_SCAN_MS) ?? new Deadline(MAX_SCAN_MS);
+  const time = new ScanTime(options.deadline);
   for (let attempt = 1;; attempt++) {
     try {
-      return scanOnce(root, options, deadline);
+      return scanOnce(root, options, time);
     } catch (error) {
       if (!(error instanceof TreeChanging) || attempt === MAX_ATTEMPTS) throw error;
     }

@@ -68,14 +68,14 @@ export class Clock {
   readonly #startedAt = Date.now();
   #probe: Deno.FileInfo | null | undefined;
 
-  constructor(private readonly cacheDirectory: string | undefined, private readonly cacheSavedAt: number) {}
+  constructor(private readonly cacheDirectory: string | undefined, private readonly cacheSeenBy: number) {}
 
   /** Ask before reading. `isCached` says that the cache holds this same stamp. */
   hasSettled({ ctime, mtime, dev }: Deno.FileInfo, isCached: boolean): boolean {
     // Without a change time, an edit that restores the other time leaves no trace.
     if (!ctime?.getTime() || !mtime) return false;
     // A stamp that was seen over a tick ago is from an earlier tick, whatever the file system's clock shows.
-    if (isCached && this.#startedAt - this.cacheSavedAt > TICK_MS) return true;
+    if (isCached && this.#startedAt - this.cacheSeenBy > TICK_MS) return true;
     return Math.max(ctime.getTime(), mtime.getTime()) + TICK_MS <= this.#timeOn(dev);
   }
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { sha256 } from "../../platform/digest.ts";
 import { rulesOf } from "../../platform/ignore_rules.ts";
-import { readCacheFile, writeCacheFile } from "./cache.ts";
+import { type FolderCache, readCacheFile, writeCacheFile } from "./cache.ts";
 import type { Walked } from "./walk.ts";
 
 /** Links can give one file any number of paths. Past these bounds patterns choose every file, which misses no edit. */
@@ -41,6 +41,29 @@ export interface Tree {
   gitStamp(): string;
 }
 
+/** By patterns, as JSON. */
+type Digests = Map<string, { digest: string; files: number }>;
+
+const MAX_KEPT_DIGESTS = 32;
+/** They go when their cache does, which bounds them. */
+const digestsByCache = new WeakMap<FolderCache, { routes: string; digests: Digests }>();
+
+/** The digests worked out so far, if the walk found just the paths and contents of the cache, in the same order. */
+export function digestsOf({ folders, aliases }: Walked, cache: FolderCache): Digests {
+  const cached = cache.folders.values();
+  const isAsCached = folders.length === cache.folders.size && folders.every(({ prefix, listing, contents }) => {
+    const old = cached.next().value;
+    return old?.prefix === prefix && old.listing === listing && old.contents === contents;
+  });
+  if (!isAsCached) return new Map();
+  const routes = sha256(JSON.stringify([...aliases]));
+  const known = digestsByCache.get(cache);
+  if (known?.routes === routes) return known.digests;
+  const digests: Digests = new Map();
+  digestsByCache.set(cache, { routes, digests });
+  return digests;
+}
+
 export class ScannedTree implements Tree {
   #pathsKey?: string;
 
@@ -48,9 +71,17 @@ export class ScannedTree implements Tree {
     private readonly walked: Walked,
     private readonly stampOfGit: string,
     private readonly cacheDirectory: string | undefined,
+    private readonly digests: Digests,
   ) {}
 
   digest(patterns?: string[]): { digest: string; files: number } {
+    const key = JSON.stringify(patterns ?? null);
+    const digest = this.digests.get(key) ?? this.#digestOf(patterns);
+    if (this.digests.size < MAX_KEPT_DIGESTS) this.digests.set(key, digest);
+    return { ...digest };
+  }
+
+  #digestOf(patterns: string[] | undefined): { digest: string; files: number } {
     const selection = patterns && this.#selectionBy(patterns);
     let text = "";
     let files = 0;

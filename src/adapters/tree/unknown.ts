@@ -30,21 +30,37 @@ export function failureAt(path: string, error: unknown): TreeUnknown {
   );
 }
 
-/** A host gives a hook 10 s, which must also cover its start and the store. */
-export const MAX_SCAN_MS = 3000;
+const BASE_SCAN_MS = 3000;
+/** Even a warm scan asks about every entry, so with a fixed time a large project on a slow machine would never be known. */
+const ENTRIES_PER_SECOND = 20_000;
 const MAX_ENTRIES = 200_000;
 const MAX_FILE_BYTES = 2 ** 30;
 
 const IGNORE_MORE = "list generated folders, such as node_modules, in .gitignore";
 
-export function checkTime(deadline: Deadline, path: string): void {
-  if (!deadline.hasPassed) return;
-  throw new TreeUnknown(
-    `Reading the project's files ran out of time at ${shown(path || ".")}; a scan has ${
-      MAX_SCAN_MS / 1000
-    } s at most. ` +
-      `Try again, which goes on from there, or ${IGNORE_MORE}.`,
-  );
+/** The time that a scan has, over all its attempts. It grows with the entries found, up to the caller's deadline. */
+export class ScanTime {
+  readonly #startedAt = performance.now();
+  readonly #callersMs: number;
+  #entries = 0;
+
+  constructor(deadline: Deadline | undefined) {
+    this.#callersMs = deadline?.remainingMs ?? Infinity;
+  }
+
+  allowFor(entries: number): void {
+    this.#entries = Math.max(this.#entries, entries);
+  }
+
+  check(path: string): void {
+    const allowedMs = Math.min(this.#callersMs, BASE_SCAN_MS + 1000 * this.#entries / ENTRIES_PER_SECOND);
+    if (performance.now() - this.#startedAt < allowedMs) return;
+    throw new TreeUnknown(
+      `Reading the project's files ran out of time at ${shown(path || ".")}; this scan had ${
+        Math.round(allowedMs / 1000)
+      } s. Try again, which goes on from there, or ${IGNORE_MORE}.`,
+    );
+  }
 }
 
 export function checkEntryCount(count: number): void {

@@ -1,20 +1,19 @@
 import { createHash } from "node:crypto";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { Deadline } from "../../platform/clock.ts";
 import { checkoutAt, isLinkedWorktree } from "../../platform/repository.ts";
 import type { Folder } from "./cache.ts";
 import { landmarksOf, type LeftOut, type Listing, listingOf, NEVER_COUNTED, stillHolds } from "./listing.ts";
 import type { Scope } from "./scope.ts";
 import { type Clock, Stamps } from "./stamps.ts";
-import { checkEntryCount, checkFileSize, checkTime, failureAt, TreeChanging } from "./unknown.ts";
+import { checkEntryCount, checkFileSize, failureAt, type ScanTime, TreeChanging } from "./unknown.ts";
 
 export interface WalkRequest {
   /** A real path, ending in a separator. */
   root: string;
-  cached: Map<string, Folder>;
+  cached: ReadonlyMap<string, Folder>;
   leftOut: LeftOut;
   clock: Clock;
-  deadline: Deadline;
+  time: ScanTime;
 }
 
 /** What a walk found. Paths are relative to the root, and those of folders are empty or end in a slash. */
@@ -83,6 +82,8 @@ export class Walk implements Walked {
   readonly holdOnlyWorktrees = new Set<string>();
   /** Whether the cache would be the better for `folders`. */
   hasNews = false;
+  /** Whether any stamp in `folders` is not the cache's. */
+  hasNewStamps = false;
   readonly #links: Link[] = [];
   /** By real path, the first visit of each folder. */
   readonly #visited = new Map<string, { folder: Folder; linkDepth: number }>();
@@ -99,7 +100,7 @@ export class Walk implements Walked {
       // A linked folder adds its own links to the list.
       for (const link of this.#links) this.#follow(link);
       if (this.#unread.length === 0) return;
-      const reader = new ContentReader(this.request.deadline);
+      const reader = new ContentReader(this.request.time);
       for (const file of this.#unread) this.#read(file, reader);
     } catch (error) {
       throw failureAt(this.#path, error);
@@ -113,9 +114,9 @@ export class Walk implements Walked {
 
   /** `isTop` is for the root and for a link's target. Returns whether the folder is a worktree, or holds only such. */
   #visit(visit: Visit, isTop: boolean): boolean {
-    const { cached, clock, deadline, leftOut } = this.request;
+    const { cached, clock, time, leftOut } = this.request;
     const { prefix, real, linkDepth } = visit;
-    checkTime(deadline, prefix);
+    time.check(prefix);
     if (linkDepth > 0) {
       const counted = this.#countedFolder(real, linkDepth);
       if (counted) this.aliases.set(prefix, counted.prefix);
@@ -140,14 +141,16 @@ export class Walk implements Walked {
       leftOut.rules.ignores(prefix + name) || (linkDepth > 0 && this.#isLeftOut(real + name));
     const listing = known && stillHolds(known, scope, leftOut)
       ? known
-      : listingOf(readEntries(), { real, prefix, isLeftOut, scope, leftOut, deadline });
+      : listingOf(readEntries(), { real, prefix, isLeftOut, scope, leftOut, time });
     checkEntryCount(this.#entryCount += listing.files.length + listing.folders.length);
+    time.allowFor(this.#entryCount);
 
-    const folder = old && listing === known ? old : this.#relisted(prefix, listing, old);
-    if (folder !== old) {
+    const folder = old && listing === known ? { ...old } : this.#relisted(prefix, listing, old);
+    if (listing !== known) {
       folder.stamps.set(listing.files.length, info);
       folder.stamps.setSettled(listing.files.length, settled);
       this.hasNews ||= settled || !isCached;
+      this.hasNewStamps ||= !isCached;
     }
     this.folders.push(folder);
     if (!this.#visited.has(real)) this.#visited.set(real, { folder, linkDepth });
@@ -182,7 +185,7 @@ export class Walk implements Walked {
   #follow({ folder, row, info, prefix, real, scope, linkDepth }: Link): void {
     const name = folder.listing.files[row] ?? "";
     const path = this.#path = prefix + name;
-    checkTime(this.request.deadline, path);
+    this.request.time.check(path);
     const found = targetOf(real + name);
     const target = found && !this.#isLeftOut(found.real) ? found : undefined;
     if (target?.info.isFile) {
@@ -221,7 +224,7 @@ export class Walk implements Walked {
   #stampFiles(folder: Folder, visit: Visit): void {
     const { prefix, listing: { files } } = folder;
     for (let row = 0; row < files.length; row++) {
-      if (row % 64 === 63) checkTime(this.request.deadline, prefix);
+      if (row % 64 === 63) this.request.time.check(prefix);
       const real = visit.real + files[row];
       const info = this.#lstat(prefix + files[row], real);
       if (info.isSymlink) this.#links.push({ ...visit, folder, row, info });
@@ -230,20 +233,23 @@ export class Walk implements Walked {
   }
 
   #stamp(folder: Folder, row: number, real: string, info: Deno.FileInfo): void {
-    const { stamps } = folder;
-    const isCached = stamps.matches(row, info);
-    if (isCached && stamps.isSettled(row)) return;
+    const isCached = folder.stamps.matches(row, info);
+    if (isCached && folder.stamps.isSettled(row)) return;
+    if (folder.stamps === this.request.cached.get(folder.prefix)?.stamps) {
+      folder.stamps = new Stamps(folder.stamps.rows.slice());
+      folder.contents = [...folder.contents];
+    }
     this.#unread.push({ folder, row, real, isCached });
     if (isCached) return;
-    stamps.set(row, info);
-    stamps.setSettled(row, false);
-    this.hasNews = true;
+    folder.stamps.set(row, info);
+    folder.stamps.setSettled(row, false);
+    this.hasNews = this.hasNewStamps = true;
   }
 
   #read({ folder, row, real, isCached }: UnreadFile, reader: ContentReader): void {
     const { prefix, listing, stamps, contents } = folder;
     const path = prefix + listing.files[row];
-    checkTime(this.request.deadline, path);
+    this.request.time.check(path);
     const info = this.#lstat(path, real);
     const settled = this.request.clock.hasSettled(info, isCached);
     contents[row] = reader.digest(path, real, info);
@@ -260,7 +266,7 @@ const OWNER_MAY_EXECUTE = 0o100;
 class ContentReader {
   readonly #chunk = new Uint8Array(CHUNK_BYTES);
 
-  constructor(private readonly deadline: Deadline) {}
+  constructor(private readonly time: ScanTime) {}
 
   /** `info` is from just before. The caller makes sure that it still holds afterwards. */
   digest(path: string, real: string, info: Deno.FileInfo): string {
@@ -271,7 +277,7 @@ class ContentReader {
     const file = Deno.openSync(real);
     try {
       for (let size = file.readSync(this.#chunk); size !== null; size = file.readSync(this.#chunk)) {
-        checkTime(this.deadline, path);
+        this.time.check(path);
         hash.update(this.#chunk.subarray(0, size));
       }
     } finally {
