@@ -27,10 +27,10 @@ export function readCacheFile(path: string, subject: string): Buffer | undefined
   }
 }
 
-/** Of several scans at once the last wins, and what any of them saves is true. The seal shows what a crash tore. */
-export function writeCacheFile(path: string, subject: string, body: Uint8Array): void {
+/** Of several scans at once the last wins, and what any of them saves is true. */
+export function writeCacheFile(path: string, subject: string, body: Uint8Array, { isDurable = true } = {}): void {
   try {
-    replacePrivateFile(path, Buffer.concat([sealOf(subject, body), body]), { isDurable: false });
+    replacePrivateFile(path, Buffer.concat([sealOf(subject, body), body]), { isDurable });
   } catch {
     // The next scan does the work again, which is all that a cache would save.
   }
@@ -132,6 +132,7 @@ export function saveFolders(directory: string, root: string, folders: Folder[], 
   const stored = folders.map(({ prefix, listing, contents }): StoredFolder => [prefix, listing, contents]);
   const body = Buffer.concat([header, ...stamps, Buffer.from(JSON.stringify(stored))]);
   const path = join(directory, "folders");
-  writeCacheFile(path, `${FORMAT} ${root}`, body);
+  // The seal shows what a crash tore, so a scan need not wait for the disk.
+  writeCacheFile(path, `${FORMAT} ${root}`, body, { isDurable: false });
   return keep(path, { root, cache: cacheOf(body, stored), bytes: body.length, fileStamp: stampOfFile(path) });
 }

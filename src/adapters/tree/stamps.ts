@@ -51,7 +51,9 @@ export class Stamps {
   }
 
   text(row: number): string {
-    return this.rows.subarray(row * (FIELDS + 1), row * (FIELDS + 1) + FIELDS).join(":");
+    const { rows } = this;
+    const at = row * (FIELDS + 1);
+    return `${rows[at]}:${rows[at + 1]}:${rows[at + 2]}:${rows[at + 3]}:${rows[at + 4]}:${rows[at + 5]}`;
   }
 }
 

@@ -28,7 +28,7 @@ export interface Tree {
   /** Of paths, contents and executable bits. */
   digest(patterns?: string[]): { digest: string; files: number };
   /** By relative path, with forward slashes. */
-  files(patterns?: string[]): Map<string, TreeFile>;
+  files(patterns?: string[]): ReadonlyMap<string, Readonly<TreeFile>>;
   /**
    * By relative path, with a slash at its end. `stamp` differs whenever an entry was added, removed or renamed, even an
    * ignored one. `names` is a digest of the names of all entries.
@@ -45,6 +45,7 @@ export interface Tree {
 type Digests = Map<string, { digest: string; files: number }>;
 
 const MAX_KEPT_DIGESTS = 32;
+const MAX_KEPT_FILE_LISTS = 4;
 /** They go when their cache does, which bounds them. */
 const digestsByCache = new WeakMap<FolderCache, { routes: string; digests: Digests }>();
 
@@ -66,6 +67,8 @@ export function digestsOf({ folders, aliases }: Walked, cache: FolderCache): Dig
 
 export class ScannedTree implements Tree {
   #pathsKey?: string;
+  /** By patterns, as JSON. One event asks many times, and in a large project an answer costs as much as half a scan. */
+  readonly #files = new Map<string, Map<string, TreeFile>>();
 
   constructor(
     private readonly walked: Walked,
@@ -97,6 +100,13 @@ export class ScannedTree implements Tree {
   }
 
   files(patterns?: string[]): Map<string, TreeFile> {
+    const key = JSON.stringify(patterns ?? null);
+    const files = this.#files.get(key) ?? this.#filesOf(patterns);
+    if (this.#files.size < MAX_KEPT_FILE_LISTS) this.#files.set(key, files);
+    return files;
+  }
+
+  #filesOf(patterns: string[] | undefined): Map<string, TreeFile> {
     const selection = patterns && this.#selectionBy(patterns);
     const files = new Map<string, TreeFile>();
     let position = 0;
@@ -137,7 +147,7 @@ export class ScannedTree implements Tree {
     const cached = path && readCacheFile(path, subject);
     if (cached) return cached;
     const selection = select(this.walked, patterns);
-    if (path) writeCacheFile(path, subject, selection);
+    if (path) writeCacheFile(path, subject, selection, { isDurable: false });
     return selection;
   }
 }
