@@ -634,8 +634,8 @@ Deno.test("scans in one process agree with uncached ones, and leave earlier tree
       const time = new Date(HOUR_MS + 1000 * (ticks.get(path.replace(/\/$/, "")) ?? 0));
       return { ctime: time, mtime: time };
     });
-    const first = folder.scan();
-    const [trees, firstCache] = [[[first, seen(first)]], Deno.readFileSync(cache)];
+    folder.scan();
+    const [trees, firstCache] = [[], Deno.readFileSync(cache)];
     steps.forEach(([action, path], index) => {
       const touch = (name) => [folder.at(name), dirname(folder.at(name))].map((one) => ticks.set(one, index + 1));
       if (action === "write") {
@@ -648,12 +648,24 @@ Deno.test("scans in one process agree with uncached ones, and leave earlier tree
       if (action === "link") touch("l"), folder.link({ l: dirname(path) });
       if (action === "old cache") Deno.writeFileSync(cache, firstCache);
       if (action === "lose time") assertUnknown(() => folder.scan({ deadline: new Deadline(0) }), /out of time/);
-      const tree = folder.scan();
-      trees.push([tree, seen(folder.scan({ cacheDirectory: undefined }))]);
-      for (const [earlier, expected] of trees) assert.equal(seen(earlier), expected);
+      const expected = seen(folder.scan({ cacheDirectory: undefined }));
+      assert.equal(seen(folder.scan()), expected);
+      trees.push([folder.scan(), expected]);
     });
+    // These were not asked before, so they have no answers in store.
+    for (const [earlier, expected] of trees) assert.equal(seen(earlier), expected);
   });
   fc.assert(property, { seed: SEED, numRuns: 8 * SCALE });
+});
+
+Deno.test("a digest follows a link that leads elsewhere though no stamp in the project is new", onUnix, () => {
+  const folder = new Folder({ "a/x": "one", "b/x": "two" });
+  const outside = new Folder().link({ step: folder.at("a") });
+  folder.link({ l: outside.at("step") });
+  using _ = aged();
+  assert.equal(folder.digest(["l/"]), folder.digest(["a/"]));
+  outside.link({ step: folder.at("b") });
+  assert.equal(folder.digest(["l/"]), folder.digest(["b/"]));
 });
 
 Deno.test("a scan has more time for more files, but no more than its caller gives", () => {

@@ -57,9 +57,11 @@ export interface FolderCache {
   folders: ReadonlyMap<string, Folder>;
 }
 
-/** A server scans for days, in any number of worktrees. The bytes are those of the files, and fit the largest project. */
+/** A server scans for days, in any number of worktrees. The bytes are those of the files. */
 const MAX_KEPT_CACHES = 16;
-const MAX_KEPT_BYTES = 40 * 2 ** 20;
+const MAX_KEPT_BYTES = 12 * 2 ** 20;
+/** A larger cache is kept alone, up to this size, which fits a project at the limit of entries. */
+const MAX_LONE_BYTES = 40 * 2 ** 20;
 
 interface Kept {
   root: string;
@@ -76,10 +78,10 @@ const kept = new Map<string, Kept>();
 
 function keep(path: string, latest: Kept): FolderCache {
   kept.delete(path);
-  if (latest.bytes <= MAX_KEPT_BYTES) kept.set(path, latest);
+  if (latest.bytes <= MAX_LONE_BYTES) kept.set(path, latest);
   let bytes = kept.values().reduce((sum, one) => sum + one.bytes, 0);
   for (const [oldPath, old] of kept) {
-    if (kept.size <= MAX_KEPT_CACHES && bytes <= MAX_KEPT_BYTES) break;
+    if (old === latest || (kept.size <= MAX_KEPT_CACHES && bytes <= MAX_KEPT_BYTES)) break;
     kept.delete(oldPath);
     bytes -= old.bytes;
   }
