@@ -668,6 +668,15 @@ Deno.test("a digest follows a link that leads elsewhere though no stamp in the p
   assert.equal(folder.digest(["l/"]), folder.digest(["b/"]));
 });
 
+Deno.test("an edit within one tick is seen in a folder that is long unchanged", () => {
+  const folder = new Folder({ a: "one" });
+  const [tick, longAgo] = [new Date(), new Date(HOUR_MS)];
+  using _ = withTimes(({ isFile }) => isFile ? { ctime: tick, mtime: tick } : { ctime: longAgo, mtime: longAgo });
+  const before = [folder.digest(), folder.digest()];
+  folder.write({ a: "two" });
+  assert.ok(!before.includes(folder.digest()));
+});
+
 Deno.test("a scan has more time for more files, but no more than its caller gives", () => {
   const folder = new Folder(Object.fromEntries(Array.from({ length: 200 }, (_, name) => [name, ""])));
   const scanTaking = (milliseconds, deadlineMs) => {
