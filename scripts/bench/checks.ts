@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { scanTree } from "../../src/adapters/tree/scan.ts";
+import { fileURLToPath } from "node:url";
 import { ensureDirectory } from "../../src/platform/private_files.ts";
 import { type Launch, launchOf } from "../../src/platform/program.ts";
 import { runToEnd } from "../driver/command.ts";
@@ -55,12 +55,33 @@ async function projectOf({ program, folder }: Bench, name: string, fill?: (root:
   return { root, checkStatus: () => check("status"), gitStatus: () => git("status") };
 }
 
+/** A process that goes on running, as the server does. */
+function startScanner(root: string, cacheDirectory: string) {
+  const { command, args } = launchOf(fileURLToPath(import.meta.resolve("./scanner.ts")), [root, cacheDirectory]);
+  const child = new Deno.Command(command, { args, stdin: "piped", stdout: "piped" }).spawn();
+  const [input, output] = [child.stdin.getWriter(), child.stdout.getReader()];
+  return {
+    async scan(): Promise<void> {
+      await input.write(Buffer.from("\n"));
+      for (;;) {
+        const { value } = await output.read();
+        if (!value) throw new Error("The scanner ended before it answered");
+        if (Buffer.from(value).includes("\n")) return;
+      }
+    },
+    async [Symbol.asyncDispose](): Promise<void> {
+      await input.close();
+      await child.status;
+    },
+  };
+}
+
 /** What it costs to know that no file has changed. The program's own start is the same command on one file. */
 export async function benchChecks(bench: Bench): Promise<void> {
   const large = await projectOf(bench, "checks-large", writeSources);
   const small = await projectOf(bench, "checks-small");
-  const options = { cacheDirectory: join(bench.folder, "checks-cache"), leaveOut: [] };
-  const scan = () => Promise.resolve(scanTree(large.root, options).digest());
+  await using scanner = startScanner(large.root, join(bench.folder, "checks-cache"));
+  const { scan } = scanner;
   await scan();
   const ms = await medians(ROUNDS, { large: large.checkStatus, small: small.checkStatus, scan, git: large.gitStatus });
   row("check status, warm, at 20,000 files", `${ms.large.toFixed(0)} ms`, `at one file: ${ms.small.toFixed(0)} ms`);
