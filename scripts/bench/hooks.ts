@@ -36,6 +36,7 @@ export async function benchHooks({ program, folder, empty }: Bench): Promise<voi
   const { registration } = await new Site(join(folder, "hooks"), program).register();
   const cwd = join(folder, "hooked-project");
   writePrivate(join(cwd, "packr.jsonc"), JSON.stringify(RULES));
+  writePrivate(join(cwd, "package.json"), JSON.stringify({ scripts: { build: "tsc", test: "node --test" } }));
   const hook = launchOf(program, ["hook", "--host", "claude-code", "--registration", registration]);
   const text = (event: JsonObject): string =>
     JSON.stringify({ session_id: "s", cwd, tool_use_id: crypto.randomUUID(), ...event });
@@ -49,10 +50,14 @@ export async function benchHooks({ program, folder, empty }: Bench): Promise<voi
   const ms = await medians(ROUNDS, {
     empty: () => run(launchOf(empty, []), {}),
     before: () => run(hook, shellEvent("PreToolUse", listing())),
+    beforeExpansion: () => run(hook, shellEvent("PreToolUse", "echo $HOME")),
+    beforeScript: () => run(hook, shellEvent("PreToolUse", "npm run build")),
     afterRead: () => run(hook, { hook_event_name: "PostToolUse", tool_name: "Read", tool_input: listing() }),
     afterShell: () => run(hook, shellEvent("PostToolUse", listing(), { tool_response: { stdout: "a" } })),
   });
   compare("A hook before a command, with nothing to deny", ms.before, "an empty program", ms.empty);
+  compare("A hook before a line that a once rule has to parse", ms.beforeExpansion, "an empty program", ms.empty);
+  compare("A hook before a script that is no check", ms.beforeScript, "an empty program", ms.empty);
   compare("A hook after a read", ms.afterRead, "an empty program", ms.empty);
   compare("A hook after a command", ms.afterShell, "an empty program", ms.empty);
 

@@ -113,7 +113,7 @@ async function gatherGuarded(
     const { projects } = await rulesInForce(context.rulesReader, [folder, context.event.cwd]);
     if (!projects.some(({ rules }) => mayBeGuarded(call, rules))) return;
   }
-  endings.seen.ends.push(...await (await import("./once.ts")).endsOfGuarded(context, call, folder));
+  endings.seen.ends.push(...await (await import("./reservations.ts")).endsOfGuarded(context, call, folder));
 }
 
 async function gatherCall(context: EventContext, reported: EndedCall, endings: Endings): Promise<void> {

@@ -1,20 +1,18 @@
 // The hooks' part in observing checks: the files at a line's start, what its end shows, and what the agent is told of it.
+// Many lines that come here run no check, so what records or judges a run is loaded only where it is used.
 import { join } from "node:path";
 import { requiresCoverage } from "../adapters/runners/coverage.ts";
 import type { Check, Project } from "../config/rules.ts";
 import { nameFor } from "../config/state_directory.ts";
 import type { Lookups } from "../domain/checks/commands.ts";
 import { type ChecksInLine, checksInLine, type PlannedRun } from "../domain/checks/lines.ts";
-import { CAUSES } from "../domain/checks/runs.ts";
 import type { RunningCall } from "../domain/sessions/session.ts";
 import type { EndedCall, ShellLine } from "../hosts/event.ts";
-import { observeRuns, type SeenRun } from "../workflows/checks/observing.ts";
+import type { SeenRun } from "../workflows/checks/observing.ts";
 import type { ProjectFiles } from "../workflows/checks/project_files.ts";
-import { keepStartOfRun } from "../workflows/checks/snapshots.ts";
 import { countsInWords, somePaths } from "../workflows/checks/wording.ts";
 import { placeOfProject, realFolder, realPath } from "../workflows/projects/project.ts";
 import { type Endings, type EventContext, keyOfLine } from "./context.ts";
-import { tellOfWeakening } from "./weakening.ts";
 
 const NO_CHECKS: ChecksInLine = { plans: [], uncounted: [], runsAnyTests: false };
 
@@ -63,6 +61,7 @@ export async function startOfChecks(
     ({ plans } = await checksIn(context, { ...shell, folder: undefined }));
   }
   if (plans.length === 0) return {};
+  const { keepStartOfRun } = await import("../workflows/checks/snapshots.ts");
   const files = await context.files();
   const snapshots = context.projects.flatMap((project) => {
     const checks = project.rules.checks.filter(({ name }) =>
@@ -79,10 +78,10 @@ export async function startOfChecks(
 }
 
 /** A `likely` run is not remarked on, since it is enough unless the agent comes to need proof. Nor is a part. */
-function noticeOfRun(
+async function noticeOfRun(
   { check, plan, result, doubt, counts, unreadable, paths }: SeenRun,
   call: EndedCall,
-): string | undefined {
+): Promise<string | undefined> {
   // A pipe hides the exit code from the agent too.
   if (result === "failed" && call.exitCode === 0) {
     return `packr: the check "${check.name}" failed${countsInWords(counts)}.`;
@@ -94,6 +93,7 @@ function noticeOfRun(
     return `packr: the check "${check.name}" is still running. Its result will count if no file changes until it ends.`;
   }
   const which = paths.length > 0 && doubt.includes("changed") ? ` The files: ${somePaths(paths)}.` : "";
+  const { CAUSES } = await import("../domain/checks/runs.ts");
   const why = `${CAUSES[doubt]}.${which} Its command: ${check.commands[0]}`;
   return `packr: the result of the check "${check.name}" is unknown, so this run does not count: ${why}`;
 }
@@ -115,9 +115,11 @@ export async function gatherRuns(
   const plans = [...found.plans, ...lost.map((plan) => ({ ...plan, wasRewritten: true as const }))];
   const end = output === undefined ? undefined : { exitCode, output, outputKept };
   const line = { id: context.keyed(`${session.key}\n${call.key}`), call: keyOfLine(call), started, plans, end };
+  const { observeRuns } = await import("../workflows/checks/observing.ts");
   for (const run of await observeRuns(session, await context.files(), line)) {
+    const { tellOfWeakening } = await import("./weakening.ts");
     endings.seen.runs.push(...run.toRecord);
-    endings.forAgent.push(noticeOfRun(run, call), tellOfWeakening(context, run.plan.root, run.weakened));
+    endings.forAgent.push(await noticeOfRun(run, call), tellOfWeakening(context, run.plan.root, run.weakened));
   }
   const counted = plans.map(({ check }) => check);
   for (const { check: { name, commands }, why } of found.uncounted) {

@@ -1,5 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from "node:crypto";
-import canonicalize from "canonicalize";
+import { canonicalJson } from "./json.ts";
+
+export { canonicalJson };
 
 const HASH_CHUNK_BYTES = 1 << 20;
 
@@ -16,11 +18,6 @@ export function sha256OfFile(path: string): string {
     hash.update(chunk.subarray(0, size));
   }
   return hash.digest("hex");
-}
-
-/** RFC 8785: equal values give equal text, whatever their key order. */
-export function canonicalJson(value: unknown): string {
-  return canonicalize(value) ?? "null";
 }
 
 export function digestOfJson(value: unknown): string {

@@ -1,3 +1,5 @@
+import canonicalize from "canonicalize";
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -47,4 +49,9 @@ export function storableJson(document: unknown): unknown {
 /** RFC 6901: `/paths/~1pets` for `["paths", "/pets"]`. */
 export function jsonPointer(segments: readonly PropertyKey[]): string {
   return segments.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+}
+
+/** RFC 8785: equal values give equal text, whatever their key order. */
+export function canonicalJson(value: unknown): string {
+  return canonicalize(value) ?? "null";
 }

@@ -1,8 +1,6 @@
 // Where a command does its work when its own options say so: `git -C`, `npm --prefix`, `pnpm --filter`.
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { foldersUpFrom, statIfPresent } from "../../platform/files.ts";
-import { handedOn, isChosen, type Member, packageMembers } from "../proposals/members.ts";
-import { Project } from "../proposals/project.ts";
 import { fileNameOf } from "../shell/command.ts";
 import { scriptCallIn } from "../scripts/calls.ts";
 
@@ -70,13 +68,29 @@ function endOfOptions(program: string, words: string[]): number {
   return end < 0 ? words.length : end;
 }
 
-function workspaceAround(folder: string): { root: string; members: Member[] } | undefined {
-  for (const root of foldersUpFrom(folder)) {
-    const members = statIfPresent(join(root, "package.json")) ? packageMembers(new Project(root)) : [];
-    if (members.length > 0) return { root, members };
-    if (statIfPresent(join(root, ".git"))) break;
+type Members = typeof import("./members.ts");
+
+let loadedMembers: Members | undefined;
+
+class MembersNotLoaded extends Error {}
+
+function members(): Members {
+  if (!loadedMembers) throw new MembersNotLoaded("A workspace's members were asked for outside withMembers");
+  return loadedMembers;
+}
+
+/**
+ * Runs work that calls `placed` or `memberScriptsOf`. Few commands choose among a workspace's members, and what reads
+ * those brings a YAML parser, which is slow to load. So it is loaded when the work asks for it, and the work begins again.
+ */
+export async function withMembers<Result>(work: () => Result): Promise<Result> {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof MembersNotLoaded)) throw error;
+    loadedMembers = await import("./members.ts");
+    return work();
   }
-  return undefined;
 }
 
 /** The command with the options that choose its folder taken out, and that folder. */
@@ -93,26 +107,18 @@ export function placed(command: Placed): Placed {
   if (!/^(npm|pnpm|yarn|bun|cargo)$/.test(program) || scriptCallIn(words)) return { words, folder };
   const chosen = takeOptions(words, chooses, endOfOptions(program, words));
   if (chosen.values.length === 0) return { words, folder };
-  const workspace = folder === undefined || program === "cargo" ? undefined : workspaceAround(folder);
-  const [only, other] = workspace?.members.filter((one) => chosen.values.some((value) => isChosen(one, value))) ?? [];
-  return workspace && only && !other
-    ? { words: chosen.words, folder: join(workspace.root, only.folder) }
-    : { words, folder: undefined };
+  const only = folder === undefined || program === "cargo" ? undefined : members().onlyChosen(folder, chosen.values);
+  return only === undefined ? { words, folder: undefined } : { words: chosen.words, folder: only };
 }
 
 /** For a command that hands a script on to a workspace's members, what it runs in each. Undefined if none is found. */
 export function memberScriptsOf({ words, folder }: Placed): Placed[] | undefined {
   const script = scriptCallIn(words);
-  let root = "";
-  const members = (): Member[] => {
-    const workspace = folder === undefined ? undefined : workspaceAround(folder);
-    root = workspace?.root ?? "";
-    return workspace?.members ?? [];
-  };
-  const scripts = handedOn({ script, words }, members);
+  const mayHandOn = script ? script.options.length > 0 : /^(turbo|lerna|nx|yarn) /.test(words.join(" "));
+  const scripts = mayHandOn && folder !== undefined ? members().scriptsHandedOn({ script, words }, folder) : undefined;
   if (!scripts?.length || words.some((word) => /^--(dry(-run)?(=.*)?|help)$/.test(word)) && !script) return undefined;
   return scripts.map(({ name, folder }) => ({
     words: [script?.manager ?? "npm", "run", name, "--", ...script?.args ?? []],
-    folder: join(root, folder),
+    folder,
   }));
 }

@@ -2,8 +2,7 @@
 // word that follows one may be its value or an argument, and two calls are the same if any choice makes them so.
 import { HARMLESS_VARIABLE } from "../../adapters/shell/wrapping_programs.ts";
 import type { Reading, Word } from "../../config/rules.ts";
-import { canonicalJson } from "../../platform/digest.ts";
-import { isObject } from "../../platform/json.ts";
+import { canonicalJson, isObject } from "../../platform/json.ts";
 
 const MAX_WORDS = 200;
 

@@ -1,19 +1,20 @@
 // Finds what a host's call would do under the once rules of the projects around it. It needs no store.
 import { relative, sep } from "node:path";
+import { withMembers } from "../../adapters/starts/folders.ts";
 import { type Start, startsOf } from "../../adapters/starts/starts.ts";
 import { mayHoldWords, type ShellLine as ReadLine, Unreadable } from "../../adapters/shell/command.ts";
 import { coreOf } from "../../adapters/shell/launchers.ts";
 import { roughlyStartedBy, startedBy } from "../../adapters/shell/started.ts";
 import type { OnceRule, Project } from "../../config/rules.ts";
 import { type Match, matchesOfCommands, matchOfTool } from "../../domain/once/matching.ts";
-import { isSameCall } from "./obstacles.ts";
-import type { ShellLine } from "../../hosts/event.ts";
+import type { HostCall, ShellLine } from "../../hosts/event.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { isInside } from "../../platform/paths.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { checkoutOf, isLinkedWorktree } from "../../platform/repository.ts";
 import { isSameRepository } from "../projects/identity.ts";
 import { projectName, realFolder, realPath } from "../projects/project.ts";
+import { isSameCall } from "./same_call.ts";
 
 export interface GuardedCall extends Match {
   project: Project;
@@ -50,7 +51,7 @@ function withoutRepeats(calls: GuardedCall[]): GuardedCall[] {
   return calls.filter((call) => !isOutranked(call));
 }
 
-export function guardedToolCalls(
+function guardedToolCalls(
   projects: Project[],
   { server, tool }: { server: string; tool: string },
   input: unknown,
@@ -88,7 +89,7 @@ function callsAmong(projects: Project[], shell: ShellLine, startsIn: (project: P
 }
 
 /** Throws OPERATION_UNGUARDABLE if the line cannot be read, and seems to hold a guarded command. */
-export function guardedCommands(projects: Project[], shell: ShellLine, read: ReadLine): GuardedCall[] {
+function guardedCommands(projects: Project[], shell: ShellLine, read: ReadLine): GuardedCall[] {
   const { line, dialect } = shell;
   const startsIn = (commands: Parameters<typeof startsOf>[0]) => ({ root, rules }: Project): Start[] =>
     startsOf(commands, rules.wrappers, shell.folder ?? root);
@@ -112,6 +113,17 @@ export function guardedCommands(projects: Project[], shell: ShellLine, read: Rea
     if (holdsWords || seemsGuarded()) throw unguardable(`the line cannot be read: ${error.message}`);
     return [];
   }
+}
+
+/** `read` is the call's line, if it has one. It throws as `guardedCommands` does. */
+export async function guardedIn(
+  projects: Project[],
+  { shell, mcp, input }: HostCall,
+  read: ReadLine | undefined,
+  cwd: string | undefined,
+): Promise<GuardedCall[]> {
+  if (shell && read) return await withMembers(() => guardedCommands(projects, shell, read));
+  return mcp ? guardedToolCalls(projects, mcp, input, cwd) : [];
 }
 
 /** Throws unless each of the calls would run once at most, on the files that its checks were asked about. */

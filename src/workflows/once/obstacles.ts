@@ -6,8 +6,9 @@ import { shareProject, successorsAmong } from "../../domain/operations/guarded.t
 import type { Operation } from "../../domain/operations/journal.ts";
 import type { OnceRule, Reading } from "../../config/rules.ts";
 import { actionOf, actionsOf, type Match } from "../../domain/once/matching.ts";
-import { haveNoNameInCommon, isSameReading, withDigests } from "../../domain/once/readings.ts";
+import { withDigests } from "../../domain/once/readings.ts";
 import { mayRunAgain } from "../../domain/once/repeats.ts";
+import { isSameCall } from "./same_call.ts";
 
 const WORD_DIGEST_CHARS = 16;
 
@@ -70,10 +71,6 @@ export interface Wanted extends Pick<Match, "readings" | "formerSpellings"> {
   rule: OnceRule;
   /** Present if the rule is once for each content. */
   files?: FilesSeen;
-}
-
-export function isSameCall(rule: OnceRule, a: Reading, b: Reading): boolean {
-  return isSameReading(a, b, rule.per_folder ?? false) && !(rule.tool && haveNoNameInCommon(a, b));
 }
 
 export interface Obstacle {
