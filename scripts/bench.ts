@@ -6,7 +6,7 @@ import { benchPostgres, benchSqlite } from "./bench/contention.ts";
 import { benchHooks } from "./bench/hooks.ts";
 import { benchKnowledge } from "./bench/knowledge.ts";
 import { benchLaunch } from "./bench/launch.ts";
-import { benchMemory } from "./bench/memory.ts";
+import { benchEventMemory, benchMemory } from "./bench/memory.ts";
 import { withPeers } from "./bench/peers.ts";
 import { benchReport } from "./bench/report.ts";
 import { benchScale } from "./bench/scale.ts";
@@ -24,6 +24,7 @@ const PARTS = {
   checks: benchChecks,
   report: benchReport,
   memory: benchMemory,
+  events: benchEventMemory,
   snapshot: benchSnapshot,
   sqlite: benchSqlite,
   postgres: benchPostgres,

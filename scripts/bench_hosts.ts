@@ -1,5 +1,6 @@
 import { defineCommand, oneOf } from "../src/cli/command.ts";
 import { HOOK_HOST_NAMES } from "../src/hosts/hosts.ts";
+import { buildPeer } from "./bench/peers.ts";
 import { runTask } from "./task.ts";
 import { runWithHosts } from "./testing.ts";
 
@@ -14,10 +15,16 @@ await runTask(
       binary: { help: "Measure the executable, not the portable script. PACKR_PROGRAM names one that is built" },
     },
     example: "--binary --host codex",
-    run(values) {
+    async run(values) {
       const hosts = values.host?.map((name) => oneOf("--host", name, HOOK_HOST_NAMES)) ?? HOOK_HOST_NAMES;
-      const measure = ["tests/hosts/cost/measure.ts", String(values.quick ? 1 : ROUNDS), ...hosts];
-      return runWithHosts(values.binary ?? false, ["run", "--allow-all", ...measure]);
+      const folder = Deno.makeTempDirSync({ prefix: "packr-bench-" });
+      try {
+        const empty = await buildPeer("empty", values.binary ? Deno.build.target : "portable", folder);
+        const measure = ["tests/hosts/cost/measure.ts", String(values.quick ? 1 : ROUNDS), empty, ...hosts];
+        return await runWithHosts(values.binary ?? false, ["run", "--allow-all", ...measure]);
+      } finally {
+        Deno.removeSync(folder, { recursive: true });
+      }
     },
   }),
 );

@@ -18,7 +18,7 @@ export interface Bench {
   empty: string;
 }
 
-async function buildPeer(name: string, target: string, folder: string): Promise<string> {
+export async function buildPeer(name: string, target: string, folder: string): Promise<string> {
   const out = join(folder, name);
   const script = await bundle(join(out, "bundle"), "script", `scripts/bench/peers/${name}.ts`);
   await compile(script, target, await findCompiler(), out);

@@ -35,6 +35,7 @@ async function workOnProject(stage: Stage, builder: HookedAgent): Promise<void> 
   const task = (action: string, args: JsonObject): Promise<JsonObject> => builder.call("task", { action, ...args });
   await task("start", { mission_id: "fix-login", title: say("Fix the login redirect") });
   await builder.shell("npm test", 1);
+  await builder.endTurn("All tests pass.");
   await task("note", { text: say("The cause is in redirect.ts: it rebuilds the address from its path.") });
   writePrivate(join(project, "redirect.ts"), "// Mended");
   await builder.shell("npm test", 0);

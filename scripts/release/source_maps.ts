@@ -82,7 +82,7 @@ function sourcePlace(map: SourceMap, line: number, column: number): string | und
 /** An INTERNAL_ERROR's report with each frame as a place in the source. A frame that has none stays as it is. */
 export function withSourcePlaces(report: string, maps: SourceMaps): string {
   const parsed: Record<string, SourceMap> = {};
-  return report.replace(/([\w-]+\.js):(\d+):(\d+)/g, (frame, file: string, line: string, column: string) => {
+  return report.replace(/([\w/-]+\.js):(\d+):(\d+)/g, (frame, file: string, line: string, column: string) => {
     // The bundler's prelude, on this line, is rewritten after the map is made, which shifts what follows it.
     const isShifted = file === PORTABLE_SCRIPT && line === "2";
     if (!maps[file] || isShifted) return frame;

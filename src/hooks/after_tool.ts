@@ -158,11 +158,13 @@ function isWork({ event, session }: EventContext, call: EndedCall): boolean {
 }
 
 /** Reads files and loads parsers, so that the transaction which follows only writes. */
-export async function gatherEndings(context: EventContext): Promise<Endings> {
+export async function gatherEndings(context: EventContext, missed: EndedCall[] = []): Promise<Endings> {
   const seen: Seen = { session: context.hostSession, calls: [], runs: [], ends: [] };
   const endings: Endings = { seen, forAgent: [] };
   await context.meet([context.event.cwd]);
-  for (const call of context.event.ended) if (isWork(context, call)) await gatherCall(context, call, endings);
+  for (const call of [...missed, ...context.event.ended]) {
+    if (isWork(context, call)) await gatherCall(context, call, endings);
+  }
   return endings;
 }
 

@@ -1,13 +1,14 @@
 // The one way in for a host's hook event. Each event is read (in the host's folder), its facts are gathered, pure rules
 // decide, one transaction records, and the host's folder writes the answer. Nothing here belongs to a process, so a
 // server can call it as well as the `hook` command.
-import type { Setup } from "../config/setup.ts";
+import { loadSetup, type Location, type Setup } from "../config/setup.ts";
 import { checkState, noteHostActivity, prepareState, requireFolder } from "../config/state_directory.ts";
 import type { Answer, HookEvent, HookMoment } from "../hosts/event.ts";
 import { HOOK_HOSTS, type HookHost } from "../hosts/hosts.ts";
 import type { Deadline } from "../platform/clock.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { Refusal } from "../platform/refusal.ts";
+import { lazyStore } from "../store/store.ts";
 import type { Profile } from "../tools/profiles.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { answerDespiteFailure, beforeTool } from "./before_tool.ts";
@@ -21,6 +22,13 @@ export interface HookOptions {
   profile: Profile;
   /** It may throw: some calls are denied even where there is no workspace. Its store opens at the first use. */
   workspace(): Promise<Workspace>;
+}
+
+/** Many events need no store, and its code is slow to load. */
+export async function lazyWorkspace(location: Location): Promise<Workspace> {
+  const setup = await loadSetup(location, { skipRegistrationSchema: true });
+  const store = lazyStore(async () => (await import("../workspace/workspace.ts")).openWorkspace(setup).store);
+  return { setup, store };
 }
 
 type Handler = (context: EventContext) => Promise<Answer>;

@@ -12,7 +12,7 @@ export async function prompt(context: EventContext): Promise<Answer> {
   const isOurs = Object.values(SENDING_BACK).some((words) => event.prompt?.text.includes(words));
   if (!isOurs && !event.subagent) {
     if (!event.prompt?.isNotice) {
-      session.change({ kind: "person_spoke" });
+      session.change({ kind: "person_spoke", at: Date.now() });
       notePrompt(context.setup.root, context.hostSession);
     }
     // The files are noted afresh, so that what the person changed meanwhile is not put down to the agent.

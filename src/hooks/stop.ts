@@ -17,6 +17,7 @@ import { checkIn } from "../workflows/verdicts/check_in.ts";
 import { verdictWarning } from "../workflows/verdicts/standing.ts";
 import { answerOrBusy, commitRecording, gatherEndings } from "./after_tool.ts";
 import { asLines, type EventContext } from "./context.ts";
+import { missedEvents } from "./missed_events.ts";
 
 async function judgeChecks(context: EventContext, message: Message): Promise<JudgedCheck[]> {
   const { event: { background = [], cwd }, session, workspace, deadline } = context;
@@ -127,7 +128,8 @@ async function passGate(context: EventContext, seen: Seen): Promise<Answer> {
 
 export async function stop(context: EventContext): Promise<Answer> {
   const { event, setup, workspace } = context;
-  const { seen } = await gatherEndings(context);
+  const missed = missedEvents(context);
+  const { seen } = await gatherEndings(context, missed.calls);
   // From here on a check's state includes the runs that this event has found.
   const recording = new Recording(workspace, seen);
   const gate = await passGate(context, seen);
@@ -138,6 +140,6 @@ export async function stop(context: EventContext): Promise<Answer> {
     const update = { response_text: "End of turn", by_hook: true as const };
     return (await checkIn(tx, agent, update, policyOf(setup.settings.policy))).agent;
   });
-  const message = asLines(result && verdictWarning(result, setup), gate.message, ...notices);
+  const message = asLines(result && verdictWarning(result, setup), gate.message, missed.notice, ...notices);
   return answerOrBusy({ sendBack: gate.sendBack, message }, busy);
 }

@@ -13,7 +13,8 @@ import {
   type HostCall,
   type ShellLine,
 } from "./event.ts";
-import type { Subscription } from "./host.ts";
+import { hookToolHandler } from "./hook_tool.ts";
+import { HOOK_TIMEOUT_SECONDS, type Subscription } from "./host.ts";
 
 /** A host's own tools. One that is not listed is of the kind `other`. */
 export type ToolKinds = Record<"shell" | "edit" | "read", string[]>;
@@ -190,8 +191,14 @@ export function writeAnswer(answer: Answer, input: JsonObject, argumentsField?: 
   return { systemMessage: message, hookSpecificOutput };
 }
 
-/** The setting that runs one handler for each of these events. */
-export function hooksSetting(events: Subscription[], handler: JsonObject): JsonObject {
-  const hooks = [{ type: "command", ...handler }];
-  return { hooks: Object.fromEntries(events.map(({ event, matcher }) => [event, [{ matcher, hooks }]])) };
+/** The setting that runs `command` at these events. With a `server`, those that only observe go to that instead. */
+export function hooksSetting(events: Subscription[], command: JsonObject, server?: string): JsonObject {
+  const entryOf = ({ matcher, fields, timeout }: Subscription): JsonObject => {
+    const handler = server && fields
+      ? hookToolHandler(server, fields, HOOK_TIMEOUT_SECONDS)
+      : { type: "command", ...command, ...timeout && { timeout } };
+    return { matcher, hooks: [handler] };
+  };
+  const byEvent = [...Map.groupBy(events, ({ event }) => event)];
+  return { hooks: Object.fromEntries(byEvent.map(([event, all]) => [event, all.map(entryOf)])) };
 }

@@ -63,6 +63,8 @@ export interface EndedCall extends HostCall, Ending {
    * nothing of an equal call that started at another time, which may well have run.
    */
   startedBetween?: { fromMs: number; toMs: number };
+  /** Among a stop's `finishedSince`: the host sends an event after every call that ends as this one did. */
+  isOwedEvent?: boolean;
 }
 
 /** A host's event in our terms. */
@@ -81,6 +83,11 @@ export interface HookEvent {
   lastMessage?: string;
   /** At `stop`: what is still running, if the host will wake the agent when that ends. */
   background?: { id: string; kind: "subagent" | "shell" }[];
+  /**
+   * At `stop`, in a host whose events the server may take: the calls that its transcript shows to have finished since
+   * then, oldest first. Undefined if there is no transcript.
+   */
+  finishedSince?(ms: number): EndedCall[] | undefined;
   /** The call that is about to run, at `before_tool`. */
   call?: HostCall;
   /**

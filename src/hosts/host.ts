@@ -38,6 +38,10 @@ export interface Subscription {
   event: string;
   /** The host starts the hook only for tools whose names match this regular expression, anywhere in the name. */
   matcher?: string;
+  /** Present if the event only observes, so that a plugin may send it to the server: the fields that we then need. */
+  fields?: string[];
+  /** In seconds, where the host allows this event less than the others. */
+  timeout?: number;
 }
 
 /** What one host wants of a plugin, and what it asks of the person who installs one. */
@@ -62,8 +66,13 @@ export interface PluginFormat {
 export interface HostWithHooks extends Host, McpHost {
   /** The matchers must let through every call that the engine would act on. */
   subscriptions(enforce: boolean): Subscription[];
-  /** The setting that runs `launch` at these events. It is the same in a settings file and in a plugin. */
-  hookSetting(launch: Launch, events: Subscription[]): JsonObject;
+  /**
+   * The setting that runs `launch` at these events. Only a plugin is sure of its server's name, so only there do events
+   * go to the server.
+   */
+  hookSetting(launch: Launch, events: Subscription[], isPlugin: boolean): JsonObject;
+  /** The event that a call of the hook tool carries. Undefined unless the host sent it as a hook that only observes. */
+  eventOfHookCall?(fields: JsonObject, meta: unknown): JsonObject | undefined;
   plugin: PluginFormat;
 }
 

@@ -1,5 +1,6 @@
-import { isObject } from "../platform/json.ts";
-import { MAX_LINE_BYTES, TOO_LONG } from "../platform/lines.ts";
+import { HOOK_TOOL } from "../hosts/hook_tool.ts";
+import { isObject, parseJson } from "../platform/json.ts";
+import { type LongLine, MAX_LINE_BYTES, TOO_LONG } from "../platform/lines.ts";
 import { decodeStrictUtf8 } from "../platform/text.ts";
 import { invalidRequest, RpcError } from "./rpc_errors.ts";
 import {
@@ -13,9 +14,25 @@ import {
 
 const MAX_ID_CHARS = 1000;
 
+export function tooLong(): RpcError {
+  return invalidRequest(`The line is over ${MAX_LINE_BYTES} bytes; send less in one message`);
+}
+
+/** A host waits for a hook until it times out, so such a call is owed its ID however long it is. */
+export function startsHookCall(start: string): boolean {
+  return new RegExp(`"name": ?"${HOOK_TOOL}"`).test(start);
+}
+
+/** Hosts write it before the parameters, or after them. */
+export function idAtEnds({ start, end }: LongLine): RequestId | null {
+  const [, first] = /^\{[^{]*"id": ?(\d+|"[^"\\]*")/.exec(start) ?? [];
+  const [, last] = /"id": ?(\d+|"[^"\\]*")[^{}]*\}\s*$/.exec(end) ?? [];
+  return idOf({ id: parseJson(first ?? last ?? "") });
+}
+
 /** The JSON value on a line, or undefined for a blank one. Throws an RpcError. */
 export function parseLine(line: Uint8Array | typeof TOO_LONG): unknown {
-  if (line === TOO_LONG) throw invalidRequest(`The line is over ${MAX_LINE_BYTES} bytes; send less in one message`);
+  if (line === TOO_LONG) throw tooLong();
   try {
     const text = decodeStrictUtf8(line);
     return text.trim() === "" ? undefined : JSON.parse(text);

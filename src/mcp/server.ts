@@ -6,6 +6,7 @@ import { type HostName, hostOfClient, HOSTS, hostSessionIn } from "../hosts/host
 import type { HostAbilities } from "../tools/host_abilities.ts";
 import { type ListedTool, underscored } from "../tools/listing.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
+import { answerHookCall, type HookRunner, noteLostHookCall } from "./hook_tool.ts";
 import { instructionsFor } from "./instructions.ts";
 import { abilitiesOf } from "./host_abilities.ts";
 import { RpcError, rpcRefusal } from "./rpc_errors.ts";
@@ -68,18 +69,23 @@ export async function serve(
   names: ToolNames,
   reader: Reader,
   writer: Writer,
-  onCallByHost?: (host: string) => void,
+  ofHost?: { noteCall(host: string): void; hooks: HookRunner },
 ): Promise<RunningServer> {
   const server = new Server({ name: SERVER_NAME, version: VERSION }, {
     capabilities: { tools: {} },
     instructions: toolbox.withWayToTools(instructionsFor(toolbox.shown, toolbox.profile)),
     jsonSchemaValidator: CHECKED_BY_CALLER,
   });
-  const transport = new LineTransport(reader, writer);
+  const hostOf = (): HostName | undefined => hostOfClient(server.getClientVersion()?.name);
+  const transport = new LineTransport(reader, writer, async (start) => {
+    if (ofHost) await noteLostHookCall(ofHost.hooks, hostOf(), start);
+  });
   // The SDK's typed handlers refuse arguments sent as null or as JSON text, which the dispatcher accepts.
   server.fallbackRequestHandler = async ({ method, params }) => {
-    const host = hostOfClient(server.getClientVersion()?.name);
-    if (method === "tools/call" && host) onCallByHost?.(host);
+    const host = hostOf();
+    const ofHook = method === "tools/call" && ofHost && await answerHookCall(ofHost.hooks, host, params);
+    if (ofHook) return ofHook;
+    if (method === "tools/call" && host) ofHost?.noteCall(host);
     if (method === "tools/call") return await callTool(toolbox, params, abilitiesOf(server, transport));
     if (method === "tools/list") return listTools(toolbox, names, host, params);
     throw new RpcError(ErrorCode.MethodNotFound, "Method not found");

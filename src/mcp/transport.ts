@@ -1,8 +1,16 @@
-import { chunksOf, type Reader, readLines, type TOO_LONG, type Writer } from "../platform/lines.ts";
+import {
+  chunksOf,
+  LongLine,
+  MAX_LINE_BYTES,
+  type Reader,
+  readLines,
+  type TOO_LONG,
+  type Writer,
+} from "../platform/lines.ts";
 import { batchLine } from "./batch.ts";
 import { Handshake } from "./handshake.ts";
 import { Outbox } from "./outbox.ts";
-import { idOf, parseLine, parseMessage } from "./parsing.ts";
+import { idAtEnds, idOf, parseLine, parseMessage, startsHookCall, tooLong } from "./parsing.ts";
 import { errorReply, invalidRequest, type Reply } from "./rpc_errors.ts";
 import type { JSONRPCMessage, JSONRPCNotification, JSONRPCRequest, RequestId, Transport } from "./sdk.ts";
 
@@ -38,7 +46,12 @@ export class LineTransport implements Transport {
   #callsWaitingOnHost = 0;
   #progress = Promise.withResolvers<void>();
 
-  constructor(private readonly reader: Reader, writer: Writer) {
+  /** `onLongHookCall` is given the start of a hook's call that is too long, before that is refused. */
+  constructor(
+    private readonly reader: Reader,
+    writer: Writer,
+    private readonly onLongHookCall?: (start: string) => Promise<void>,
+  ) {
     this.#outbox = new Outbox(writer, () => this.#progressed());
   }
 
@@ -123,14 +136,14 @@ export class LineTransport implements Transport {
   }
 
   async #readAll(): Promise<void> {
-    for await (const line of readLines(chunksOf(this.reader))) {
+    for await (const line of readLines(chunksOf(this.reader), MAX_LINE_BYTES, startsHookCall)) {
       if (this.ending.aborted) return;
       void this.#serve(line);
       await this.#until(() => this.#hasRoom());
     }
   }
 
-  async #serve(line: Uint8Array | typeof TOO_LONG): Promise<void> {
+  async #serve(line: Uint8Array | typeof TOO_LONG | LongLine): Promise<void> {
     this.#unansweredLines++;
     const answer = await this.#answerLine(line).catch((error: unknown) =>
       JSON.stringify(errorReply(this.#handshake.unknownId, error))
@@ -140,7 +153,11 @@ export class LineTransport implements Transport {
     this.#progressed();
   }
 
-  async #answerLine(line: Uint8Array | typeof TOO_LONG): Promise<string | undefined> {
+  async #answerLine(line: Uint8Array | typeof TOO_LONG | LongLine): Promise<string | undefined> {
+    if (line instanceof LongLine) {
+      await this.onLongHookCall?.(line.start);
+      return JSON.stringify(errorReply(idAtEnds(line) ?? this.#handshake.unknownId, tooLong()));
+    }
     const value = parseLine(line);
     if (value === undefined) return undefined;
     if (!Array.isArray(value)) {

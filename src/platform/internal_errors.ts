@@ -1,4 +1,4 @@
-import { PROGRAM_NAME, TARGET, VERSION } from "./program.ts";
+import { entryUrl, PROGRAM_NAME, TARGET, VERSION } from "./program.ts";
 import { asRefusal, Refusal } from "./refusal.ts";
 
 /** The place at the end of a stack frame, such as `file:///opt/packr/main.js:83:22301`. */
@@ -9,7 +9,7 @@ const FRAME_PLACE = /^\s+at (?:.*[ (])?((?:file|node|ext):\S+:\d+:\d+)\)?$/;
  * lines. A function may be named after a user's key, and the program's folder after the user. All three are left out.
  */
 function placesOf({ message, stack = "" }: Error): string[] {
-  const programFolder = new URL(".", Deno.mainModule).href;
+  const programFolder = new URL(".", entryUrl()).href;
   const frames = stack.split("\n").slice(message.split("\n").length);
   return frames.flatMap((frame) => FRAME_PLACE.exec(frame)?.[1] ?? [])
     .filter((place) => place.startsWith(programFolder) || !place.startsWith("file:"))

@@ -11,6 +11,12 @@ export interface Writer {
 export const MAX_LINE_BYTES = 1_048_576;
 export const TOO_LONG = Symbol("line too long");
 
+/** The two ends of a line that is past the limit. */
+export class LongLine {
+  constructor(readonly start: string, readonly end: string) {}
+}
+
+const END_BYTES = 2048;
 const READ_BYTES = 65_536;
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
@@ -23,17 +29,28 @@ export async function* chunksOf(reader: Reader): AsyncGenerator<Buffer> {
   }
 }
 
+export function readLines(
+  chunks: AsyncIterable<Buffer>,
+  maxBytes?: number,
+): AsyncGenerator<Uint8Array | typeof TOO_LONG>;
+export function readLines(
+  chunks: AsyncIterable<Buffer>,
+  maxBytes: number,
+  needsEnd: (start: string) => boolean,
+): AsyncGenerator<Uint8Array | typeof TOO_LONG | LongLine>;
 /**
  * Yields each line without its ending, a last unfinished one too. A line past the limit yields TOO_LONG as soon as
- * that is known, and the rest of it is dropped unbuffered.
+ * that is known, and the rest of it is dropped unbuffered. One whose start `needsEnd` yields its two ends instead, at its end.
  */
 export async function* readLines(
   chunks: AsyncIterable<Buffer>,
   maxBytes: number = MAX_LINE_BYTES,
-): AsyncGenerator<Uint8Array | typeof TOO_LONG> {
+  needsEnd: (start: string) => boolean = () => false,
+): AsyncGenerator<Uint8Array | typeof TOO_LONG | LongLine> {
   let parts: Uint8Array[] = [];
   let size = 0;
   let dropping = false;
+  let ends: { start: string; end: Buffer } | undefined;
 
   const finish = (): Uint8Array | typeof TOO_LONG => {
     const whole = Buffer.concat(parts);
@@ -50,13 +67,18 @@ export async function* readLines(
       // One spare byte, for the carriage return of a line that is exactly at the limit.
       if (!dropping && size > maxBytes + 1) {
         dropping = true;
+        const start = Buffer.concat([...parts, part], Math.min(size, END_BYTES)).toString();
+        ends = needsEnd(start) ? { start, end: Buffer.concat(parts).subarray(-END_BYTES) } : undefined;
         parts = [];
-        yield TOO_LONG;
+        if (!ends) yield TOO_LONG;
       }
+      if (ends) ends.end = Buffer.concat([ends.end, part.subarray(-END_BYTES)]).subarray(-END_BYTES);
       // An unfinished line is copied, because the next read overwrites its chunk.
       if (!dropping) parts.push(end < 0 ? new Uint8Array(part) : part);
       if (end < 0) continue;
       if (!dropping) yield finish();
+      if (ends) yield new LongLine(ends.start, ends.end.toString());
+      ends = undefined;
       parts = [];
       size = 0;
       dropping = false;

@@ -21,8 +21,13 @@ export const TARGET: string = Deno.build.standalone ? Deno.build.target : "porta
 
 export const IS_WINDOWS: boolean = Deno.build.os === "windows";
 
+/** A thread has no main module, and is started from the same file. */
+export function entryUrl(): string {
+  return Deno.mainModule ?? location.href;
+}
+
 export function programPath(): string {
-  return Deno.realPathSync(Deno.build.standalone ? Deno.execPath() : fileURLToPath(Deno.mainModule));
+  return Deno.realPathSync(Deno.build.standalone ? Deno.execPath() : fileURLToPath(entryUrl()));
 }
 
 /** On Unix the program may neither start processes nor load libraries. Windows pipes and ACLs need everything. */

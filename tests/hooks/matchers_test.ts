@@ -10,8 +10,8 @@ const OTHER_TOOLS = [
 ];
 
 function startsHook(host, { hook_event_name, tool_name }, enforce) {
-  const { matcher = "" } = HOOK_HOSTS[host].subscriptions(enforce).find(({ event }) => event === hook_event_name);
-  return new RegExp(matcher).test(tool_name);
+  return HOOK_HOSTS[host].subscriptions(enforce)
+    .some(({ event, matcher = "" }) => event === hook_event_name && new RegExp(matcher).test(tool_name));
 }
 
 function toolEventsOf(host) {

@@ -20,6 +20,7 @@ const EVENT_TYPES = {
   review: ["src/domain/governance/review.ts", "ReviewEvent"],
   note: ["src/domain/knowledge/events.ts", "NoteEvent"],
   check: ["src/domain/checks/runs.ts", "Run"],
+  gate: ["src/domain/checks/send_backs.ts", "SendBackEvent"],
   redaction: ["src/store/redactions.ts", "RedactionEvent"],
 };
 

@@ -16,6 +16,8 @@ const SHOP = {
   ".gitignore": "*.log\n",
 };
 
+const CLAIM = { last_assistant_message: "All tests pass" };
+
 const example = (name, fn) => Deno.test({ name, ignore: isWindows, fn });
 const firstExample = (page) => blocksOf(`docs/${page}.md`, "console")[0];
 /** For a step of which the page shows no output. */
@@ -38,7 +40,7 @@ async function shop(sum = RIGHT_SUM) {
 
 example("the README's five minutes, from an installation that doctor finds sound", async () => {
   const reader = await installedTerminal();
-  writeFiles(reader.folder, SHOP);
+  writeFiles(reader.folder, { ...SHOP, "package.json": { scripts: { test: "node --test" } } });
   await reader.follow(firstExample("troubleshooting"));
 
   const [naming, asking] = blocksOf("README.md", "console");
@@ -46,12 +48,9 @@ example("the README's five minutes, from an installation that doctor finds sound
   const { session } = await sessionIn(reader, reader.where);
   await session.write("src/sum.js", WRONG_SUM);
   assert.equal((await session.shell("npm test 2>&1 | tail")).exitCode, 0);
-  assertShown(reader.asShown((await session.stop()).sentBack), blocksOf("README.md", "text")[0]);
+  assertShown(reader.asShown((await session.stop(false, CLAIM)).sentBack), blocksOf("README.md", "text")[0]);
   await reader.follow(asking, {
-    "The agent runs": async () => {
-      await session.shell("npm test");
-      return (await session.stop(true)).person;
-    },
+    "The agent stops": async () => (await session.stop(true)).person,
     "The agent mends": async () => {
       await session.prompt();
       await session.write("src/sum.js", RIGHT_SUM);
@@ -100,7 +99,7 @@ example("checks: a pass from before the last edit is stale", async () => {
     "An agent runs": silently(() => session.shell("npm test")),
     "The agent edits": async () => {
       await session.write("src/sum.js", WRONG_SUM);
-      return (await session.stop()).sentBack;
+      return (await session.stop(false, CLAIM)).sentBack;
     },
   });
 });

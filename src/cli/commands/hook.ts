@@ -1,13 +1,11 @@
 // The door by which a host that starts a process for each event reaches the engine.
-import { loadSetup, type Location } from "../../config/setup.ts";
-import { answerEvent, type HookOptions } from "../../hooks/engine.ts";
+import { answerEvent, type HookOptions, lazyWorkspace } from "../../hooks/engine.ts";
 import { HOOK_HOST_NAMES as HOSTS } from "../../hosts/hosts.ts";
 import { FIELD_BYTES } from "../../hosts/event.ts";
 import { Deadline, sleep } from "../../platform/clock.ts";
 import { parseJson } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { decodeText, printable } from "../../platform/text.ts";
-import { lazyStore } from "../../store/store.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { defineCommand, oneOf, readStdin, runCommand } from "../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../location.ts";
@@ -26,13 +24,6 @@ const CLOSE_WITHIN_MS = 50;
 async function parseEvent(bytes: Uint8Array): Promise<unknown> {
   if (bytes.length <= FIELD_BYTES) return parseJson(decodeText(bytes));
   return (await import("../../hosts/large_events.ts")).parseLargeEvent(bytes);
-}
-
-/** Many events need no store, and its code is slow to load. */
-async function lazyWorkspace(location: Location): Promise<Workspace> {
-  const setup = await loadSetup(location, { skipRegistrationSchema: true });
-  const store = lazyStore(async () => (await import("../../workspace/workspace.ts")).openWorkspace(setup).store);
-  return { setup, store };
 }
 
 export const command = defineCommand({
@@ -68,4 +59,9 @@ export const command = defineCommand({
 /** `args` are those after the command's name. Returns the exit code. */
 export function runHook(args: string[]): Promise<number> {
   return runCommand("hook", command, args);
+}
+
+/** The server's thread shares this command's bundle. */
+export function threadSide(): Promise<typeof import("../../hooks/thread_side.ts")> {
+  return import("../../hooks/thread_side.ts");
 }

@@ -1,4 +1,5 @@
 import { noteHostActivity } from "../../config/state_directory.ts";
+import { HookThread } from "../../hooks/thread.ts";
 import { requireToolsToList } from "../../install/hosts/profiles.ts";
 import { sha256InBackground } from "../../platform/background_digest.ts";
 import { programPath } from "../../platform/program.ts";
@@ -36,9 +37,12 @@ export const command = defineCommand({
     requireToolsToList(setup, profile);
     const workspace = openVerified(setup, digest);
     const noteCall = (host: string): void => noteHostActivity(setup.root, host, "tool-call");
-    const connection = await serve(createToolbox(workspace, profile), nameStyle, Deno.stdin, Deno.stdout, noteCall);
+    const hooks = new HookThread(location, profile ?? "full");
+    const toolbox = createToolbox(workspace, profile);
+    const connection = await serve(toolbox, nameStyle, Deno.stdin, Deno.stdout, { noteCall, hooks });
     onTermination(() => connection.stop());
     await connection.finished();
+    await hooks.close();
     await workspace.store.close();
   },
 });

@@ -6,7 +6,7 @@ export const SESSION_VERSION = 1;
 
 const MAX_RUNNING_CALLS = 64;
 const MAX_WRITES = 200;
-const MAX_REMEMBERED_KEYS = 100;
+export const MAX_REMEMBERED_KEYS = 100;
 const MAX_TOLD_KEYS = 1000;
 
 /** A project's files at one moment. It is large, so the state holds only its ID. */
@@ -48,6 +48,8 @@ export interface Turn {
   phase: "clean" | "changed" | "interrupted" | "waiting";
   /** When its files were noted. */
   since: number;
+  /** When the person last spoke. */
+  promptedAt?: number;
   /** By us, since the person last spoke. */
   wasSentBack: boolean;
   /** That send-back, until a stop shows what came of it. */
@@ -97,6 +99,8 @@ export interface Session<Plan = unknown, Reserved = unknown> {
   seenEndings: string[];
   /** The keys of notices that are given only once. */
   told: string[];
+  /** An event was too long for the server, and no stop has said so yet. */
+  hasLostEvent?: boolean;
 }
 
 /** For each project whose files could be read, by its root: the ID of a snapshot. */
@@ -108,7 +112,8 @@ export type SessionChange<Plan = unknown, Reserved = unknown> =
   | { kind: "files_noted"; root: string; snapshot: string }
   | { kind: "tests_outlined"; root: string; baseline: string }
   | { kind: "check_judged"; root: string; check: string; isFailing: boolean }
-  | { kind: "person_spoke" }
+  | { kind: "person_spoke"; at: number }
+  | { kind: "event_lost" | "loss_told" }
   /** Ignored unless the turn is clean, since it would hide the turn's changes. */
   | { kind: "turn_began"; at: number; snapshots: Snapshots }
   | { kind: "call_started"; call: string; running: RunningCall<Plan> }
@@ -209,8 +214,11 @@ export function evolveSession<Plan, Reserved>(
       }));
     case "person_spoke": {
       const phase = turn.phase === "changed" ? "interrupted" : turn.phase;
-      return { ...session, turn: { ...turn, phase, wasSentBack: false, unanswered: undefined } };
+      return { ...session, turn: { ...turn, phase, promptedAt: change.at, wasSentBack: false, unanswered: undefined } };
     }
+    case "event_lost":
+    case "loss_told":
+      return { ...session, hasLostEvent: change.kind === "event_lost" };
     case "turn_began":
       if (turn.phase !== "clean") return session;
       return { ...session, projects: withNewTurn(projects, change.snapshots), turn: { ...turn, since: change.at } };

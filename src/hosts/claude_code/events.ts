@@ -20,6 +20,7 @@ import {
   writeAnswer,
 } from "../claude_format.ts";
 import type { Answer, EndedCall, Ending, HookEvent, HookMoment, HostCall } from "../event.ts";
+import { finishedSince } from "./finished_calls.ts";
 import { commandsEndedIn, commandStoppedBy, isNotice } from "./notices.ts";
 import { refusedByPerson } from "./refusals.ts";
 
@@ -137,12 +138,15 @@ function shellEnding(response: JsonObject, isOfSubagent: boolean): Ending {
     : { ...exited(0, printed.output), ...printed };
 }
 
-function endingOfUse({ kind }: HostCall, { tool_response, agent_id }: JsonObject): Ending {
+function endingOfUse({ kind, tool }: HostCall, { tool_response, agent_id }: JsonObject): Ending {
   const response = objectIn(tool_response);
   if (kind === "shell") return shellEnding(response, agent_id !== undefined);
   if (kind === "other" && response.status === "async_launched") {
     return { ...STILL_RUNNING, backgroundId: nameIn(response.agentId) };
   }
+  // No more of these results is read than the host sends to the server.
+  if (kind === "edit") return { outcome: "succeeded", output: "" };
+  if (tool === "Read") return { outcome: "succeeded", output: textIn(objectIn(response.file).content) ?? "" };
   return { outcome: "succeeded", output: asText(tool_response) };
 }
 
@@ -186,6 +190,13 @@ function endedAfterTool(event: JsonObject): EndedCall[] {
   return [...stopped, { ...call, ...ending, key: keyOf(call) }];
 }
 
+/** Some of the host's own tools get no event, and none of those changes a file. */
+function finishedCalls({ transcript_path }: JsonObject, sinceMs: number): EndedCall[] | undefined {
+  return finishedSince(textIn(transcript_path), sinceMs)?.flatMap(endedAfterTool)
+    .filter(({ kind, late }) => !late && ["shell", "edit", "mcp"].includes(kind))
+    .map((call) => ({ ...call, late: true, isOwedEvent: true }));
+}
+
 function stillRunning(tasks: unknown): HookEvent["background"] {
   if (!Array.isArray(tasks)) return undefined;
   return tasks.map(objectIn).flatMap(({ id: given, type: kind, status }) => {
@@ -197,7 +208,9 @@ function stillRunning(tasks: unknown): HookEvent["background"] {
 function ownFields(event: JsonObject, moment: HookMoment): Partial<HookEvent> {
   if (moment === "before_tool") return { call: callOf(event, textIn(event.cwd)) };
   if (moment === "after_tool") return { ended: endedAfterTool(event) };
-  if (moment === "stop") return { background: stillRunning(event.background_tasks) };
+  if (moment === "stop") {
+    return { background: stillRunning(event.background_tasks), finishedSince: (ms) => finishedCalls(event, ms) };
+  }
   if (moment !== "prompt") return {};
   const text = textIn(event.prompt) ?? "";
   return { prompt: { text, isNotice: isNotice(text) }, ended: commandsEndedIn(text) };

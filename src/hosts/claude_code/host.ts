@@ -1,6 +1,8 @@
+import { parseJson } from "../../platform/json.ts";
 import { DESCRIPTION, IS_WINDOWS, PROGRAM_NAME, SERVER_NAME } from "../../platform/program.ts";
 import { commandLine } from "../../platform/shell.ts";
 import { hooksSetting } from "../claude_format.ts";
+import { lacksKeys, withPathsNested } from "../hook_tool.ts";
 import {
   guardedTools,
   HOOK_TIMEOUT_SECONDS,
@@ -10,12 +12,38 @@ import {
   PLUGIN_MANIFEST,
   type PluginFormat,
   stdioServers,
+  type Subscription,
   subscriptionsTo,
 } from "../host.ts";
 import { KINDS, MOMENTS, read, write } from "./events.ts";
 
 /** More underscores after our prefix may be part of another server's name, such as `packr__billing`. */
 const NOT_OURS = `^(?!mcp__(plugin_${SERVER_NAME}_)?${SERVER_NAME}__(?!_|.*__))`;
+
+const OF_AGENT = ["agent_id", "agent_type", "model"];
+const OF_CALL = [...OF_AGENT, "tool_name", "tool_use_id", "tool_input"];
+const EDITS = KINDS.edit.join("|");
+
+/** The result of an edit holds the whole file, and that of a read may hold a picture. We need neither. */
+const AFTER_TOOLS: Subscription[] = [
+  { event: "PostToolUse", matcher: `^(${EDITS})$`, fields: OF_CALL },
+  { event: "PostToolUse", matcher: "^Read$", fields: [...OF_CALL, "tool_response.file.content"] },
+  {
+    event: "PostToolUse",
+    matcher: `${NOT_OURS}(?!(Read|${EDITS})$)`,
+    fields: [...OF_CALL, "mcp_server", "tool_response"],
+  },
+  { event: "PostToolUseFailure", matcher: NOT_OURS, fields: [...OF_CALL, "mcp_server", "error", "is_interrupt"] },
+  { event: "PostToolBatch", fields: [...OF_AGENT, "tool_calls"] },
+];
+
+/** The host sends every field as text: JSON for what is not text, and nothing for what the event lacks. */
+function valueOf(name: string, text: unknown): unknown {
+  const mayBeJson = typeof text === "string" && /^(tool_(input|response|calls)|mcp_server|is_interrupt)$/.test(name);
+  const value = mayBeJson ? parseJson(text) : undefined;
+  // A result may be a text that only looks like JSON.
+  return value === undefined || (name === "tool_response" && JSON.stringify(value) !== text) ? text : value;
+}
 
 const PLUGIN: PluginFormat = {
   program: "claude",
@@ -45,13 +73,22 @@ export const claudeCode: HostWithHooks = {
   write,
   // The host ignores a matcher on PostToolBatch, which alone shows a refused call or an edit that did not apply.
   subscriptions(enforce) {
-    const guarded = guardedTools(KINDS, "mcp__", enforce);
-    return subscriptionsTo(MOMENTS, { PreToolUse: guarded, PostToolUse: NOT_OURS, PostToolUseFailure: NOT_OURS });
+    const before = subscriptionsTo(MOMENTS, { PreToolUse: guardedTools(KINDS, "mcp__", enforce) });
+    return [...before.filter(({ event }) => MOMENTS[event] !== "after_tool"), ...AFTER_TOOLS];
   },
-  hookSetting(launch, events) {
+  hookSetting(launch, events, isPlugin) {
     // On Windows its shell may be either bash or PowerShell, and an argument list needs neither.
     const command = IS_WINDOWS ? launch : { command: commandLine(launch) };
-    return hooksSetting(events, { ...command, timeout: HOOK_TIMEOUT_SECONDS });
+    const server = isPlugin ? `plugin:${SERVER_NAME}:${SERVER_NAME}` : undefined;
+    return hooksSetting(events, { ...command, timeout: HOOK_TIMEOUT_SECONDS }, server);
+  },
+  eventOfHookCall(fields, meta) {
+    const isHook = MOMENTS[String(fields.hook_event_name)] === "after_tool" &&
+      lacksKeys(meta, ["claudecode/toolUseId"]);
+    const given = Object.entries(fields).filter(([, text]) => text !== "");
+    return isHook
+      ? withPathsNested(Object.fromEntries(given.map(([name, text]) => [name, valueOf(name, text)])))
+      : undefined;
   },
   files(server, hooks) {
     const serverFile = jsonFile(".mcp.json in the project", { mcpServers: stdioServers(server) });

@@ -335,6 +335,22 @@ function refusedInScript(script: RecordedCall, all: RecordedCall[]): EndedCall[]
   return [{ ...call, ...NEVER_RAN, key: `${id} refused`, late: true, startedBetween: { fromMs, toMs } }];
 }
 
+/** The host waits at least this long for a command before it leaves it running, and then sends no event. */
+const SHORTEST_WAIT_MS = 250;
+
+function finishedCalls(all: RecordedCall[], sinceMs: number): EndedCall[] | undefined {
+  if (all.length === 0) return undefined;
+  return all.filter(({ item, endMs = 0 }) => item && endMs >= sinceMs).flatMap((recorded) => {
+    const { id, request, startMs = 0, endMs = 0 } = recorded;
+    const [fields, ending] = [asHookFields(recorded), recordedEnding(recorded, all)];
+    if (!fields || !ending || ending.neverRan || ending.exitCode === KILLED) return [];
+    const call = callOf({ ...fields, tool_use_id: id }, folderOf(recorded));
+    const wasAwaited = request ? stateAtReply(recorded) === "exited" : endMs - startMs < SHORTEST_WAIT_MS;
+    const isOwed = call.kind === "shell" ? wasAwaited : call.kind === "mcp" || request?.name === "apply_patch";
+    return { ...call, ...ending, key: keyOf(call), late: true, isOwedEvent: isOwed && ending.outcome === "succeeded" };
+  });
+}
+
 function transcriptOf(event: JsonObject): string | undefined {
   return textIn(event.agent_transcript_path ?? event.transcript_path);
 }
@@ -362,6 +378,7 @@ function ownFields(event: JsonObject, moment: HookMoment): Partial<HookEvent> {
   const late = all.filter(({ id }) => id !== event.tool_use_id)
     .flatMap((recorded) => isScript(recorded) ? refusedInScript(recorded, all) : lateCall(recorded, all))
     .slice(-MAX_LATE_CALLS);
+  if (moment === "stop") return { ended: late, finishedSince: (ms) => finishedCalls(all, ms) };
   return { ended: moment === "after_tool" ? [...late, callOfEvent(event, all)] : late };
 }
 

@@ -1,7 +1,8 @@
 import { storableText } from "../../platform/json.ts";
 import { SERVER_NAME } from "../../platform/program.ts";
 import { commandLine } from "../../platform/shell.ts";
-import { hooksSetting, permissionDenial, writeAnswer } from "../claude_format.ts";
+import { hooksSetting, objectIn, permissionDenial, writeAnswer } from "../claude_format.ts";
+import { lacksKeys } from "../hook_tool.ts";
 import {
   guardedTools,
   HOOK_TIMEOUT_SECONDS,
@@ -10,6 +11,7 @@ import {
   PLUGIN_ID,
   PLUGIN_MANIFEST,
   type PluginFormat,
+  type Subscription,
   subscriptionsTo,
 } from "../host.ts";
 import { KINDS, MOMENTS, read } from "./events.ts";
@@ -35,14 +37,36 @@ const PLUGIN: PluginFormat = {
   },
 };
 
+const MORE: Record<string, Partial<Subscription>> = {
+  // A hook fails if it names a field that the event lacks, as the main agent's lacks `agent_id`. The call's thread has that.
+  PostToolUse: { fields: ["model", "tool_name", "tool_use_id", "tool_input", "tool_response"] },
+  // The host complains at every start of any longer time.
+  SessionEnd: { timeout: 3 },
+};
+
 // A change to a hook's command or matcher voids the person's trust in that hook, which Codex then skips silently.
 export const codex: HostWithHooks = {
   read,
   write: (answer, input) => answer.denial ? permissionDenial(answer.denial) : writeAnswer(answer, input),
   // Every PostToolUse is of use, even after our own tools, because it finds the endings of earlier calls.
-  subscriptions: (enforce) => subscriptionsTo(MOMENTS, { PreToolUse: guardedTools(KINDS, "mcp__", enforce) }),
-  hookSetting: (launch, events) =>
-    hooksSetting(events, { command: commandLine(launch), timeout: HOOK_TIMEOUT_SECONDS }),
+  subscriptions: (enforce) =>
+    subscriptionsTo(MOMENTS, { PreToolUse: guardedTools(KINDS, "mcp__", enforce) }).map((one) => ({
+      ...one,
+      ...MORE[one.event],
+    })),
+  hookSetting: (launch, events, isPlugin) =>
+    hooksSetting(
+      events,
+      { command: commandLine(launch), timeout: HOOK_TIMEOUT_SECONDS },
+      isPlugin ? SERVER_NAME : undefined,
+    ),
+  eventOfHookCall(fields, meta) {
+    const { threadId } = objectIn(meta);
+    if (fields.hook_event_name !== "PostToolUse" || !lacksKeys(meta, ["callId", "x-codex-turn-metadata"])) {
+      return undefined;
+    }
+    return { ...fields, agent_id: threadId === fields.session_id ? undefined : threadId };
+  },
   files({ command, args }, hooks) {
     // JSON's strings and arrays are TOML's too.
     const lines = [

@@ -23,11 +23,16 @@ function serverOf({ installation, registrationPath, locationArgs }: Setup): Laun
 }
 
 /** The hook runs the server's own command line, with `hook` in the place of `serve`. */
-export function hookSetting(host: HookHost, { command, args }: Launch, enforce: boolean): JsonObject {
+export function hookSetting(
+  host: HookHost,
+  { command, args }: Launch,
+  enforce: boolean,
+  isPlugin: boolean,
+): JsonObject {
   const hookArgs = ["hook", "--host", host];
   if (enforce) hookArgs.push("--enforce");
   const launch = { command, args: args.toSpliced(args.indexOf("serve"), 1, ...hookArgs) };
-  return HOOK_HOSTS[host].hookSetting(launch, HOOK_HOSTS[host].subscriptions(enforce));
+  return HOOK_HOSTS[host].hookSetting(launch, HOOK_HOSTS[host].subscriptions(enforce), isPlugin);
 }
 
 export function hooksMode(enforce: boolean): HooksMode {
@@ -40,6 +45,6 @@ export function hostConfiguration(host: HostName, setup: Setup, profile: Profile
   const args = HOSTS[host].rejectsDots ? [...launch.args, "--tool-names", "underscore"] : launch.args;
   const server = { command: launch.command, args };
   if (!hasHooks(host)) return { host, server, hooks: "none", files: HOSTS[host].files(server) };
-  const files = HOSTS[host].files(server, hookSetting(host, launch, enforce));
+  const files = HOSTS[host].files(server, hookSetting(host, launch, enforce, false));
   return { host, server, hooks: hooksMode(enforce), files };
 }

@@ -60,7 +60,7 @@ export function writePlugin(host: HookHost, source: PluginSource, enforce: boole
 
   const texts: Record<string, string> = {};
   for (const [name, manifest] of Object.entries(format.manifests(source.server))) texts[name] = prettyJson(manifest);
-  texts[format.hooksFile] = prettyJson(hookSetting(host, source.server, enforce));
+  texts[format.hooksFile] = prettyJson(hookSetting(host, source.server, enforce, true));
   const existed = statIfPresent(path) !== undefined;
   const hooksChanged = textIfPresent(join(path, format.hooksFile)) !== texts[format.hooksFile];
   undo.beforeReplacing(path);

@@ -3,6 +3,7 @@ import { isAbsolute } from "node:path";
 import type { Project } from "../../config/rules.ts";
 import type { Setup } from "../../config/setup.ts";
 import type { PassedCheck } from "../../domain/missions/events.ts";
+import { Deadline } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
 import type { Agent } from "../agents/agent_stream.ts";
@@ -12,6 +13,9 @@ import { ProjectFiles } from "./project_files.ts";
 import { changesOfTurn } from "./snapshots.ts";
 import { passedOnlyByWeakening, scanned, type ScannedProject, statusesOf } from "./statuses.ts";
 import { demandFor, HOW_TO_RUN } from "./wording.ts";
+
+/** A tool's call reads the files on the server's own thread, so its other calls wait meanwhile. */
+export const SCAN_IN_CALL_MS = 3000;
 
 export async function sessionOfAgent({ root }: Setup, agent: Agent | undefined): Promise<SessionFile | undefined> {
   const key = agent?.state.place?.session;
@@ -66,7 +70,10 @@ export async function checksToPass(
   const project = await projectOfTask(setup, agent, named);
   if (project && isBroken(project)) return project.fault.message;
   if (!project?.rules.checks.length) return "No packr.jsonc with checks was found for this task's project.";
-  const [files, session] = [new ProjectFiles(setup.root), await sessionOfAgent(setup, agent)];
+  const [files, session] = [
+    new ProjectFiles(setup.root, new Deadline(SCAN_IN_CALL_MS)),
+    await sessionOfAgent(setup, agent),
+  ];
   return [scanned(files, project, session), ...session ? othersChanged(files, session, project) : []];
 }
 

@@ -1,4 +1,5 @@
 // What a task call needs to know of its project. That takes reading files, so it is found before the call's transaction.
+import { Deadline } from "../../platform/clock.ts";
 import { runsTests } from "../../domain/checks/lines.ts";
 import type { DeliveredCheck, Verifier } from "../../domain/missions/events.ts";
 import type { Proof } from "../../platform/schemas.ts";
@@ -12,6 +13,7 @@ import {
   checksToPass,
   declaresChecks,
   projectOfTask,
+  SCAN_IN_CALL_MS,
   sessionOfAgent,
 } from "../checks/task_checks.ts";
 import { taskCallOf, taskMeant } from "./task_call.ts";
@@ -28,7 +30,11 @@ export async function checksForListing(request: Request, context: Context): Prom
   const { setup, store } = context;
   const { agent } = await store.read((tx) => speakerOf(tx, request, context));
   const project = await projectOfTask(setup, agent, request.project);
-  return checksToBrief(new ProjectFiles(setup.root), project, await sessionOfAgent(setup, agent));
+  return checksToBrief(
+    new ProjectFiles(setup.root, new Deadline(SCAN_IN_CALL_MS)),
+    project,
+    await sessionOfAgent(setup, agent),
+  );
 }
 
 /** The task that is meant, and the files that it is delivered with. */

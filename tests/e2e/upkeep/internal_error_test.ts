@@ -23,7 +23,7 @@ const startSession = (workspace) =>
 
 function assertReported(stderr, activity) {
   assert.match(stderr, new RegExp(`^INTERNAL_ERROR in ${activity}: SyntaxError \\(packr-agent-mcp ${VERSION}, `, "m"));
-  assert.match(stderr, /^ {2}at [\w-]+\.js:\d+:\d+$/m);
+  assert.match(stderr, /^ {2}at [\w/-]+\.js:\d+:\d+$/m);
   assert.doesNotMatch(stderr, /SECRET|at x/);
 }
 

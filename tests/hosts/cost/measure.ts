@@ -1,7 +1,9 @@
-// What the plugin costs in each host, as a table. `deno task bench:hosts` runs this, with ROUNDS and then the hosts.
+// What the plugin costs in each host, as a table. `deno task bench:hosts` runs this, with ROUNDS, an empty program and the hosts.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { percentile } from "../../../scripts/bench/measure.ts";
+import { elapsedMs, percentile } from "../../../scripts/bench/measure.ts";
+import { runToEnd } from "../../../scripts/driver/command.ts";
+import { launchOf } from "../../../src/platform/program.ts";
 import { Host, type HostName, type Turn } from "../rig/host.ts";
 import { Installation } from "../rig/installation.ts";
 import { playTurn, STEPS } from "./turn.ts";
@@ -39,17 +41,19 @@ const heading = (...cells: string[]): string => `${row(...cells)}\n${row(...cell
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 const bytes = (count: number): string => count.toLocaleString("en-US");
 
-async function rowOf(name: HostName, rounds: number): Promise<string> {
+async function rowOf(name: HostName, rounds: number, empty: string): Promise<string> {
   // Watching slows the hooks, so this turn gives only counts. It also brings the host's files into the system's cache.
   const watched = await Installation.watched(new Host(name), "--profile", "compact");
   const compact = [await sampleOf(watched.host)];
 
   const [bare, packr] = [new Host(name), await Installation.into(new Host(name))];
   const [without, full]: [Sample[], Sample[]] = [[], []];
+  const emptyMs: number[] = [];
   // They take turns, so that a busy moment on the machine falls on both alike.
   for (let round = 0; round < rounds; round++) {
     without.push(await sampleOf(bare));
     full.push(await sampleOf(packr.host));
+    for (let start = 0; start < 5; start++) emptyMs.push(await elapsedMs(() => runToEnd(launchOf(empty, []))));
   }
   const recorded = (await packr.agents()).map(({ calls, verdict }) => calls.length > 0 && verdict);
   assert.deepEqual(recorded, Array(rounds).fill("proceed"), "The hooks did not see each turn as sound work");
@@ -62,6 +66,7 @@ async function rowOf(name: HostName, rounds: number): Promise<string> {
     seconds(median(without, "wholeMs")),
     seconds(median(full, "wholeMs")),
     `${Math.round(added(full, "callsMs") / STEPS.length)} ms`,
+    (added(full, "callsMs") / STEPS.length / percentile(emptyMs, 0.5)).toFixed(1),
     String(watched.startedHooks().length),
     bytes(median(without, "firstBytes")),
     addedBytes(full),
@@ -69,15 +74,16 @@ async function rowOf(name: HostName, rounds: number): Promise<string> {
   );
 }
 
-const [rounds, ...hosts] = Deno.args;
+const [rounds, empty = "", ...hosts] = Deno.args;
 console.log(heading(
   "Host",
   `${STEPS.length} calls, no plugin`,
   "With the plugin",
   "Added to a call",
-  "Hooks started",
+  "In starts of an empty program",
+  "Processes started",
   "Bytes of the first request, no plugin",
   "Added by `full`, first to last request",
   "Added by `compact`",
 ));
-for (const name of hosts) console.log(await rowOf(name as HostName, Number(rounds)));
+for (const name of hosts) console.log(await rowOf(name as HostName, Number(rounds), empty));

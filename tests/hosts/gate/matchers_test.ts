@@ -12,15 +12,15 @@ const RULES = { once: { deploy: { command: "./deploy.sh" }, invoice: { tool: "bi
 /** A picture is the one thing that every host reads with a tool of its own. */
 const ONE_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
-/** The tools for which a hook starts. Only Claude Code skips the one after our own tool. */
+/** The tools for which a process starts. In Claude Code and Codex the server takes the events after them. */
 const STARTED: Record<HostName, { before: string[]; after: string[] }> = {
   "claude-code": {
     before: ["mcp__plugin_packr_packr__identity", "Bash", "mcp__billing__send_invoice"],
-    after: ["Read", "Write", "Bash", "mcp__billing__send_invoice"],
+    after: [],
   },
   codex: {
     before: ["mcp__packr__identity", "Bash", "mcp__billing__send_invoice"],
-    after: ["view_image", "apply_patch", "mcp__packr__identity", "Bash", "mcp__billing__send_invoice"],
+    after: [],
   },
   gemini: {
     before: ["mcp_packr_identity", "run_shell_command", "mcp_billing_send_invoice"],
