@@ -1,7 +1,7 @@
 // A hook that the server answers fails open when the server is dead or off, or the event is too long for it. A stop is
 // always answered by a process, so there the turn's events are counted, and what the transcript still shows is made up.
 import { nameFor } from "../config/state_directory.ts";
-import { MAX_REMEMBERED_KEYS } from "../domain/sessions/session.ts";
+import { remembersWholeTurn } from "../domain/sessions/session.ts";
 import type { EndedCall } from "../hosts/event.ts";
 import { type EventContext, isOurTool } from "./context.ts";
 
@@ -27,11 +27,11 @@ export function missedEvents(context: EventContext): Missed {
   const { seenEndings, turn, hasLostEvent } = session.state;
   // A session keeps no state until it meets a project, so there is nothing to compare with.
   if (context.projects.length === 0 || !event.finishedSince) return { calls: [] };
-  const finished = event.finishedSince(turn.since);
+  const finished = event.finishedSince(turn.promptedAt ?? turn.since);
   const isSeen = ({ key }: EndedCall): boolean => seenEndings.includes(nameFor(key));
   const work = finished?.filter((call) => !isOurTool(call)) ?? [];
-  // Only the latest endings are remembered.
-  const first = seenEndings.length < MAX_REMEMBERED_KEYS ? 0 : work.findIndex(isSeen);
+  // Only the latest endings are remembered, and those that the host keeps reporting for want of an event of their own.
+  const first = remembersWholeTurn(session.state) ? 0 : work.findIndex((call) => call.isOwedEvent && isSeen(call));
   const calls = first < 0 ? [] : work.slice(first).filter((call) => !isSeen(call));
   const lost = finished ? calls.filter(({ isOwedEvent }) => isOwedEvent).length : linesWithNoEnd(context);
   if (hasLostEvent) session.change({ kind: "loss_told" });

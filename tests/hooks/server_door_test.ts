@@ -1,9 +1,11 @@
 // Events that the running server answers, in place of a process.
 import assert from "node:assert/strict";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { HOOK_HOSTS } from "../../src/hosts/hosts.ts";
 import { assertSentBack, assertSilent, bashTest as test, ONE_CHECK } from "../support/check_outcomes.ts";
 import { checkedProject } from "../support/checked_project.ts";
-import { assertRefused, cli } from "../support/program.ts";
+import { assertRefused, cli, scratch } from "../support/program.ts";
 import { hookCallFor, serverOf, throughServer } from "../support/server_door.ts";
 import { inProcess } from "../support/simulated_host.ts";
 import { eventsOf, situationsOf } from "./captured.ts";
@@ -96,3 +98,25 @@ for (const host of ["claude-code", "codex"]) {
     await assertSilent(session.stop());
   });
 }
+
+test("in a long session, a stop finds the turn's missed edit, and takes no call that it has forgotten for missed", async () => {
+  await using project = await checkedProject(ONE_CHECK);
+  const transcript_path = join(scratch(), "transcript.jsonl");
+  const deliver = (host, event) => inProcess(project.workspace)(host, { ...event, transcript_path });
+  const session = await project.session("claude-code", deliver);
+  const wrote = async (name, isDelivered) => {
+    const [id, input] = [crypto.randomUUID(), { file_path: join(project.root, name), content: "1" }];
+    project.write({ [name]: "1" });
+    for (const block of [{ type: "tool_use", id, name: "Write", input }, { type: "tool_result", tool_use_id: id }]) {
+      appendFileSync(transcript_path, JSON.stringify({ timestamp: new Date(), message: { content: [block] } }) + "\n");
+    }
+    if (isDelivered) await session.send("PostToolUse", { tool_name: "Write", tool_use_id: id, tool_input: input });
+  };
+  for (let count = 0; count < 105; count++) await wrote(`notes/${count}.md`, true);
+  assert.doesNotMatch((await session.stop()).person, /missed/);
+  await new Promise((resolve) => setTimeout(resolve, 5));
+  await session.prompt();
+  await wrote("src/app", false);
+  const { person, sentBack } = await session.stop();
+  assert.match(`${person} ${sentBack}`, /events were missed.*files changed in this turn/s);
+});

@@ -6,8 +6,11 @@ export const SESSION_VERSION = 1;
 
 const MAX_RUNNING_CALLS = 64;
 const MAX_WRITES = 200;
-export const MAX_REMEMBERED_KEYS = 100;
+const MAX_REMEMBERED_KEYS = 100;
 const MAX_TOLD_KEYS = 1000;
+
+/** It stands among the endings where the person last spoke, and is forgotten in its turn. */
+const PROMPT_MARK = "prompt";
 
 /** A project's files at one moment. It is large, so the state holds only its ID. */
 export interface Snapshot {
@@ -214,7 +217,11 @@ export function evolveSession<Plan, Reserved>(
       }));
     case "person_spoke": {
       const phase = turn.phase === "changed" ? "interrupted" : turn.phase;
-      return { ...session, turn: { ...turn, phase, promptedAt: change.at, wasSentBack: false, unanswered: undefined } };
+      return {
+        ...session,
+        seenEndings: withLatest(session.seenEndings, PROMPT_MARK),
+        turn: { ...turn, phase, promptedAt: change.at, wasSentBack: false, unanswered: undefined },
+      };
     }
     case "event_lost":
     case "loss_told":
@@ -261,6 +268,11 @@ export function evolveSession<Plan, Reserved>(
         turn: { ...turn, phase: "clean", since: change.at, unanswered: undefined },
       };
   }
+}
+
+/** Whether no ending that came since the person last spoke has been forgotten. */
+export function remembersWholeTurn({ seenEndings }: Session): boolean {
+  return seenEndings.length < MAX_REMEMBERED_KEYS || seenEndings.includes(PROMPT_MARK);
 }
 
 /** The IDs of the snapshots that the session still needs. */
