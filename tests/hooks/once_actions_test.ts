@@ -57,6 +57,7 @@ const SCRIPTS = {
       env: "./deploy.sh $TARGET",
       lint: "shellcheck deploy.sh",
       again: "npm run again",
+      all: "run-s lint ship",
     },
   },
   Makefile: "ENV ?= staging\nall: a b\na: prod\nb: prod\nprod:\n\t@./deploy.sh prod\nto:\n\t./deploy.sh $(ENV)\n",
@@ -75,6 +76,7 @@ test("a script is guarded behind package scripts, recipes and wrappers", () =>
       ],
       ...["cd src && npm run ship", "cd / && npm --prefix ROOT run ship", "TARGET=prod npm run env", "npm run env"],
       ...["npm run ship --dry-run", 'cd "$(git rev-parse --show-toplevel)" && npm run ship'],
+      ...["npm run all", "npm --registry https://example.com run ship", "su ops -c './deploy.sh prod'"],
       ...["make prod", "make", "make -j4 -C . to ENV=prod", "ENV=prod make to", "bash deploy.sh prod -c"],
       ...[
         "flock -w 5 /tmp/l ./deploy.sh prod",

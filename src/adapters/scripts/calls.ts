@@ -30,7 +30,7 @@ const SYNTAX: Record<ScriptRunner, Syntax> = {
   package: {
     quiet:
       /^(-s|-q|--silent|--quiet|--verbose|--(no-)?color(=.*)?|--(loglevel|reporter)=.*|--no-progress|--stream|--aggregate-output)$/,
-    valued: /^(-[CFw]|--(prefix|dir|cwd|filter|workspace|loglevel|reporter))$/,
+    valued: /^(-[CFw]|--(prefix|dir|cwd|filter|workspace|loglevel|reporter|registry|userconfig|cache|otp|tag))$/,
     folder: /^(-C|--prefix|--dir|--cwd)=/,
   },
   make: {

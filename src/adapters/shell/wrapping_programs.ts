@@ -6,7 +6,7 @@ import { fileNameOf } from "./command.ts";
 export const MENTIONS = new RegExp(
   "^(echo|printf|git|gh|hg|jj|svn|e?grep|rg|man|which|where|type|command|hash|ls|cat|bat|head|tail|less|wc|find|file|" +
     "stat|rm|cp|mv|ln|touch|mkdir|chmod|chown|sed|awk|shellcheck|shfmt|p?kill(all)?|pgrep|ps|test|cd|diff|code|vim?|" +
-    "nano|tar|rsync|scp|realpath|readlink|dirname|basename|sha\\d+sum|prettier|eslint|set)$",
+    "nano|tar|rsync|scp|realpath|readlink|dirname|basename|(sha\\d+|md5)sum|du|dos2unix|nl|od|xxd|zip|prettier|eslint|set)$",
 );
 
 /** They change only how a program's output looks, or where it keeps its caches. */
@@ -34,6 +34,9 @@ const WRAPPERS: Wrapper[] = [
   { name: /^(dotenv( run)?|env-cmd)$/, valued: /^(-[cefv]|--file)$/ },
   { name: /^(watch|retry|entr|parallel)$/, valued: /^-[ntdj]$/, repeats: true },
 ];
+
+/** These run a line that is the value of one of their options. */
+const TAKES_LINE = /^(su|runuser|script|nix-shell)$/;
 
 export interface Wrapped {
   words: string[];
@@ -76,6 +79,8 @@ export function behindAnyWrapper(words: string[], vouched: string[][]): Wrapped 
   if (ofVouched && !ofVouched[0]?.startsWith("-")) return { words: ofVouched, keepsCode: true };
   const exec = program === "find" ? words.findIndex((word) => /^-(exec|ok)(dir)?$/.test(word)) : -1;
   if (exec > 0) return { words: words.slice(exec + 1), keepsCode: false, repeats: true };
+  const line = TAKES_LINE.test(program) ? words.findIndex((word) => /^(-[a-z]*c|--(command|run))$/.test(word)) : -1;
+  if (line > 0) return { words: ["sh", "-c", words[line + 1] ?? ""], keepsCode: false };
   const [known, dashes] = [behindKnown(words), words.indexOf("--")];
   if (known) return known;
   if (dashes < 1) return ofVouched && { words: withoutOptions(ofVouched), keepsCode: true };

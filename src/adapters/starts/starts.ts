@@ -68,6 +68,18 @@ class StartReader {
 
     const call = scriptCallIn(isPnpmDeploy(command.words) ? command.words.toSpliced(1, 0, "run") : command.words);
     if (call) return this.#ofScript(command, call, depth, made);
+    if (/^(run-[sp]|npm-run-all2?)$/.test(fileNameOf(command.words[0] ?? ""))) {
+      const names = command.words.slice(1).filter((word) => !word.startsWith("-"));
+      const each = { failureIsItsOwn: false, isLast: false };
+      const inner = names.map((name, place) =>
+        within({
+          ...each,
+          words: ["npm", "run", ...name.split(" ")],
+          followsWriter: command.followsWriter || place > 0,
+        })
+      );
+      return { ...start, inner };
+    }
     const launched = behindLauncher(withExecFirst(command.words))?.words;
     if (launched) {
       const count = Math.max(0, launched.findIndex((word) => !/^\w+=/.test(word)));
