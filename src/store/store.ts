@@ -1,5 +1,5 @@
 // What every engine offers, and the ways of waiting for one.
-import type { Kysely } from "kysely";
+import type { Compilable, CompiledQuery, Kysely } from "kysely";
 import { Deadline, sleep } from "../platform/clock.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { Engine } from "./engine.ts";
@@ -26,6 +26,30 @@ export interface Store {
   /** Wipes from the engine's files whatever was overwritten or deleted. Writers wait meanwhile. */
   purge(): Promise<void>;
   close(): Promise<void>;
+}
+
+/**
+ * A query that every write makes. Building its SQL costs more than SQLite takes to run it, and is done while other
+ * writers wait, so it is built once for each engine.
+ *
+ * `build` is given each value's name in place of the value. So it must only pass the values on, and bind no others.
+ */
+export function compiledOnce<Values extends object, Row>(
+  build: (db: Kysely<Tables>, values: Values) => Compilable<Row>,
+): (tx: Transaction, values: Values) => Promise<Row[]> {
+  // Each engine has a key type of its own, which all its transactions share.
+  const byEngine = new WeakMap<Transaction["keyType"], CompiledQuery<Row>>();
+  return async ({ db, keyType }, values) => {
+    let query = byEngine.get(keyType);
+    if (!query) {
+      query = build(db, Object.fromEntries(Object.keys(values).map((name) => [name, name])) as Values).compile();
+      const isNamed = (name: unknown): boolean => typeof name === "string" && Object.hasOwn(values, name);
+      if (!query.parameters.every(isNamed)) throw new Error(`A value has no name in: ${query.sql}`);
+      byEngine.set(keyType, query);
+    }
+    const parameters = query.parameters.map((name) => values[name as keyof Values]);
+    return (await db.executeQuery<Row>({ ...query, parameters })).rows;
+  };
 }
 
 /** Opens on first use, so that start-up does not wait for the store, and opens again after a failure. */

@@ -1,10 +1,9 @@
 import { canonicalJson } from "../platform/digest.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { compiledOnce } from "./compiled_once.ts";
 import { chainLink, chainStart, foldedColumns, type StreamKind } from "./fold.ts";
 import { rowsOfPages } from "./pages.ts";
 import { checkChain, type Head, replayStream } from "./replay.ts";
-import type { Transaction } from "./store.ts";
+import { compiledOnce, type Transaction } from "./store.ts";
 import type { Tables } from "./tables.ts";
 
 export type { StreamKind };
