@@ -1,4 +1,4 @@
-// Arguments other than --binary go to `deno test`.
+// Arguments other than --binary and --slow go to `deno test`.
 import { runHostTests, runTests } from "./testing.ts";
 
 /** These need more than Node.js, or more time, and run when they are named. */
@@ -14,9 +14,15 @@ const ON_REQUEST = [
   "tests/upgrade",
 ];
 
+/** Long stories, which `--slow` runs. They would take the default suite past three minutes on two slow cores. */
+const SLOW = [
+  ...["durability", "once", "operations", "recovery", "report", "tasks"].map((name) => `tests/e2e/${name}_test.ts`),
+  ...["changes_during_runs", "check_runs", "loops"].map((name) => `tests/hooks/${name}_test.ts`),
+];
+
 const binary = Deno.args.includes("--binary");
-const chosen = Deno.args.filter((arg) => arg !== "--binary");
-const byDefault = binary ? ["tests/e2e"] : [`--ignore=${ON_REQUEST.join()}`, "tests"];
+const chosen = Deno.args.flatMap((arg) => arg === "--slow" ? SLOW : arg === "--binary" ? [] : arg);
+const byDefault = binary ? ["tests/e2e"] : [`--ignore=${[...ON_REQUEST, ...SLOW].join()}`, "tests"];
 const args = chosen.some((arg) => arg.startsWith("tests")) ? chosen : [...byDefault, ...chosen];
 const run = chosen.some((arg) => arg.startsWith("tests/hosts")) ? runHostTests : runTests;
 Deno.exitCode = await run(binary, args);
