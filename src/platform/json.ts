@@ -6,6 +6,12 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** As `String`, which throws on an object that has a key named toString. */
+export function stringOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map((item) => stringOf(item ?? "")).join();
+  return String(isObject(value) ? {} : value);
+}
+
 /** The value of strict JSON text, or undefined when it is not JSON. */
 export function parseJson(text: string): unknown {
   try {

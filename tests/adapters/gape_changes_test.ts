@@ -107,12 +107,26 @@ Deno.test("a snapshot of the last release is current on an unchanged tree", asyn
   assert.equal((await scan(root)).components.length, RELEASED.snapshot.components.length + 1);
 });
 
+Deno.test("a snapshot of readers 2 is current until a file changes, though its tree now reads differently", async () => {
+  // What the release of commit f8d79cc wrote. Never write it anew.
+  const fixture = new URL("../fixtures/released_snapshot_readers_2.json", import.meta.url);
+  const { tree, snapshot } = JSON.parse(Deno.readTextFileSync(fixture));
+  const root = treeOf(tree);
+  const [released, today] = [sealed({ ...snapshot, root }), await scan(root)];
+  assert.notDeepEqual(today.components, snapshot.components);
+  assert.equal((await validateSnapshot(released, [root])).current, true);
+  for (const section of SECTIONS) assert.deepEqual(compareInputs(released, sealed(today))[section], NONE);
+  writePrivate(join(root, "b/B.csproj"), "<Project></Project>");
+  const { current, drift } = await validateSnapshot(released, [root]);
+  assert.deepEqual([current, drift.files.changed], [false, ["b/B.csproj"]]);
+});
+
 // If this fails once the version is released, raise READERS_VERSION, or stored snapshots will drift. Then pin anew.
 Deno.test("readers that give other results have another version", async () => {
   const { readers, components, warnings } = await scan(treeOf(RELEASED.tree));
   assert.deepEqual(
     { readers, digest: digestOfJson([components, warnings]).slice(0, 16) },
-    { readers: 2, digest: "1e09c1c8b1cc0b13" },
+    { readers: 3, digest: "1e09c1c8b1cc0b13" },
   );
 });
 

@@ -16,7 +16,7 @@ const SCHEMA_VERSION = "packr.gape.snapshot.r1";
  * Snapshots of other readers are then judged by their files alone. So which files a scan lists, their order and
  * `files_digest` must stay as they are.
  */
-export const READERS_VERSION = 2;
+export const READERS_VERSION = 3;
 
 /** The length of a digest in the file index: 48 bits, in base64url. */
 export const SHORT_DIGEST_CHARS = 8;

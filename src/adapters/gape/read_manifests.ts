@@ -3,18 +3,21 @@ import { readBounded } from "../../platform/files.ts";
 import { storableJson } from "../../platform/json.ts";
 import { messageOf, Refusal } from "../../platform/refusal.ts";
 import { decodeText } from "../../platform/text.ts";
-import { asTable, type PlacedManifest } from "./manifests/manifest.ts";
+import { withoutMergedSettings } from "./manifests/compose.ts";
+import { asTable, LimitError, type PlacedManifest } from "./manifests/manifest.ts";
 import { isTooLargeGlob } from "./manifests/members.ts";
+import { folderAndAncestors } from "./manifests/paths.ts";
 import { FURTHER_REQUIREMENTS, type Reader, READERS } from "./manifests/readers.ts";
 import { readRequirementsTxt } from "./manifests/requirements_txt.ts";
 import { ManifestSource, TreeFiles } from "./manifests/source.ts";
 import { UNREAD_KINDS } from "./manifests/unread_kinds.ts";
 import { unresolvedWarnings } from "./unresolved.ts";
-import { MAX_MANIFEST_BYTES, type ScanContext, type TreeEntry } from "./walk.ts";
+import { isPassedOver, MAX_MANIFEST_BYTES, type ScanContext, type TreeEntry } from "./walk.ts";
 
 /** Parsers quote the text that they fail on, which may be a secret, so only the line number is kept. */
 function parseFailureMessage(error: unknown): string {
   if (error instanceof Refusal) return `It is over ${MAX_MANIFEST_BYTES} bytes`;
+  if (error instanceof LimitError) return error.message;
   // The TOML parser gives the line as a field. The others give it in the first line of their message.
   const [headline = ""] = messageOf(error).split("\n");
   const line = asTable(error).line ?? /(?:at line |:)(\d+)(?:, column|:\w+$)/.exec(headline)?.[1];
@@ -86,7 +89,10 @@ function warnOfUnreadManifests(context: ScanContext, tree: TreeFiles, links: Tre
 /** Every manifest of the tree, in the order of READERS. Whatever is not read or not resolved becomes a warning. */
 export async function readManifests(context: ScanContext, entries: TreeEntry[]): Promise<PlacedManifest[]> {
   const paths = entries.filter(({ linkTarget }) => linkTarget === undefined).map(({ path }) => path);
-  const tree = new TreeFiles(paths, (path) => manifestBytes(context, path));
+  const links = new Set(entries.filter(({ linkTarget }) => linkTarget !== undefined).map(({ path }) => path));
+  const isUnseen = (path: string): boolean =>
+    isPassedOver(context, path) || folderAndAncestors(path).some((one) => links.has(one));
+  const tree = new TreeFiles(paths, (path) => manifestBytes(context, path), isUnseen);
   const manifests: PlacedManifest[] = [];
   for (const [pattern, read] of READERS) {
     for (const [fileName, named] of tree.byName) {
@@ -99,6 +105,7 @@ export async function readManifests(context: ScanContext, entries: TreeEntry[]):
   }
   manifests.push(...await readFurtherRequirements(context, tree, paths));
   warnOfUnreadManifests(context, tree, entries);
-  context.warnings.push(...unresolvedWarnings(manifests, tree));
-  return manifests;
+  const merged = withoutMergedSettings(manifests);
+  context.warnings.push(...unresolvedWarnings(merged, tree));
+  return merged;
 }

@@ -64,7 +64,7 @@ function withFiles(declared: DeclaredComponent, files: TreeFile[]): Component {
 
 /** `root` must have its links resolved, as by `realRoot`. */
 export async function observe(root: string, timer: ScanTimer, progress?: Progress): Promise<Observation> {
-  const context: ScanContext = { root, timer, warnings: [] };
+  const context: ScanContext = { root, timer, warnings: [], ignoreFiles: [] };
   const entries = await listTree(context);
   const manifests = await readManifests(context, entries);
   const siblings = new Siblings(manifests);

@@ -20,6 +20,8 @@ export interface ScanContext {
   root: string;
   timer: ScanTimer;
   warnings: Warning[];
+  /** Every .gitignore that the walk has read, outer ones first. */
+  ignoreFiles: IgnoreFile[];
 }
 
 export interface TreeEntry {
@@ -40,11 +42,20 @@ function ignoreFileAt(context: ScanContext, prefix: string): IgnoreFile[] {
     if (text.split("\n").some((line) => line.length > MAX_RULE_CHARS && !line.startsWith("#"))) {
       throw new RangeError("A rule is too long");
     }
-    return [{ prefix, rules: rulesOf(text) }];
+    const file = { prefix, rules: rulesOf(text) };
+    context.ignoreFiles.push(file);
+    return [file];
   } catch (error) {
     warnUnreadable(context, path, error);
     return [];
   }
+}
+
+/** Whether the walk would pass over a file or folder at this path. One need not be there, so a build changes nothing. */
+export function isPassedOver({ ignoreFiles }: ScanContext, path: string): boolean {
+  if (path.split("/").some((name) => NEVER_SOURCE.has(name))) return true;
+  const rules = ignoreFiles.filter(({ prefix }) => path.startsWith(prefix)).reverse();
+  return isIgnored(rules, path) || isIgnored(rules, `${path}/`);
 }
 
 /** Judged by the link's text alone, so that nothing outside the root is even looked up. */

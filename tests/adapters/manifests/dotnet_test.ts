@@ -1,8 +1,5 @@
+import { items, project, properties } from "./projects.ts";
 import { reads } from "./reading.ts";
-
-const project = (body) => `<Project Sdk="Microsoft.NET.Sdk">${body}</Project>`;
-const items = (body) => `<ItemGroup>${body}</ItemGroup>`;
-const properties = (body) => `<PropertyGroup>${body}</PropertyGroup>`;
 
 reads("central versions come from the nearest file and what it imports, in any case of letters", {
   "Directory.Build.props": project(properties("<Line>4</Line><Log>$(line).2</Log>")),
@@ -50,13 +47,16 @@ reads("a condition that only a build decides keeps every item, and trusts no con
         items('<PackageReference Include="U" Version="$(V)"/>')
       }</When></Choose>`,
   ),
-}, { dependencies: [". U runtime $(V)"], warnings: ["A.csproj: Not resolved: a variable in U; the file gone.props"] });
+}, {
+  dependencies: [". U runtime $(V)"],
+  warnings: ["A.csproj: Not resolved: a condition on U; a variable in U; the file gone.props"],
+});
 
 reads("a property that no file sets is empty, so a shared item reaches only the projects that ask for it", {
   "Directory.Build.props": project(items(
     `<PackageReference Include="X" Version="1" Condition="'$(UseX)' == 'true' And '$(TargetFramework)' != 'net48'"/>`,
   )),
-  "a/A.csproj": project(properties("<UseX>True</UseX>")),
+  "a/A.csproj": project(properties("<UseX>True</UseX><TargetFramework>net8.0</TargetFramework>")),
   "b/B.csproj": project(""),
 }, { dependencies: ["a X runtime 1"] });
 
@@ -87,4 +87,7 @@ reads("a Choose ends at the first branch that is sure to be taken", {
   "a/A.csproj": choice("1 == 1", "1 == 1"),
   "b/B.csproj": choice("'$(OS)' == 'Unix'", "1 == 1"),
   "c/C.csproj": choice("1 == 2", "1 == 2"),
-}, { dependencies: ["a First runtime 1", "b First runtime 1", "b Second runtime 1", "c Last runtime 1"] });
+}, {
+  dependencies: ["a First runtime 1", "b First runtime 1", "b Second runtime 1", "c Last runtime 1"],
+  warnings: ["b/B.csproj: Not resolved: a condition on First; a condition on Second"],
+});

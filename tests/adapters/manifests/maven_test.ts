@@ -1,15 +1,6 @@
 import assert from "node:assert/strict";
+import { dependencies, managed, parent, pom, tag } from "./poms.ts";
 import { linesOf, reads, treeOf } from "./reading.ts";
-
-const tag = (name, body) => body === undefined ? "" : `<${name}>${body}</${name}>`;
-function coordinates(text) {
-  const [artifact, version, scope] = text.split(" ");
-  return tag("groupId", "g") + tag("artifactId", artifact) + tag("version", version) + tag("scope", scope);
-}
-const dependencies = (...list) => tag("dependencies", list.map((one) => tag("dependency", coordinates(one))).join(""));
-const managed = (...list) => tag("dependencyManagement", dependencies(...list));
-const parent = (text) => tag("parent", coordinates(text));
-const pom = (text, ...parts) => tag("project", coordinates(text) + parts.join(""));
 
 reads("a module inherits properties, managed versions and dependencies, and overrides a property", {
   "pom.xml": pom("root 1", tag("modules", tag("module", "a/pom.xml"))),

@@ -37,7 +37,12 @@ export interface Manifest {
    */
   members?: string[];
   services?: Service[];
+  /** The Compose files whose services are merged into `services`. */
+  merged?: string[];
 }
+
+/** A manifest is past a limit. The message quotes nothing of the file, so a warning may show it. */
+export class LimitError extends SyntaxError {}
 
 export interface PlacedManifest extends Manifest {
   path: string;

@@ -1,72 +1,62 @@
 import { posix } from "node:path";
 import type { Manifest, Requirement } from "./manifest.ts";
-import { MsbuildEvaluation } from "./msbuild_evaluation.ts";
+import { MsbuildEvaluation, parseProject } from "./msbuild_evaluation.ts";
+import { type Item, MsbuildItems } from "./msbuild_items.ts";
 import type { ManifestSource } from "./source.ts";
 
-interface Item {
-  name: string;
-  /** Empty if the item states none. */
-  version: string;
+const MAX_FRAMEWORKS = 32;
+const ITEM_TYPES = ["PackageReference", "PackageVersion", "GlobalPackageReference", "ProjectReference"];
+
+/** Empty if the item states none. */
+function versionOf({ metadata }: Item): string {
+  return metadata.get("versionoverride") || metadata.get("version") || "";
 }
 
-/** The items of one type that a build may have, after each `Update` and `Remove`. Names ignore case. */
-function itemsOf({ items, properties, source }: MsbuildEvaluation, type: string): Item[] {
-  const found = new Map<string, Item[]>();
-  for (const { element: { name: elementName, attributes, children }, folder, conditions } of items) {
-    if (elementName.toLowerCase() !== type.toLowerCase()) continue;
-    const verdicts = [...conditions, attributes.Condition].map((one) => properties.holds(one, folder));
-    if (verdicts.includes(false)) continue;
-    const isCertain = !verdicts.includes(undefined);
-    const namesIn = (list: string = ""): string[] =>
-      properties.expand(list, folder).split(";").map((name) => name.trim()).filter(Boolean);
-    const metadata = (key: string): string | undefined =>
-      Object.entries(attributes).find(([name]) => name.toLowerCase() === key)?.[1] ??
-        children.find(({ name }) => name.toLowerCase() === key)?.text;
-    const version = properties.expand(metadata("versionoverride") || metadata("version") || "", folder);
-    const excluded = new Set(namesIn(attributes.Exclude).map((name) => name.toLowerCase()));
-    for (const name of namesIn(attributes.Include)) {
-      const isItemList = name.startsWith("@(");
-      if (isItemList) source.unresolved.add(`the items ${name}`);
-      if (isItemList || excluded.has(name.toLowerCase())) continue;
-      const same = found.get(name.toLowerCase()) ?? [];
-      same.push({ name, version });
-      found.set(name.toLowerCase(), same);
-    }
-    for (const name of version ? namesIn(attributes.Update) : []) {
-      const earlier = found.get(name.toLowerCase()) ?? [];
-      const updated = earlier.slice(0, 1).map((item) => ({ ...item, version }));
-      // Under a condition that only a build can decide, both versions are possible.
-      if (isCertain) found.set(name.toLowerCase(), updated);
-      else earlier.push(...updated);
-    }
-    if (isCertain) namesIn(attributes.Remove).forEach((name) => found.delete(name.toLowerCase()));
-  }
-  return [...found.values()].flat();
+function requirementsOf(evaluation: MsbuildEvaluation): Requirement[] {
+  const { properties, source } = evaluation;
+  const items = new MsbuildItems(evaluation, ITEM_TYPES);
+  const requirementOf = (item: Item, name: string, scope = "runtime"): Requirement => {
+    const version = versionOf(item);
+    if (item.isOpen) source.unresolved.add(`a condition on ${name}`);
+    if (/[%@]\(/.test(name + version)) source.unresolved.add(`a variable in ${name}`);
+    return { ecosystem: "nuget", name, scope, version, external: true };
+  };
+  const unlessOff = (property: string, list: Item[]): Item[] => {
+    const value = properties.get(property) ?? "";
+    if (value.toLowerCase() === "false") return [];
+    return value.includes("$(") ? list.map((item) => ({ ...item, isOpen: true })) : list;
+  };
+  const centralItems = (type: string): Item[] => unlessOff("ManagePackageVersionsCentrally", items.of(type));
+  const central = Map.groupBy(centralItems("PackageVersion"), ({ name }) => name.toLowerCase());
+  const packages = items.of("PackageReference").flatMap((item) => {
+    const versions = versionOf(item) ? [item] : central.get(item.name.toLowerCase());
+    if (!versions?.every(versionOf)) source.unresolved.add(`the version of ${item.name}`);
+    return (versions ?? [item]).map((one) => requirementOf({ ...one, isOpen: one.isOpen || item.isOpen }, item.name));
+  });
+  const globals = unlessOff("RestoreEnableGlobalPackageReference", centralItems("GlobalPackageReference"))
+    .map((item) => requirementOf(item, item.name, "build"));
+  const projects = items.of("ProjectReference").map((item) => {
+    const path = properties.fromProject(item.name.replaceAll("\\", "/"), source.folder);
+    return { ...requirementOf(item, posix.parse(path).name), path: posix.dirname(path) };
+  });
+  return [...packages, ...globals, ...projects];
 }
 
 /** A project of C#, F# or Visual Basic: the format is the same. */
 export function readMsbuildProject(bytes: Uint8Array, source: ManifestSource): Manifest {
-  const evaluation = new MsbuildEvaluation(bytes, source);
-  const common = { ecosystem: "nuget", scope: "runtime", external: true };
-  const isOff = (property: string): boolean => evaluation.properties.get(property)?.toLowerCase() === "false";
-  const centralItems = (type: string): Item[] =>
-    isOff("ManagePackageVersionsCentrally") ? [] : itemsOf(evaluation, type);
-  const central = Map.groupBy(centralItems("PackageVersion"), ({ name }) => name.toLowerCase());
-  const packages = itemsOf(evaluation, "PackageReference").flatMap((item): Requirement[] => {
-    const versions = item.version ? [item] : central.get(item.name.toLowerCase());
-    if (!versions) source.unresolved.add(`the version of ${item.name}`);
-    return (versions ?? [item]).map(({ version }) => ({ ...common, name: item.name, version }));
-  });
-  const globalItems = isOff("RestoreEnableGlobalPackageReference") ? [] : centralItems("GlobalPackageReference");
-  const globals = globalItems.map((item) => ({ ...common, ...item, scope: "build" }));
-  const projects = itemsOf(evaluation, "ProjectReference").map(({ name, version }): Requirement => {
-    const path = evaluation.properties.fromProject(name.replaceAll("\\", "/"), source.folder);
-    return { ...common, name: posix.parse(path).name, version, path: posix.dirname(path) };
-  });
+  const project = parseProject(bytes);
+  const outer = new MsbuildEvaluation(project, source);
+  // A project of several frameworks is built once for each, and depends on all that those builds do.
+  const listed = outer.properties.get("TargetFramework") ? "" : outer.properties.get("TargetFrameworks") ?? "";
+  const frameworks = listed.split(";").map((one) => one.trim()).filter(Boolean);
+  const areKnown = frameworks.length > 0 && frameworks.length <= MAX_FRAMEWORKS && !listed.includes("$(");
+  // What the outer reading left open may rest only on the framework.
+  if (areKnown) source.unresolved.clear();
+  const builds = areKnown ? frameworks.map((framework) => new MsbuildEvaluation(project, source, framework)) : [outer];
   return {
     runtime: "dotnet",
     ecosystem: "nuget",
     name: posix.parse(source.fileName).name,
-    requirements: [...packages, ...globals, ...projects],
+    requirements: builds.flatMap(requirementsOf),
   };
 }

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../../platform/json.ts";
+import { isObject, type JsonObject, stringOf } from "../../../platform/json.ts";
 import { asTable, type Requirement } from "./manifest.ts";
 
 const ALIAS = /^(npm|jsr|workspace):((?:@[^@/]+\/)?[A-Za-z0-9_][^@/]*|@[^@/]+\/[^@/]+)(?:@(.*))?$/;
@@ -31,7 +31,7 @@ export function pinsIn(table: unknown, scope: string, parent: string = ""): Requ
   return Object.entries(asTable(table)).flatMap(([key, version]) => {
     const name = key === "." ? parent : [parent, key].filter(Boolean).join(">");
     if (isObject(version)) return pinsIn(version, scope, name);
-    return [{ ecosystem: "npm", name, scope, version: String(version), external: true }];
+    return [{ ecosystem: "npm", name, scope, version: stringOf(version), external: true }];
   });
 }
 

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import type { JsonObject } from "../../../platform/json.ts";
 import { asTable, nonEmptyText } from "./manifest.ts";
+import { satisfies } from "./maven_versions.ts";
 import { joinPath } from "./paths.ts";
 import type { ParsedFile, TreeFiles } from "./source.ts";
 import { substitute } from "./variables.ts";
-import { children, parseXml } from "./xml.ts";
+import { parseXml } from "./xml.ts";
 
 export type Pom = ParsedFile<JsonObject>;
 export type Expand = (value: unknown) => string;
@@ -27,13 +28,14 @@ export function pomsOfArtifact(artifactId: unknown, tree: TreeFiles): Pom[] {
   return index.get(artifactId) ?? [];
 }
 
-/** A POM of another version than the one asked for is not used: Maven takes that version from a repository. */
-export function hasCoordinates({ content }: Pom, { groupId, artifactId, version }: JsonObject): boolean {
-  const parent = asTable(content.parent);
-  const versions = [version, content.version ?? parent.version].map(nonEmptyText);
-  const areFixed = versions.every((one) => one !== undefined && !/[$[(]/.test(one));
-  const isSameArtifact = content.artifactId === artifactId && (content.groupId ?? parent.groupId) === groupId;
-  return isSameArtifact && (!areFixed || versions[0] === versions[1]);
+function isSameArtifact({ content }: Pom, { groupId, artifactId }: JsonObject): boolean {
+  return content.artifactId === artifactId && (content.groupId ?? asTable(content.parent).groupId) === groupId;
+}
+
+/** A POM of another version than the one asked for is no parent: Maven takes that version from a repository. */
+function hasCoordinates(pom: Pom, wanted: JsonObject): boolean {
+  const version = expanderFor(pom.content, [pom.content])("${project.version}");
+  return isSameArtifact(pom, wanted) && satisfies(version, nonEmptyText(wanted.version) ?? "") !== false;
 }
 
 function parentOf({ folder, content }: Pom, tree: TreeFiles): Pom | undefined {
@@ -54,14 +56,8 @@ export function lineageOf(pom: Pom, tree: TreeFiles): Pom[] {
   return [...lineage.values()];
 }
 
-/** The parts of a POM that apply to a plain build: its default profiles, which outrank the rest, and then the rest. */
-export function activeSectionsOf({ content }: Pom): JsonObject[] {
-  const profiles = children(content.profiles, "profile").map(asTable);
-  return [...profiles.filter(({ activation }) => asTable(activation).activeByDefault === "true"), content];
-}
-
-/** Expands `${…}` for a project. Of several sections that give a property, the first wins. */
-export function expanderFor(project: JsonObject, sections: JsonObject[]): Expand {
+/** Expands `${…}` for a project. Of several sections that give a property, the first wins. `used` collects the names. */
+export function expanderFor(project: JsonObject, sections: JsonObject[], used?: Set<string>): Expand {
   const parent = asTable(project.parent);
   const model: JsonObject = {
     "groupId": project.groupId ?? parent.groupId,
@@ -79,6 +75,7 @@ export function expanderFor(project: JsonObject, sections: JsonObject[]): Expand
   const expanded = new Map<string, string | undefined>();
   const expand = (text: string, depth: number): string =>
     substitute(text, /\$\{([^}]{1,200})\}/g, ([, key = ""]) => {
+      used?.add(key);
       if (!expanded.has(key) && depth < MAX_PROPERTY_DEPTH) {
         // While it is being expanded a property has no value, which ends a cycle.
         expanded.set(key, undefined);

@@ -18,13 +18,18 @@ export interface ParsedFile<Content> {
  */
 export class TreeFiles {
   readonly #paths: Set<string>;
+  #folders?: Set<string>;
   readonly #readBytes: (path: string) => Uint8Array;
   readonly #parsed = new Map<Parser<unknown>, Map<string, unknown>>();
   readonly byName: Map<string, string[]>;
   /** The files that some manifest has included so far. */
   readonly included = new Set<string>();
 
-  constructor(paths: string[], readBytes: (path: string) => Uint8Array) {
+  constructor(
+    readonly paths: string[],
+    readBytes: (path: string) => Uint8Array,
+    readonly isUnseen: (path: string) => boolean = () => false,
+  ) {
     this.#paths = new Set(paths);
     this.#readBytes = readBytes;
     this.byName = Map.groupBy(paths, (path) => posix.basename(path));
@@ -32,6 +37,14 @@ export class TreeFiles {
 
   has(path: string): boolean {
     return this.#paths.has(path);
+  }
+
+  /** Whether a file or folder is there. Undefined for a place that the scan does not see. */
+  exists(path: string | undefined): boolean | undefined {
+    if (path === undefined) return undefined;
+    this.#folders ??= new Set(this.paths.flatMap((one) => [...folderAndAncestors(posix.dirname(one))]));
+    if (this.has(path) || this.#folders.has(path)) return true;
+    return this.isUnseen(path) ? undefined : false;
   }
 
   /** Undefined if the file is missing or broken. It is parsed once, however many members inherit from it. */
