@@ -1,4 +1,5 @@
 import { defineCommand, oneOf } from "../src/cli/command.ts";
+import { benchAudit } from "./bench/audit.ts";
 import { benchBacklog } from "./bench/backlog.ts";
 import { benchCalls } from "./bench/calls.ts";
 import { benchChecks } from "./bench/checks.ts";
@@ -22,6 +23,7 @@ const PARTS = {
   scale: benchScale,
   backlog: benchBacklog,
   checks: benchChecks,
+  audit: benchAudit,
   report: benchReport,
   memory: benchMemory,
   events: benchEventMemory,

@@ -3,6 +3,7 @@ import { defineCommand, oneOf, UsageError } from "../src/cli/command.ts";
 import { statIfPresent } from "../src/platform/files.ts";
 import { prettyJson } from "../src/platform/text.ts";
 import type { Build } from "./release/package.ts";
+import { REPOSITORY } from "./release/registry.ts";
 import { buildSourceMaps, SOURCE_MAPS_FILE } from "./release/source_maps.ts";
 import { compileStage, packageStage } from "./release/stages.ts";
 import { TARGETS } from "./release/targets.ts";
@@ -32,12 +33,20 @@ await runTask(
         value: "STAGE",
         help: "compile stops before the catalogs; package goes on from the executables as they are",
       },
+      "repository": {
+        value: "OWNER/NAME",
+        help: "The GitHub repository that publishes: names it in the npm tarball, and writes server.json",
+      },
       "test-build": { help: "Mark the build as not for production, and accept an older compiler" },
     },
     example: "--target x86_64-unknown-linux-gnu",
     async run(values) {
       const chosen = values.target && [...new Set(values.target.map((target) => oneOf("--target", target, TARGETS)))];
       const stage = values.stage && oneOf("--stage", values.stage, ["compile", "package"]);
+      const { repository } = values;
+      if (repository !== undefined && !REPOSITORY.test(repository)) {
+        throw new UsageError("--repository takes OWNER/NAME, as in the repository's address on GitHub");
+      }
       const out = resolve(values.out ?? "dist");
       const buildsPath = join(out, "BUILD.json");
       const { builds, failures } = stage === "package"
@@ -47,7 +56,7 @@ await runTask(
         Deno.writeTextFileSync(buildsPath, prettyJson(builds));
         Deno.writeTextFileSync(join(out, SOURCE_MAPS_FILE), JSON.stringify(await buildSourceMaps()));
       }
-      if (stage !== "compile") await packageStage(out, builds);
+      if (stage !== "compile") await packageStage(out, builds, repository);
 
       for (const target of Object.keys(builds)) {
         console.log(`${stage === "compile" ? "compiled" : "packaged"} ${join(out, target)}`);

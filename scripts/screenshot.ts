@@ -17,7 +17,7 @@ try {
   if (code !== 0) throw new Error(stderr);
 
   await using browser = await launchChromium();
-  const page = await browser.newPage({ viewport: { width: 1100, height: 1180 }, colorScheme: "light" });
+  const page = await browser.newPage({ viewport: { width: 1100, height: 1440 }, colorScheme: "light" });
   await page.goto(pathToFileURL(report).href);
   await page.screenshot({ path: join(PROJECT_ROOT, "docs", "report.png") });
 } finally {

@@ -9,6 +9,7 @@ import { type Finished, runToEnd } from "./driver/command.ts";
 import { HookedAgent } from "./driver/hooked_agent.ts";
 import { completeMission } from "./driver/missions.ts";
 import { writePrivate } from "./driver/site.ts";
+import { PROJECT_ROOT, runTool } from "./project.ts";
 
 const split = Deno.args.length - 1;
 const [runner, program] = [Deno.args.slice(0, split), Deno.args[split]];
@@ -71,6 +72,24 @@ async function completeCheckedTask(session: Session, where: string[]): Promise<v
   assert.match(await run("operations", "list", ...where), /once:deploy/);
 }
 
+/** The program makes it in a checkout with Windows's line ends. This source verifies it here, in one without. */
+async function carryReceipt(where: string[]): Promise<void> {
+  const [origin, checkout] = [join(folder, "origin"), join(folder, "checkout")];
+  const git = (...args: string[]): Promise<unknown> =>
+    runTool("git", ["-c", "user.name=smoke", "-c", "user.email=smoke@example.com", "-C", origin, ...args]);
+  writePrivate(join(origin, "packr.jsonc"), JSON.stringify(RULES, null, 2));
+  writePrivate(join(origin, "src", "zürich.js"), "one\ntwo\n");
+  for (const args of [["init", "-q"], ["add", "."], ["commit", "-qm", "First"]]) await git(...args);
+  await git("clone", "-q", "-c", "core.autocrlf=true", ".", checkout);
+  await git("-C", checkout, "gc", "-q");
+  await run("check", "record", "test", "--exit-code", "0", "--project", "checkout", ...where);
+  const receipt = await run("check", "receipt", "--markdown", "--project", "checkout", ...where);
+  assert.match(receipt, /On commit `\w+`:/);
+  const verify = ["run", "-A", join(PROJECT_ROOT, "main.ts"), "check", "verify", "--project", origin];
+  const { code, stdout, stderr } = await runToEnd({ command: Deno.execPath(), args: verify }, receipt, PROJECT_ROOT);
+  assert.equal(code, 0, stdout + stderr);
+}
+
 try {
   const setup = JSON.parse(await run("init", "site", "--host", "cursor", "--json")) as {
     registration_path: string;
@@ -85,6 +104,8 @@ try {
   console.log("A mission is complete.");
   await completeCheckedTask(session, where);
   console.log("A task is done. The hooks saw its check fail and pass, and `check status` agreed.");
+  await carryReceipt(where);
+  console.log("Its receipt verifies in a checkout with other line ends.");
   console.log(await run("journal", "verify", ...where));
 } finally {
   Deno.removeSync(folder, { recursive: true });

@@ -16,7 +16,9 @@ const ON_REQUEST = [
 
 /** Long stories, which `--slow` runs. They would take the default suite past three minutes on two slow cores. */
 const SLOW = [
-  ...["durability", "once", "operations", "recovery", "report", "tasks"].map((name) => `tests/e2e/${name}_test.ts`),
+  ...["durability", "once", "operations", "recovery", "report", "task_projects", "tasks"].map((name) =>
+    `tests/e2e/${name}_test.ts`
+  ),
   ...["changes_during_runs", "check_runs", "loops"].map((name) => `tests/hooks/${name}_test.ts`),
 ];
 

@@ -1,3 +1,5 @@
+import { basename, join } from "node:path";
+import { stageProgram } from "../src/install/replacing.ts";
 import { IN_EMPTY_NETWORK, obstacleToEmptyNetwork } from "./hosts/namespace.ts";
 import { hostPrograms } from "./hosts/programs.ts";
 import { PROJECT_ROOT } from "./project.ts";
@@ -16,7 +18,10 @@ async function runAgainstProgram(
   try {
     const program = Deno.env.get("PACKR_PROGRAM") ??
       await buildPackage(scratch, binary ? Deno.build.target : "portable");
-    const [command, ...leading] = [...wrapper, Deno.execPath()];
+    // Every `init` of the portable script keeps its Deno. From here that is a hard link, and not a copy of 100 MB.
+    const deno = join(scratch, "runtime", basename(Deno.execPath()));
+    Deno.renameSync(stageProgram(deno, Deno.execPath()), deno);
+    const [command, ...leading] = [...wrapper, deno];
     const { code } = await new Deno.Command(command, {
       args: [...leading, ...args],
       cwd: PROJECT_ROOT,

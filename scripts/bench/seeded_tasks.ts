@@ -64,7 +64,7 @@ export async function fillBacklog(tx: Transaction, setup: Setup, hundreds: numbe
         reviewer: isReviewed ? "person" as const : "self" as const,
         project: [undefined, ...PROJECTS][number % (PROJECTS.length + 1)],
       };
-      const adding = { voice: PERSON, defaults, isBygone: () => false };
+      const adding = { voice: PERSON, defaults, isOver: () => false };
       const { id } = await addTask(tx, { title, details: PROSE.repeat(2), after }, adding);
       await advance(
         state,

@@ -7,15 +7,18 @@ import { runTool } from "../project.ts";
 
 const PINNED_HOSTS: Record<string, string> = {
   "@anthropic-ai/claude-code": "2.1.358",
+  "@github/copilot": "1.0.102",
   "@google/gemini-cli": "0.72.0",
   "@openai/codex": "0.177.3",
+  "@qwen-code/qwen-code": "0.24.4",
+  "opencode-ai": "1.19.5",
 };
 
 /** Gemini CLI needs a newer Node.js than some machines have. */
 const NODE_VERSION = "22.24.0";
 
-/** These two put their executable in place with an install script, which npm runs only for the packages allowed. */
-const ALLOWED_SCRIPTS = { "@anthropic-ai/claude-code": true, node: true };
+/** These put their executable in place with an install script, which npm runs only for the packages allowed. */
+const ALLOWED_SCRIPTS = { "@anthropic-ai/claude-code": true, node: true, "opencode-ai": true };
 
 const binOf = (folder: string): string => join(folder, "node_modules", ".bin");
 
@@ -34,7 +37,7 @@ async function installInCache(versions: string): Promise<string> {
   const finished = join(folder, "installed");
   if (versions === "pinned" && existsSync(finished)) return folder;
 
-  console.error(`Installing the ${versions} hosts in ${folder} (about 1 GB).`);
+  console.error(`Installing the ${versions} hosts in ${folder} (about 2 GB).`);
   rmSync(folder, { recursive: true, force: true });
   Deno.mkdirSync(folder, { recursive: true });
   Deno.writeTextFileSync(join(folder, "package.json"), manifest);
@@ -49,7 +52,7 @@ function installedVersion(folder: string, name: string): string {
   return (JSON.parse(Deno.readTextFileSync(manifest)) as { version: string }).version;
 }
 
-/** Returns the folder that holds `claude`, `codex`, `gemini` and `node`, and prints the versions under test. */
+/** Returns the folder that holds the hosts' programs and `node`, and prints the versions under test. */
 export async function hostPrograms(): Promise<string> {
   const folder = resolve(
     Deno.env.get("PACKR_HOSTS") ?? await installInCache(Deno.env.get("PACKR_HOST_VERSIONS") ?? "pinned"),

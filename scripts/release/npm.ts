@@ -11,6 +11,7 @@ import {
 import { prettyJson } from "../../src/platform/text.ts";
 import { PROJECT_ROOT } from "../project.ts";
 import { entriesOf, type Entry, textEntry } from "./archive.ts";
+import { registryName, urlOf } from "./registry.ts";
 import { executableName } from "./targets.ts";
 
 const DENO_PLATFORMS = [
@@ -38,10 +39,15 @@ export const NPM_MANIFEST: JsonObject = {
   },
 };
 
+/** The MCP registry lists a package only under its `mcpName`, and npm's provenance must match its `repository`. */
+function ownership(repository: string): JsonObject {
+  return { mcpName: registryName(repository), repository: { type: "git", url: `git+${urlOf(repository)}.git` } };
+}
+
 /** The same layout that installing from Git builds. */
-export function npmEntries(portableFolder: string): Entry[] {
+export function npmEntries(portableFolder: string, repository?: string): Entry[] {
   return [
-    textEntry("package/package.json", prettyJson(NPM_MANIFEST)),
+    textEntry("package/package.json", prettyJson({ ...NPM_MANIFEST, ...repository && ownership(repository) })),
     ...["README.md", "LICENSE"].map((name) =>
       textEntry(`package/${name}`, Deno.readTextFileSync(join(PROJECT_ROOT, name)))
     ),

@@ -11,6 +11,7 @@ import { mcpbEntries } from "./mcpb.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { npmEntries } from "./npm.ts";
 import { type Build, writeChecksums, writePackage } from "./package.ts";
+import { registryEntry, SERVER_FILE } from "./registry.ts";
 import { executableName, isWindows } from "./targets.ts";
 
 export interface Compiled {
@@ -67,28 +68,33 @@ export interface ReleaseIndex {
 
 export const RELEASE_FILE = "RELEASE.json";
 
-function packageTarget(out: string, target: string, build: Build, notices: string): Packaged {
+function packageTarget(out: string, target: string, build: Build, notices: string, repository?: string): Packaged {
   const folder = join(out, target);
   const catalog_sha256 = writePackage(folder, target, build, notices);
   const name = `${PROGRAM_NAME}-${VERSION}-${target}`;
   const entries = entriesOf(folder, `${name}/`, executableName(target));
   const [archive, bytes] = isWindows(target) ? [`${name}.zip`, zip(entries)] : [`${name}.tar.gz`, tarGzip(entries)];
   const [bundle, bundled] = target === "portable"
-    ? [`${PROGRAM_NAME}-${VERSION}.tgz`, tarGzip(npmEntries(folder))]
+    ? [`${PROGRAM_NAME}-${VERSION}.tgz`, tarGzip(npmEntries(folder, repository))]
     : [`${name}.mcpb`, zip(mcpbEntries(folder, target))];
   Deno.writeFileSync(join(out, archive), bytes);
   Deno.writeFileSync(join(out, bundle), bundled);
   return { archive, archive_sha256: sha256(bytes), catalog_sha256, bundle };
 }
 
-export async function packageStage(out: string, builds: Record<string, Build>): Promise<void> {
+/** `repository` is the GitHub `OWNER/NAME` that will publish the release. */
+export async function packageStage(out: string, builds: Record<string, Build>, repository?: string): Promise<void> {
   const notices = await thirdPartyNotices();
   const targets = Object.fromEntries(
-    Object.entries(builds).map(([target, build]) => [target, packageTarget(out, target, build, notices)]),
+    Object.entries(builds).map(([target, build]) => [target, packageTarget(out, target, build, notices, repository)]),
   );
   Deno.writeTextFileSync(join(out, RELEASE_FILE), prettyJson({ version: VERSION, targets } satisfies ReleaseIndex));
+  const isListed = repository !== undefined && "portable" in targets;
+  if (isListed) Deno.writeTextFileSync(join(out, SERVER_FILE), prettyJson(registryEntry(repository)));
+  else rmSync(join(out, SERVER_FILE), { force: true });
   writeChecksums(out, CHECKSUMS_FILE, [
     RELEASE_FILE,
+    ...isListed ? [SERVER_FILE] : [],
     ...Object.values(targets).flatMap(({ archive, bundle }) => [archive, bundle]),
   ]);
 }

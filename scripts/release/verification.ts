@@ -13,6 +13,7 @@ import {
   parseChecksums,
 } from "../../src/install/catalog.ts";
 import { filesBelow, statIfPresent } from "../../src/platform/files.ts";
+import { SERVER_FILE } from "./registry.ts";
 import { RELEASE_FILE, type ReleaseIndex } from "./stages.ts";
 
 type Files = Record<string, Uint8Array | undefined>;
@@ -60,6 +61,7 @@ export function* verifyRelease(out: string): Generator<Catalog> {
   };
   const { version, targets } = JSON.parse(decodeText(checked(RELEASE_FILE))) as ReleaseIndex;
   if (Object.keys(targets).length === 0) throw new Error(`${RELEASE_FILE} lists no target`);
+  if (checksums.has(SERVER_FILE)) checked(SERVER_FILE);
   for (const [target, { archive, archive_sha256, bundle, catalog_sha256 }] of Object.entries(targets)) {
     const check = (place: string, files: Files): Catalog => checkPackage(place, files, target, version, catalog_sha256);
     expect(`${RELEASE_FILE}: ${archive}`, archive_sha256, checksums.get(archive));

@@ -22,7 +22,7 @@ type Values<Options> = {
 };
 
 export interface Command<Options extends Record<string, Option> = Record<string, Option>> {
-  /** The operands as help shows them; those in square brackets are optional. */
+  /** The operands as help shows them; those in square brackets are optional, and `[NAME...]` may be many. */
   operands?: string[];
   /** What shells complete for an operand, by its name. */
   operandChoices?: Record<string, readonly string[]>;
@@ -63,6 +63,7 @@ function parseOptions(command: Command, args: string[]): ReturnType<typeof parse
 function checkOperands({ operands: expected = [] }: Command, given: string[]): void {
   const next = expected[given.length];
   if (next && !next.startsWith("[")) throw new UsageError(`${next} is missing`);
+  if (expected.at(-1)?.endsWith("...]")) return;
   if (given.length > expected.length) throw new UsageError(`Unexpected argument "${given[expected.length]}"`);
 }
 

@@ -60,7 +60,7 @@ function warnIfNotInstalled(folder: string): void {
   warn(`${resolve(folder)} is not this installation's workspace. For the record that its plugins keep, give ${flag}`);
 }
 
-/** For a person's commands, which need no flag. A workspace that no flag named is said on standard error. */
+/** For a person's commands, which need no flag. Any record but that of the program's own installation is named on standard error. */
 export function findLocation(values: LocationValues): Location {
   const { workspace, settings, registration, "registration-sha256": digest, installation } = values;
   if (workspace || registration || digest || installation) {
@@ -71,16 +71,13 @@ export function findLocation(values: LocationValues): Location {
   const implied = impliedWorkspace();
   const installed = settings ? undefined : installedLocation();
   if (implied) {
+    // The folder alone would lose the settings that the installation has for it.
+    if (installed && workspaceOfInstallation(installed.installation) === implied.folder) return installed;
     warn(`Using the workspace ${implied.folder} (${implied.source}).`);
     warnIfNotInstalled(implied.folder);
-    // The folder alone would lose the settings that the installation has for it.
-    const isInstalled = installed && workspaceOfInstallation(installed.installation) === implied.folder;
-    return isInstalled ? installed : { workspace: implied.folder, settings };
+    return { workspace: implied.folder, settings };
   }
-  if (installed) {
-    warn(`Using the installation ${installed.installation} (it holds this program).`);
-    return installed;
-  }
+  if (installed) return installed;
   throw new UsageError(
     `No workspace was found: there is no .packr folder in ${Deno.cwd()} or above it.\n` +
       "Next: Give --workspace DIR, --registration FILE or --installation DIR, or set PACKR_WORKSPACE.",

@@ -22,6 +22,7 @@ export function forStream(text: string, stream: { isTerminal(): boolean }): stri
   );
 }
 
+// The string-width package does this too, but builds its segmenter and emoji patterns as it loads, in every command.
 function widthOfGrapheme(grapheme: string): number {
   if (/^[\p{Default_Ignorable_Code_Point}\p{Mark}]+$/u.test(grapheme)) return 0;
   return /\p{Emoji_Presentation}|\p{Emoji}\ufe0f/u.test(grapheme) ? 2 : eastAsianWidth(grapheme.codePointAt(0) ?? 0);

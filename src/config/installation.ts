@@ -95,14 +95,14 @@ export function readCurrentSetup(home: string): CurrentSetup {
   const path = join(home, CURRENT_FILE);
   if (!hasCurrentSetup(home)) {
     throw new Refusal("WORKSPACE_NOT_FOUND", `${path} does not exist`, {
-      next_action: "Give the folder that init made. If an earlier release made it, upgrade it with init --from.",
+      next_action: "Give the folder that init made. If an earlier release made it, upgrade it with init.",
     });
   }
   requirePrivateDirectory(home);
   const current = parseJson(new TextDecoder().decode(readPrivate(path, "REGISTRATION_DIGEST_DRIFT")));
   if (isCurrentSetup(current)) return current;
   throw new Refusal("REGISTRATION_DIGEST_DRIFT", `${path} is not a file that init wrote`, {
-    next_action: "Remove it, and run init again with --from the latest registration and each --host.",
+    next_action: "Remove it, and run init again for each --host.",
   });
 }
 

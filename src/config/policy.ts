@@ -1,4 +1,4 @@
-/** The named thresholds of governance. docs/verdicts.md says what each one does. */
+/** The named thresholds of governance. docs/reference/verdicts.md says what each one does. */
 export const DEFAULT_POLICY = {
   overclaim_guide: 2,
   overclaim_pause: 7.5,

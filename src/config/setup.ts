@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { statIfPresent } from "../platform/files.ts";
 import { requirePrivateDirectory } from "../platform/private_files.ts";
-import { type Launch, launchOf, programPath, withArguments } from "../platform/program.ts";
+import { IS_WINDOWS, type Launch, launchOf, PROGRAM_NAME, programPath, withArguments } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { commandLine } from "../platform/shell.ts";
 import { decodeText } from "../platform/text.ts";
@@ -10,6 +10,7 @@ import {
   type CurrentSetup,
   hasCurrentSetup,
   installationHolding,
+  PROGRAM_FOLDER,
   readCurrentSetup,
   readRegistrationBytes,
   registrationPathOf,
@@ -33,6 +34,8 @@ export interface Setup {
   registrationPath?: string;
   /** Present when the setup was named as an installation's current one. */
   installation?: CurrentSetup;
+  /** That installation's command for people, if it has one that passes any word on as it is. */
+  shortCommand?: string;
   /** The options that name this workspace again, from any folder. */
   locationArgs: string[];
 }
@@ -76,7 +79,9 @@ async function loadCurrent(folder: string, skipSchema: boolean): Promise<Setup> 
   const home = resolve(folder);
   const current = readCurrentSetup(home);
   const setup = await loadRegistered(registrationPathOf(home, current.setup), current.registration_sha256, skipSchema);
-  return { ...setup, installation: current, locationArgs: ["--installation", home] };
+  // On Windows a portable package's is a batch file, in which an agent's text could become a command.
+  const shortCommand = IS_WINDOWS ? undefined : join(home, PROGRAM_FOLDER, PROGRAM_NAME);
+  return { ...setup, installation: current, shortCommand, locationArgs: ["--installation", home] };
 }
 
 /**
@@ -96,17 +101,20 @@ export function installedLocation(): { installation: string } | undefined {
 }
 
 /** How to run one of this program's commands on this workspace. */
-export function launchFor({ installation, locationArgs }: Setup, ...args: string[]): Launch {
+export function launchFor({ installation, shortCommand, locationArgs }: Setup, ...args: string[]): Launch {
   // Whatever follows "--" is an operand, so the options go before it.
   const optionsEnd = args.includes("--") ? args.indexOf("--") : args.length;
   // An upgrade replaces an installation's program, after which a running copy no longer has a path of its own.
-  const program = installation?.launch ?? launchOf(programPath(), []);
+  const short = shortCommand && statIfPresent(shortCommand) ? { command: shortCommand, args: [] } : undefined;
+  const program = short ?? installation?.launch ?? launchOf(programPath(), []);
   return withArguments(program, args.toSpliced(optionsEnd, 0, ...locationArgs));
 }
 
 /** Like `launchFor`, for a command on something that an agent named. A name may start with a dash, like an option. */
-export function launchOn(setup: Setup, command: string[], name: string, options: string[] = []): Launch {
-  return launchFor(setup, ...command, ...name.startsWith("-") ? [...options, "--", name] : [name, ...options]);
+export function launchOn(setup: Setup, command: string[], name: string | string[], options: string[] = []): Launch {
+  const names = [name].flat();
+  const isLikeOption = names.some((one) => one.startsWith("-"));
+  return launchFor(setup, ...command, ...isLikeOption ? [...options, "--", ...names] : [...names, ...options]);
 }
 
 /** The whole command line, for a person to paste. */

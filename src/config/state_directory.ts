@@ -71,7 +71,7 @@ export function prepareState(root: string, workspaceId: string | undefined): voi
   checkState(root, workspaceId);
 }
 
-export type HostActivity = "hook" | "tool-call";
+export type HostActivity = "hook" | "server-start" | "tool-call";
 
 /** The time of this empty file is when the host last did that. It costs a hook two system calls, and needs no store. */
 function markerOf(root: string, host: string, activity: HostActivity): string {
@@ -83,9 +83,7 @@ export function noteHostActivity(root: string, host: string, activity: HostActiv
   const now = new Date();
   try {
     if (!statIfPresent(marker)) {
-      // A state folder that was removed stays removed.
-      if (!statIfPresent(stateDirectoryOf(root))) return;
-      ensureDirectory(dirname(marker));
+      ensureDirectory(dirname(marker), stateDirectoryOf(root));
       ensurePrivateFile(marker);
     }
     Deno.utimeSync(marker, now, now);
@@ -105,14 +103,26 @@ export function nameFor(...parts: string[]): string {
   return smallSha256(parts.join("\n")).slice(0, NAME_CHARS);
 }
 
+/** A state folder that was removed stays removed, even in mid-write, so that the loss of its store is noticed. */
+function unlessGone<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw error;
+  }
+}
+
 /**
  * This machine's key for digests of what agents type. One is made up for a state folder that has gone, which stays gone.
  */
 export function wordKeyOf(root: string): { id: string; secret: string } {
   const path = join(stateDirectoryOf(root), "word_key");
   const fresh = crypto.randomUUID();
-  const canKeep = statIfPresent(stateDirectoryOf(root)) !== undefined;
-  const secret = !canKeep || writePrivateFileOnce(path, fresh) ? fresh : Deno.readTextFileSync(path);
+  const secret =
+    unlessGone(() =>
+      writePrivateFileOnce(path, fresh, { below: stateDirectoryOf(root) }) ? fresh : Deno.readTextFileSync(path)
+    ) ?? fresh;
   return { id: nameFor(secret), secret };
 }
 
@@ -124,9 +134,10 @@ export class LocalFiles {
     this.path = join(stateDirectoryOf(workspace), ...names);
   }
 
-  /** A state folder that was removed stays removed, so that the loss of its store is noticed. */
-  get isWritable(): boolean {
-    return statIfPresent(stateDirectoryOf(this.workspace)) !== undefined;
+  /** False if the state folder has gone. */
+  makeFolder(): boolean {
+    unlessGone(() => ensureDirectory(this.path, stateDirectoryOf(this.workspace)));
+    return statIfPresent(this.path) !== undefined;
   }
 
   /** In order, without the files that are still being written. */
@@ -151,7 +162,15 @@ export class LocalFiles {
   }
 
   write(name: string, content: unknown, { isDurable = false } = {}): void {
-    if (this.isWritable) replacePrivateFile(join(this.path, name), JSON.stringify(content), { isDurable });
+    if (!this.makeFolder()) return;
+    unlessGone(() => replacePrivateFile(join(this.path, name), JSON.stringify(content), { isDurable }));
+  }
+
+  /** Returns what the file holds afterwards, which is the content of the first of several racing writers. */
+  writeOnce<Content>(name: string, content: Content): Content | undefined {
+    const options = { below: stateDirectoryOf(this.workspace), isDurable: false };
+    const isFirst = unlessGone(() => writePrivateFileOnce(join(this.path, name), JSON.stringify(content), options));
+    return isFirst ? content : this.read<Content>(name);
   }
 
   remove(name: string): void {
@@ -159,7 +178,29 @@ export class LocalFiles {
   }
 }
 
+export const FOLDER_NOTE = "folder";
+
+/** Says which folder a project's caches are about, so that they can go when it has. */
+export interface CachedFolder {
+  path: string;
+  device: number | undefined;
+}
+
+class ProjectCaches extends LocalFiles {
+  constructor(workspace: string, readonly root: string, names: string[]) {
+    super(workspace, "projects", nameFor(root), ...names);
+  }
+
+  override makeFolder(): boolean {
+    const top = new LocalFiles(this.workspace, "projects", nameFor(this.root));
+    if (top.writtenAt(FOLDER_NOTE) === undefined) {
+      top.write(FOLDER_NOTE, { path: this.root, device: statIfPresent(this.root)?.dev } satisfies CachedFolder);
+    }
+    return super.makeFolder();
+  }
+}
+
 /** The caches of one project. */
-export function projectCaches(workspace: string, root: string): LocalFiles {
-  return new LocalFiles(workspace, "projects", nameFor(root));
+export function projectCaches(workspace: string, root: string, ...names: string[]): LocalFiles {
+  return new ProjectCaches(workspace, root, names);
 }

@@ -3,6 +3,7 @@
 import { dirname, isAbsolute, resolve } from "node:path";
 import { formsOf } from "../adapters/shell/launchers.ts";
 import type { Project } from "../config/rules.ts";
+import { nameFor } from "../config/state_directory.ts";
 import type { RunningCall } from "../domain/sessions/session.ts";
 import type { PlannedRun } from "../domain/checks/lines.ts";
 import type { Answer, HookEvent, HostCall, ShellLine } from "../hosts/event.ts";
@@ -11,7 +12,8 @@ import { hasProof, takesProof } from "../tools/proofs.ts";
 import { mayBeGuarded, rulesInForce } from "../workflows/once/rules_in_force.ts";
 import { type Pinned, placeOfProject } from "../workflows/projects/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type EventContext, keyOfLine, type Lines } from "./context.ts";
+import { asLines, type EventContext, keyOfLine, type Lines } from "./context.ts";
+import { operandsIn, ourInvocationsIn } from "./person_commands.ts";
 
 const MAX_FOLDERS = 20;
 
@@ -65,7 +67,7 @@ async function foldersOf(
     ...ofPrograms,
     ...await lines.mayWrite(call) ? named : [],
   ];
-  return [shell.folder ?? cwd, ...[...new Set(reached)].slice(0, MAX_FOLDERS)];
+  return [shell.folder ?? cwd, ...new Set(reached)];
 }
 
 /** Notes when and where a line starts, and the files that any check in it starts on. */
@@ -81,7 +83,25 @@ async function noteStart(context: EventContext, call: HostCall, shell: ShellLine
   session.change({ kind: "call_started", call: key, running: { ...running, ...ofChecks } });
 }
 
-export async function beforeTool(context: EventContext): Promise<Answer> {
+/** Leaves word for each `mission add` in the line that an agent runs it. */
+async function noteAdds(context: EventContext, call: HostCall, shell: ShellLine): Promise<void> {
+  const adds = (await ourInvocationsIn(shell, context.lines, ["mission add"]))
+    .filter((args) => operandsIn(args).slice(0, 2).join(" ") === "mission add");
+  if (adds.length === 0) return;
+  const { digestOfWord, leaveShellAdd } = await import("../workflows/tasks/shell_adds.ts");
+  // This makes the session's file worth keeping even outside any project. The command asks it whether the line still runs.
+  context.isFirstTime("mission add");
+  leaveShellAdd(context.setup.root, {
+    hostSession: context.hostSession,
+    cwd: shell.folder ?? context.event.cwd,
+    session: context.session.key,
+    call: keyOfLine(call),
+    words: adds.flat().map(digestOfWord),
+    hasUnknownTitle: adds.some((args) => /^$|^~|[$`{*%]/.test(operandsIn(args)[2] ?? "")),
+  });
+}
+
+async function answerCall(context: EventContext): Promise<Answer> {
   const { event, options, lines, session } = context;
   const call = event.call as HostCall;
   if (needsProof(call)) return await (await import("./agent.ts")).addProof(context);
@@ -98,14 +118,29 @@ export async function beforeTool(context: EventContext): Promise<Answer> {
   const guarded = mayBeOnce ? await (await import("./once.ts")).guardCall(context, call, once) : undefined;
   if (guarded?.denial) return guarded;
   try {
-    const entered = await context.meet(folders);
+    const entered = await context.meet(folders.slice(0, 1 + MAX_FOLDERS));
     if (call.shell) await noteStart(context, call, call.shell, entered);
+    if (call.shell) await noteAdds(context, call, call.shell);
     await session.save(context.deadline);
   } catch (error) {
     // A failure would deny a call that is reserved by now, and leave its whole rule held up.
     if (!guarded) throw error;
   }
   return {};
+}
+
+/** A command may have ended in the background with no event, and this call may depend on its result. */
+export async function beforeTool(context: EventContext): Promise<Answer> {
+  const { event, session, workspace } = context;
+  const hasNews = event.ended.some(({ neverRan, key }) =>
+    !neverRan && !session.state.seenEndings.includes(nameFor(key))
+  );
+  if (!hasNews) return await answerCall(context);
+  const { commitRecording, gatherEndings } = await import("./after_tool.ts");
+  const { Recording } = await import("../workflows/sessions/recording.ts");
+  const { seen, forAgent } = await gatherEndings(context);
+  await commitRecording(context, new Recording(workspace, seen), () => {});
+  return { context: asLines(...forAgent), ...await answerCall(context) };
 }
 
 /** The hook has failed. A call that may run only once must not go on. Undefined if no known rule speaks of the call. */

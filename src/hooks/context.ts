@@ -1,5 +1,5 @@
 // What the handler of an event works with. Whatever is slow to load or to read is loaded on first use, and only once.
-import { fileNameOf, mayHoldWords, type ShellLine as ReadLine } from "../adapters/shell/command.ts";
+import { fileNameOf, mayHoldWords, type ReadLine } from "../adapters/shell/command.ts";
 import type { Project } from "../config/rules.ts";
 import { isInPostgres, type Setup } from "../config/setup.ts";
 import { databasePathOf, nameFor, wordKeyOf } from "../config/state_directory.ts";

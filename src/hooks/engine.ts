@@ -4,7 +4,7 @@
 import { loadSetup, type Location, type Setup } from "../config/setup.ts";
 import { checkState, noteHostActivity, prepareState, requireFolder } from "../config/state_directory.ts";
 import type { Answer, HookEvent, HookMoment } from "../hosts/event.ts";
-import { HOOK_HOSTS, type HookHost } from "../hosts/hosts.ts";
+import { borrowsHooks, hasHooks, HOOK_HOSTS, type HookHost, type Sender, senderOf } from "../hosts/hosts.ts";
 import type { Deadline } from "../platform/clock.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { Refusal } from "../platform/refusal.ts";
@@ -67,7 +67,28 @@ function sayIfOutdated(error: unknown): Answer {
   };
 }
 
-async function decide(event: HookEvent, options: HookOptions, deadline: Deadline): Promise<Answer> {
+/** An event as it reached the hook of `hookOf`, which need not be the host that sent it. */
+interface Delivery {
+  input: unknown;
+  hookOf: HookHost;
+}
+
+/** The hook that took the event first may be one that does not enforce. */
+async function answerAgain(context: EventContext): Promise<Answer> {
+  const { event: { call }, options } = context;
+  if (!options.enforce || (call?.kind !== "shell" && call?.kind !== "edit")) return {};
+  return await (await import("./agent.ts")).denyIfPaused(context, call) ?? {};
+}
+
+async function handlerFor(context: EventContext, host: HookHost, { input, hookOf }: Delivery): Promise<Handler> {
+  const { event: { moment }, session, setup } = context;
+  if (session.state.isOfUnreadHost) return () => Promise.resolve({});
+  const isRepeat = borrowsHooks(host) &&
+    (await import("./guests.ts")).isTakenByOtherHook(setup.root, hookOf, input, moment);
+  return isRepeat ? answerAgain : await HANDLERS[moment]();
+}
+
+async function decide(event: HookEvent, delivery: Delivery, options: HookOptions, deadline: Deadline): Promise<Answer> {
   const lines = new Lines();
   // It comes before the workspace is opened, so that it holds where that is broken.
   const denial = event.call && await denyPersonCommand(event.call, lines);
@@ -79,11 +100,23 @@ async function decide(event: HookEvent, options: HookOptions, deadline: Deadline
     prepareFolder(setup);
     noteHostActivity(setup.root, options.host, "hook");
     const context = await EventContext.open(event, options, workspace, deadline, lines);
-    const answer = await (await HANDLERS[event.moment]())(context);
+    const answer = await (await handlerFor(context, options.host, delivery))(context);
     return options.profile === "compact" ? await forCompactProfile(answer, setup) : answer;
   } catch (error) {
     return await answerDespiteFailure(event, options.host, workspace, lines, error) ?? sayIfOutdated(error);
   }
+}
+
+/** Only `doctor` learns of it. Nothing that fails here may reach the host, whose ways with a failure we do not know. */
+async function passOver(sender: Sender, input: unknown, options: HookOptions, deadline: Deadline): Promise<JsonObject> {
+  try {
+    const { setup } = await options.workspace();
+    prepareFolder(setup);
+    await (await import("./guests.ts")).noteUnreadHost(setup.root, sender, options.host, input, deadline);
+  } catch {
+    // `doctor` finds a broken workspace by itself.
+  }
+  return {};
 }
 
 /**
@@ -91,7 +124,11 @@ async function decide(event: HookEvent, options: HookOptions, deadline: Deadline
  * It throws if it fails and the host may go on; a call that must not run unguarded is denied instead.
  */
 export async function answerEvent(input: unknown, options: HookOptions, deadline: Deadline): Promise<JsonObject> {
-  const host = HOOK_HOSTS[options.host];
+  const sender = senderOf(input, options.host);
+  if (!hasHooks(sender)) return await passOver(sender, input, options, deadline);
+  const host = HOOK_HOSTS[sender];
   const event = host.read(input);
-  return event ? host.write(await decide(event, options, deadline), input as JsonObject) : {};
+  if (!event) return {};
+  const answer = await decide(event, { input, hookOf: options.host }, { ...options, host: sender }, deadline);
+  return host.write(answer, input as JsonObject);
 }

@@ -20,7 +20,7 @@ import { asLines, type EventContext } from "./context.ts";
 import { missedEvents } from "./missed_events.ts";
 
 async function judgeChecks(context: EventContext, message: Message): Promise<JudgedCheck[]> {
-  const { event: { background = [], cwd }, session, workspace, deadline } = context;
+  const { event: { background = [], cwd, isFinal }, session, workspace, deadline } = context;
   const files = await context.files();
   const subjects = context.projects.filter(({ root, rules }) => rules.checks.length > 0 && realFolder(root))
     .map((project) => scanned(files, project, session));
@@ -29,7 +29,7 @@ async function judgeChecks(context: EventContext, message: Message): Promise<Jud
   // Reading takes no lock, so the gate holds while the store is too busy to be written.
   return await transactBy(deadline, workspace.store, "read", async (tx) => {
     const isPaused = Boolean((await findSessionAgent(tx, context.hostSession))?.state.halt);
-    return await judgeStop(tx, { session, message, background, here, isPaused }, subjects);
+    return await judgeStop(tx, { session, message, background, here, isPaused, isFinal }, subjects);
   });
 }
 
@@ -140,6 +140,6 @@ export async function stop(context: EventContext): Promise<Answer> {
     const update = { response_text: "End of turn", by_hook: true as const };
     return (await checkIn(tx, agent, update, policyOf(setup.settings.policy))).agent;
   });
-  const message = asLines(result && verdictWarning(result, setup), gate.message, missed.notice, ...notices);
+  const message = asLines(gate.message, result && verdictWarning(result, setup, "person"), missed.notice, ...notices);
   return answerOrBusy({ sendBack: gate.sendBack, message }, busy);
 }

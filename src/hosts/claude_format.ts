@@ -1,7 +1,9 @@
-// The hook format that Claude Code began, and that Codex and Gemini CLI follow: the fields that all three spell alike in
+// The hook format that Claude Code began, and that most other hosts follow: the fields that they all spell alike in
 // events, answers and settings. What one of them does differently is in its own folder.
 import { isObject, type JsonObject, storableText } from "../platform/json.ts";
+import { IS_WINDOWS, type Launch } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
+import { commandLine } from "../platform/shell.ts";
 import { clip } from "../platform/text.ts";
 import {
   ABRIDGED,
@@ -50,6 +52,9 @@ export function nameIn(value: unknown): string | undefined {
   return clip(storableText(value).replace(/\p{Cc}/gu, " "), MAX_NAME_CHARS);
 }
 
+/** How much is read of the file in which a host saves a long output. */
+export const SAVED_TAIL_BYTES = 262_144;
+
 /** The end of a file that an event names, such as a transcript. Empty if there is none: a session need not keep one. */
 export function tailOf(path: string | undefined, maxBytes: number): string {
   if (!path) return "";
@@ -93,6 +98,7 @@ export function readEvent(
     model: nameIn(input.model),
     cwd: textIn(input.cwd),
     stoppedBefore: input.stop_hook_active === true,
+    ...input.source === "compact" && { isCompacted: true },
     prompt: moment === "prompt" ? { text: textIn(input.prompt) ?? "", isNotice: false } : undefined,
     lastMessage: moment === "stop" ? textIn(input.last_assistant_message) : undefined,
     ended: [],
@@ -150,6 +156,11 @@ export function mcpNameIn(toolName: unknown): HostCall["mcp"] {
   return server && tool ? { server, tool } : undefined;
 }
 
+/** The files that a patch in OpenAI's format names. */
+export function pathsInPatch(patch: string): string[] {
+  return patch.matchAll(/^[ \t]*\*\*\* (?:\w+ File|Move to):(.+)$/gm).map(([, path = ""]) => path.trim()).toArray();
+}
+
 /** Nothing shows that a call with no ID was reported before, so it counts each time. */
 export function keyOf({ id }: HostCall): string {
   return id ?? crypto.randomUUID();
@@ -189,6 +200,16 @@ export function writeAnswer(answer: Answer, input: JsonObject, argumentsField?: 
   if (!context && !rewrite) return { systemMessage: message };
   const hookSpecificOutput = { hookEventName: input.hook_event_name, additionalContext: context, ...rewrite };
   return { systemMessage: message, hookSpecificOutput };
+}
+
+/**
+ * For a host that takes some exit codes above 1 for a denial, even of the person's prompt. A shell or a crash may give
+ * any code, and with 1 the host warns and goes on. At a time-out the host may signal only its shell, bash, and then wait
+ * for whatever holds the pipes, so the shell ends the program.
+ */
+export function commandFailingWith1(launch: Launch): string {
+  const inBash = " <&0 & trap 'kill -9 $!' TERM; wait $! || exit 1";
+  return commandLine(launch) + (IS_WINDOWS ? "; if ($LASTEXITCODE -ne 0) { exit 1 }" : inBash);
 }
 
 /** The setting that runs `command` at these events. With a `server`, those that only observe go to that instead. */

@@ -28,8 +28,8 @@ export interface HostCall {
   hasUnreadLine?: true;
   /** The files that an `edit` call names, absolute or from the session's folder. */
   paths?: string[];
-  /** The server's own name, without the host's prefixes. */
-  mcp?: { server: string; tool: string };
+  /** The server's own name, without the host's prefixes. With `isCut`, `tool` may be only the start of the name. */
+  mcp?: { server: string; tool: string; isCut?: boolean };
 }
 
 export interface Ending {
@@ -75,12 +75,16 @@ export interface HookEvent {
   subagentType?: string;
   model?: string;
   cwd?: string;
+  /** At `start`: the session goes on after the host has shortened its conversation. */
+  isCompacted?: true;
   /** The turn has been stopped before, and some hook made it go on. */
   stoppedBefore: boolean;
   /** At `prompt`. A notice is the host's own message, such as that something in the background has ended. */
   prompt?: { text: string; isNotice: boolean };
   /** At `stop`: the agent's last message. It is never stored. */
   lastMessage?: string;
+  /** At `stop`: the turn ends whatever we answer, so the agent cannot be sent back. */
+  isFinal?: boolean;
   /** At `stop`: what is still running, if the host will wake the agent when that ends. */
   background?: { id: string; kind: "subagent" | "shell" }[];
   /**
@@ -92,7 +96,7 @@ export interface HookEvent {
   call?: HostCall;
   /**
    * Oldest first. It may repeat calls of an earlier event, under the same keys. At `before_tool` it has only earlier
-   * calls that never ran.
+   * calls that never ran, or that ended in the background.
    */
   ended: EndedCall[];
 }

@@ -29,8 +29,17 @@ export interface McpHost {
   rejectsDots?: true;
   /** Its model would not see our refusals if tools had output schemas. */
   rejectsOutputSchemas?: true;
+  /** It sends the model every tool's whole definition with every request, so its plugin is `compact` by default. */
+  sendsAllTools?: true;
+  /** Whether it sent this event to a hook that was written for another host. */
+  recognises?(event: JsonObject): boolean;
   /** The session that the `_meta` of a tool's call names, in this host's way. */
   sessionIn?(meta: JsonObject): HostAbilities["session"];
+  /**
+   * Present if its calls name no session and its hooks cannot add arguments, so that a hook has to leave word for the
+   * server. It names the running host, and gives the same in a hook's process as in the server's.
+   */
+  instance?(): string;
 }
 
 export interface Subscription {
@@ -46,19 +55,22 @@ export interface Subscription {
 
 /** What one host wants of a plugin, and what it asks of the person who installs one. */
 export interface PluginFormat {
-  /** The host's own command. */
-  program: string;
-  /** The JSON files that describe the plugin and its server, by relative path. */
-  manifests(server: Launch): Record<string, JsonObject>;
+  /** The files that describe the plugin and its server, by relative path. An object is written as JSON. */
+  manifests(server: Launch): Record<string, JsonObject | string>;
   /** The relative path at which the host looks for a plugin's hook setting. */
   hooksFile: string;
-  /** The arguments of each of the host's commands, in order. */
+  /** The words of each command, in order. */
   install(folder: string): string[][];
-  remove: string[][];
+  remove(folder: string): string[][];
   /** What the host still asks once the plugin is installed. */
   approve: string;
   /** What to check when the host uses the server and runs no hook. */
   silentHooks: string;
+  /**
+   * Present if it also installs another host's plugin, whose hooks it would only half run. There it looks first for
+   * this manifest, which points it to hooks of its own.
+   */
+  borrows?: { from: string; manifest: string };
   /** The optional setting that lets our tools run without a prompt. */
   allow: HostFile;
 }
@@ -73,6 +85,12 @@ export interface HostWithHooks extends Host, McpHost {
   hookSetting(launch: Launch, events: Subscription[], isPlugin: boolean): JsonObject;
   /** The event that a call of the hook tool carries. Undefined unless the host sent it as a hook that only observes. */
   eventOfHookCall?(fields: JsonObject, meta: unknown): JsonObject | undefined;
+  /** Only for a host whose hooks others load too: whether this event cannot be its own. */
+  disowns?(event: JsonObject): boolean;
+  /** It denies a call whose hook fails, so there a failure must look like an answer with nothing to say. */
+  deniesOnFailure?: true;
+  /** What a hook prints for what `write` gave, one object to a line, if the host wants more than that one. */
+  printed?(answer: JsonObject): JsonObject[];
   plugin: PluginFormat;
 }
 

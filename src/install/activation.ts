@@ -5,7 +5,7 @@ import { hasHooks, HOOK_HOST_NAMES } from "../hosts/hosts.ts";
 import { withArguments } from "../platform/program.ts";
 import { type Profile, profileArguments } from "../tools/profiles.ts";
 import { type Plugin, writePlugin } from "./hosts/plugins.ts";
-import { chooseProfiles, profileOf, requireToolsToList } from "./hosts/profiles.ts";
+import { chooseProfiles, profileOf, requireToolsToList, withDefaultProfile } from "./hosts/profiles.ts";
 import type { SetupReceipt } from "./register.ts";
 import { stableLaunch, switchTo } from "./switching.ts";
 import type { Undo } from "./undo.ts";
@@ -41,9 +41,11 @@ export async function activate(
   const earlier = hasCurrentSetup(home) ? readCurrentSetup(home) : undefined;
   const launch = stableLaunch(home, program_path, earlier?.launch);
   const chosen = choosePlugins(earlier?.plugins ?? {}, options);
-  const profiles = chooseProfiles(earlier?.profiles, options.host, options.profile);
 
   const setup = await loadSetup({ registration: registrationPath, digest: registration_sha256 });
+  const { host: named } = options;
+  const given = chooseProfiles(earlier?.profiles, named, options.profile);
+  const profiles = hasHooks(named) && !earlier?.plugins[named] ? withDefaultProfile(given, named, setup) : given;
   for (const profile of Object.values(profiles ?? {})) requireToolsToList(setup, profile);
   const commandChanged = earlier !== undefined && earlier.launch.command !== launch.command;
   const plugins: Plugin[] = [];

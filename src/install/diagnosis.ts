@@ -10,9 +10,9 @@ import { reportedRefusal } from "../platform/internal_errors.ts";
 import { type ErrorBody, Refusal } from "../platform/refusal.ts";
 import { proveWritable, readFormatVersion } from "../store/migrations.ts";
 import type { Store } from "../store/store.ts";
-import { findProject, isBroken } from "../workflows/projects/project.ts";
 import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { hookHealth } from "./hosts/hook_health.ts";
+import { rulesHere } from "./rules_here.ts";
 import { type Release, verifySetup } from "./verification.ts";
 import type { VerifiedWorkspace } from "./verified_workspace.ts";
 
@@ -87,14 +87,6 @@ async function checkFiles(list: Checklist, setup: Setup): Promise<void> {
   }
 }
 
-/** The rules are the project's and no part of the setup, so a fault in them is a warning. */
-async function checkRules(list: Checklist): Promise<void> {
-  const project = await findProject(undefined, Deno.cwd());
-  if (!project || !isBroken(project)) return;
-  const detail = project.fault.message.replace(/\s*\n\s*/g, " ");
-  list.checks.push({ name: "rules", ok: true, detail, advice: "Correct packr.jsonc, then start a new session." });
-}
-
 /** Returns the store's format. */
 function tryWriting(store: Store): Promise<number> {
   return store.write(async ({ db }) => {
@@ -140,7 +132,11 @@ function checkRecord(list: Checklist, setup: Setup, talkTo: TalkTo): Promise<voi
 }
 
 /** Goes on past a failure wherever the next check does not depend on it, so that one run shows every problem. */
-export async function diagnose(location: Location, checkProtocol: ProtocolCheck): Promise<Check[]> {
+export async function diagnose(
+  location: Location,
+  checkProtocol: ProtocolCheck,
+  proveGate: () => Promise<string>,
+): Promise<Check[]> {
   const list = new Checklist();
   const setup = await list.run("setup", () => loadExistingSetup(location), ({ root }) => root);
   if (!setup) return list.checks;
@@ -149,10 +145,11 @@ export async function diagnose(location: Location, checkProtocol: ProtocolCheck)
   for (const { host, summary, advice } of hookHealth(setup)) {
     list.checks.push({ name: `hooks ${host}`, ok: true, detail: summary, advice });
   }
-  await checkRules(list);
+  for (const line of await rulesHere(Deno.cwd())) list.checks.push({ ...line, ok: true });
 
   // A program that is not the reviewed one leaves the workspace alone.
   if (!program) return list.checks;
+  await list.run("gate", proveGate, (summary) => summary);
   await checkRecord(list, setup, (workspace) => checkProtocol({ ...workspace, release: program.release }));
   return list.checks;
 }

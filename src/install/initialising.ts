@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { type Registration, type SetupRequest, setupRequestSchema } from "../config/registration.ts";
-import { hasCurrentSetup, readCurrentSetup, readReceipt, registrationPathOf } from "../config/installation.ts";
+import { hasCurrentSetup, readCurrentSetup, registrationPathOf } from "../config/installation.ts";
 import { readSettings, type Settings } from "../config/settings.ts";
 import { pointerOf, refuseIfLocalStoreLost } from "../config/record_marks.ts";
 import { isInPostgres, loadSetup, type Setup } from "../config/setup.ts";
@@ -12,7 +12,6 @@ import {
   writeFreshFile,
   writePrivateFileOnce,
 } from "../platform/private_files.ts";
-import { TARGET } from "../platform/program.ts";
 import { Refusal, refuseProblems } from "../platform/refusal.ts";
 import { problemsOf } from "../platform/schemas.ts";
 import { prettyJson } from "../platform/text.ts";
@@ -23,12 +22,19 @@ import { CATALOG_FILE } from "./catalog.ts";
 import { type InputFile, readInputFile } from "./input_files.ts";
 import { installPackage, verifyPackage } from "./installation.ts";
 import { register, type SetupReceipt } from "./register.ts";
+import { lockInstallation, lockPathOf } from "./lock.ts";
+import { removeOldReleases } from "./removing.ts";
+import { holds } from "./replacing.ts";
+import { commandPathOf, ensureRuntime, installedLaunch, replaceRuntime } from "./runtime.ts";
+import { nextSetupName, receiptsOf, refuseDowngrade, setupHistory } from "./setups.ts";
 import { Undo } from "./undo.ts";
-import { type Release, verifyProgram } from "./verification.ts";
+import type { Release } from "./verification.ts";
 
 export interface InitOptions {
-  /** The path of an earlier registration to upgrade. What the other options leave out is taken from it. */
+  /** The registration that supplies what the other options leave out, if not the current one. */
   from?: string;
+  /** This release may replace a later one. */
+  downgrade?: boolean;
   workspace?: string;
   workspaceId?: string;
   inputs: [id: string, path: string][];
@@ -39,6 +45,11 @@ export interface InitOptions {
 }
 
 export interface InitResult extends SetupReceipt {
+  installation: string;
+  /** What a person types to run the installed program. */
+  command_path: string;
+  /** False if the current setup was already what was asked for. */
+  is_new_setup: boolean;
   registration_path: string;
   workspace_root: string;
   backup_path?: string;
@@ -59,9 +70,12 @@ interface Installation {
   settings: Settings | undefined;
 }
 
-async function loadEarlierSetup(from: string | undefined): Promise<Setup | undefined> {
-  if (from === undefined) return undefined;
-  const setup = await loadSetup({ registration: from, digest: undefined });
+async function loadEarlierSetup(home: string, from: string | undefined): Promise<Setup | undefined> {
+  const [latest] = setupHistory(home);
+  const registration = from ?? (latest && registrationPathOf(home, latest));
+  if (registration === undefined) return undefined;
+  const digest = from === undefined && hasCurrentSetup(home) ? readCurrentSetup(home).registration_sha256 : undefined;
+  const setup = await loadSetup({ registration, digest });
   // Registering it again would make a record that has gone look like one that was never begun.
   if (!isInPostgres(setup)) refuseIfLocalStoreLost(setup);
   return setup;
@@ -75,22 +89,22 @@ function prepareHome(folder: string, undo: Undo): string {
   return home;
 }
 
-/** Setups are numbered from 1. Any but the first must say which registration it follows. */
-function chooseSetupName(home: string, from: string | undefined): { name: string; warning?: string } {
-  let count = 0;
-  while (statIfPresent(join(home, `setup-${count + 1}`))) count++;
-  const name = `setup-${count + 1}`;
-  if (count === 0) return { name };
+/** Another workspace would be an empty record, in which everything that has run could run again. */
+function refuseOtherWorkspace(earlier: Setup | undefined, workspace: string | undefined): void {
+  if (!earlier || workspace === undefined) return;
+  if (statIfPresent(workspace) && Deno.realPathSync(workspace) === Deno.realPathSync(earlier.root)) return;
+  throw new Refusal("SETUP_REQUEST_INVALID", `This installation keeps its record in ${earlier.root}`, {
+    next_action: "Leave out --workspace. For another record, run init on another folder.",
+  });
+}
 
-  // An upgrade that failed may have left a setup that never became current.
-  const latest = registrationPathOf(home, hasCurrentSetup(home) ? readCurrentSetup(home).setup : `setup-${count}`);
-  if (from === undefined) {
-    throw new Refusal("OUTPUT_DIRECTORY_NOT_FRESH", `${home} is set up already`, {
-      next_action: `To upgrade or change it, add --from "${latest}".`,
-    });
-  }
-  if (Deno.realPathSync(from) === latest) return { name };
-  return { name, warning: `${latest} is newer than --from, and was not carried over.` };
+/** Settings replace the earlier ones whole, so a file about something else would leave a shared record for an empty one. */
+function refuseForgottenStore(earlier: Setup | undefined, settings: Settings | undefined): void {
+  if (!earlier || !isInPostgres(earlier) || settings?.store) return;
+  throw new Refusal("SETTINGS_INVALID", "The record is in PostgreSQL, and the new settings name no store", {
+    next_action:
+      `Copy "store" from ${earlier.registrationPath}. To leave that record on purpose, name that file with --from.`,
+  });
 }
 
 function buildSetupRequest(installation: Installation, options: InitOptions): SetupRequest {
@@ -136,81 +150,90 @@ async function backUp(earlier: Setup, home: string, setupName: string, undo: Und
   return await backUpForUpgrade(earlier, path);
 }
 
-function registerSetup(request: SetupRequest, program: string, undo: Undo): SetupReceipt {
+function registerSetup(request: SetupRequest, home: string, program: string, undo: Undo): SetupReceipt {
   const { output_directory, registration: { workspace_root } } = request;
   for (const path of preparedFilesOf(workspace_root)) undo.beforeCreating(path);
   undo.beforeReplacing(pointerOf(workspace_root));
-  const receipt = register(request, program);
+  const receipt = register(request, program, installedLaunch(home, program));
   undo.afterCreating(output_directory);
   writeFreshFile(join(output_directory, "setup-request.json"), prettyJson(request));
   return receipt;
 }
 
-function runtimeWarning(): string | undefined {
-  if (TARGET !== "portable") return undefined;
-  return `The portable package runs on ${Deno.execPath()}; keep that file in place.`;
+/** The setup that the installation is to run, and how it came by it. */
+interface Chosen {
+  name: string;
+  receipt: SetupReceipt;
+  isNew: boolean;
+  backup?: string;
+  warning?: string;
 }
 
-function onlyNamesHost(
-  { from, workspace, workspaceId, inputs, repositories, socket, settings, plugins }: InitOptions,
-): boolean {
-  const changes = [from, workspace, workspaceId, socket, settings, ...inputs, ...repositories];
-  return plugins.host !== undefined && changes.every((change) => change === undefined);
-}
-
-/** Adds a host to an installation's current setup. Undefined if that is another release's, which takes an upgrade. */
-async function addHost(
-  home: string,
-  release: Release,
-  options: PluginOptions,
+/** The current setup serves if it is just what is asked for, unless `--from` names it, which asks for its successor. */
+async function chooseSetup(
+  { home, setupName, program }: Installation,
+  request: SetupRequest,
+  from: string | undefined,
+  earlier: Setup | undefined,
   undo: Undo,
-): Promise<InitResult | undefined> {
-  const setup = await loadSetup({ installation: home });
-  const { registration, registrationPath } = setup;
-  if (!registrationPath || registration?.expected_release_catalog_digest !== release.catalogDigest) return undefined;
-  const receipt = readReceipt(dirname(registrationPath)) as SetupReceipt;
-  // This copy is about to replace the one that the plugins run.
-  verifyProgram(registration.catalog_path, release.catalogDigest, receipt.program_path);
-  return {
-    ...receipt,
-    registration_path: registrationPath,
-    workspace_root: setup.root,
-    input_ids: Object.keys(registration.inputs),
-    plugins: await activate(registrationPath, receipt, options, undo),
-    warnings: [],
-  };
+): Promise<Chosen> {
+  const [latest] = setupHistory(home);
+  const path = latest && registrationPathOf(home, latest);
+  const isNamed = from !== undefined && Deno.realPathSync(from) === path;
+  const [present] = latest ? receiptsOf(home, [latest]) : [];
+  if (latest && path && present && !isNamed && holds(path, prettyJson(request.registration))) {
+    return { name: latest, receipt: present, isNew: false };
+  }
+  const backup = earlier && await backUp(earlier, home, setupName, undo);
+  const warning = path && from && !isNamed ? `${path} is newer than --from, and was not carried over.` : undefined;
+  return { name: setupName, receipt: registerSetup(request, home, program, undo), isNew: true, backup, warning };
 }
 
-async function setUp(folder: string, options: InitOptions, undo: Undo): Promise<InitResult> {
-  const release = verifyPackage();
-  const earlierSetup = await loadEarlierSetup(options.from);
+function launchCommandOf(home: string): string | undefined {
+  return hasCurrentSetup(home) ? readCurrentSetup(home).launch.command : undefined;
+}
+
+function commandWarning(before: string | undefined, after: string | undefined): string | undefined {
+  if (before === undefined || before === after) return undefined;
+  return `The hooks' command had to change: it started ${before}, and now starts ${after}. ` +
+    "A host keeps the old command until you install its plugin afresh.";
+}
+
+async function setUp(home: string, release: Release, options: InitOptions, undo: Undo): Promise<InitResult> {
+  if (!options.downgrade) refuseDowngrade(home, release);
+  const earlierSetup = await loadEarlierSetup(home, options.from);
+  refuseOtherWorkspace(earlierSetup, options.workspace);
   const earlier = earlierSetup?.registration;
   const inputs = options.inputs.map(([id, path]) => readInputFile(id, path));
   const settings = options.settings ? readSettings(resolve(options.settings)) : earlier?.settings;
+  if (options.from === undefined) refuseForgottenStore(earlierSetup, settings);
+  const earlierCommand = launchCommandOf(home);
 
-  const home = prepareHome(folder, undo);
-  if (onlyNamesHost(options) && hasCurrentSetup(home)) {
-    const added = await addHost(home, release, options.plugins, undo);
-    if (added) return added;
-  }
-  const { name: setupName, warning: setupWarning } = chooseSetupName(home, options.from);
-  undo.unlessAnotherCreates(join(home, setupName));
   const program = installPackage(home, release, undo);
-  const request = buildSetupRequest({ home, setupName, program, release, earlier, inputs, settings }, options);
+  ensureRuntime(home, undo);
+  const installation = { home, setupName: nextSetupName(home), program, release, earlier, inputs, settings };
+  const request = buildSetupRequest(installation, options);
   prepareWorkspace(request.registration.workspace_root, inputs, undo);
+  const chosen = await chooseSetup(installation, request, options.from, earlierSetup, undo);
 
-  const backup_path = earlierSetup && await backUp(earlierSetup, home, setupName, undo);
-  const receipt = registerSetup(request, program, undo);
+  // A later release may need a later Deno, and the one that runs it now is known to do.
+  if (earlier && earlier.expected_release_catalog_digest !== release.catalogDigest) replaceRuntime(home);
+  const registration_path = registrationPathOf(home, chosen.name);
+  const plugins = await activate(registration_path, chosen.receipt, options.plugins, undo);
 
-  const registration_path = registrationPathOf(home, setupName);
-  const plugins = await activate(registration_path, receipt, options.plugins, undo);
-
-  const warnings = [runtimeWarning(), ...inputs.map(({ warning }) => warning), setupWarning];
+  const warnings = [
+    commandWarning(earlierCommand, launchCommandOf(home)),
+    ...inputs.map(({ warning }) => warning),
+    chosen.warning,
+  ];
   return {
-    ...receipt,
+    ...chosen.receipt,
+    installation: home,
+    command_path: commandPathOf(home),
+    is_new_setup: chosen.isNew,
     registration_path,
     workspace_root: request.registration.workspace_root,
-    backup_path,
+    backup_path: chosen.backup,
     input_ids: Object.keys(request.registration.inputs),
     plugins,
     warnings: warnings.filter((warning) => warning !== undefined),
@@ -218,15 +241,27 @@ async function setUp(folder: string, options: InitOptions, undo: Undo): Promise<
 }
 
 /**
- * Installs this package in a folder and registers a workspace. No earlier setup, input or release is touched, and a
- * refusal takes back all that was written.
+ * Installs this package in a folder and registers a workspace, or brings an installation up to this package and these
+ * options. No earlier setup or input is touched, and a refusal takes back all that was written.
  */
 export async function initialise(folder: string, options: InitOptions): Promise<InitResult> {
+  const release = verifyPackage();
   const undo = new Undo();
+  let lock: Deno.FsFile | undefined;
   try {
-    return await setUp(folder, options, undo);
+    const home = prepareHome(folder, undo);
+    undo.beforeCreating(lockPathOf(home));
+    lock = lockInstallation(home);
+    const result = await setUp(home, release, options, undo);
+    undo.forget();
+    for (const old of removeOldReleases(home)) {
+      result.warnings.push(`Removed ${old}. If a host's entry names that folder, replace it: see host-config.`);
+    }
+    return result;
   } catch (error) {
     undo.run();
     throw error;
+  } finally {
+    lock?.close();
   }
 }

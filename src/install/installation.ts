@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { RELEASES_FOLDER } from "../config/installation.ts";
 import { sha256 } from "../platform/digest.ts";
 import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../platform/files.ts";
@@ -8,12 +8,13 @@ import { IS_WINDOWS, programPath } from "../platform/program.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { decodeText } from "../platform/text.ts";
 import { CATALOG_FILE, CHECKSUMS_FILE, parseChecksums } from "./catalog.ts";
+import { holds, removeSpares, replaceProgram, stageFile } from "./replacing.ts";
 import type { Undo } from "./undo.ts";
 import { packagedCatalog, packageFolder, type Release, verifyProgram } from "./verification.ts";
 
 const DENY = "CATALOG_IDENTITY_OR_ALLOWLIST_DENY";
 const MAX_PACKAGED_FILE_BYTES = 512 * 1_048_576;
-const NAME_DIGEST_CHARS = 8;
+export const NAME_DIGEST_CHARS = 8;
 
 /** Checks this program against the catalog and the digest that came with it. */
 export function verifyPackage(): Release {
@@ -38,16 +39,26 @@ function packagedFiles(folder: string): Record<string, Uint8Array> {
   return files;
 }
 
+/** Writes again each file of a release that is missing or damaged. */
+function mend(folder: string, files: Record<string, Uint8Array>): void {
+  for (const [name, bytes] of Object.entries(files)) {
+    const path = join(folder, name);
+    if (holds(path, bytes)) continue;
+    replaceProgram(stageFile(path, bytes), path);
+    removeSpares(path);
+  }
+}
+
 /** Each release gets its own folder, because Windows locks a running program. Returns the copy's path. */
 export function installPackage(home: string, { catalog, catalogDigest }: Release, undo: Undo): string {
   const folder = join(home, RELEASES_FOLDER, `${catalog.version}-${catalogDigest.slice(0, NAME_DIGEST_CHARS)}`);
   const program = join(folder, catalog.executable.name);
-  if (!statIfPresent(folder)) {
-    undo.beforeMakingFolder(dirname(folder));
-    writePrivateDirectory(folder, packagedFiles(packageFolder()));
-    // Only now is it known to be ours, and not that of another init that got there first.
-    undo.afterCreating(folder);
+  const files = packagedFiles(packageFolder());
+  if (statIfPresent(folder)) mend(folder, files);
+  else {
+    undo.beforeCreating(folder);
+    writePrivateDirectory(folder, files);
   }
-  if (!IS_WINDOWS) Deno.chmodSync(program, 0o700);
+  if (!IS_WINDOWS && !((Deno.statSync(program).mode ?? 0) & 0o100)) Deno.chmodSync(program, 0o700);
   return program;
 }

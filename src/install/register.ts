@@ -10,7 +10,7 @@ import { sha256 } from "../platform/digest.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { reportedRefusal } from "../platform/internal_errors.ts";
 import { requirePrivateDirectory, writePrivateDirectory } from "../platform/private_files.ts";
-import { launchOf, programPath } from "../platform/program.ts";
+import { type Launch, launchOf, programPath, withArguments } from "../platform/program.ts";
 import { type Problem, Refusal, refuseProblems } from "../platform/refusal.ts";
 import { prettyJson } from "../platform/text.ts";
 import { type Release, verifyProgram } from "./verification.ts";
@@ -70,7 +70,11 @@ function checkRequest({ output_directory, registration }: SetupRequest, program:
 }
 
 /** Writes the registration, its descriptor and their receipt: all three or none. */
-export function register(request: SetupRequest, program: string = programPath()): SetupReceipt {
+export function register(
+  request: SetupRequest,
+  program: string = programPath(),
+  launch: Launch = launchOf(program, []),
+): SetupReceipt {
   const { catalog, catalogDigest } = checkRequest(request, program);
   const { output_directory, registration } = request;
 
@@ -78,7 +82,7 @@ export function register(request: SetupRequest, program: string = programPath())
   const registration_sha256 = sha256(registrationText);
   const registrationPath = join(output_directory, REGISTRATION_FILE);
   const serveArgs = ["serve", "--registration", registrationPath, "--registration-sha256", registration_sha256];
-  const descriptorText = prettyJson({ ...launchOf(program, serveArgs), env: {} });
+  const descriptorText = prettyJson({ ...withArguments(launch, serveArgs), env: {} });
   const receipt: SetupReceipt = {
     schema_version: "packr.agent-mcp.setup-receipt.v1",
     registered_at: isoTime(unixSeconds()),

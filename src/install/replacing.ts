@@ -1,7 +1,8 @@
+import { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { basename, dirname, join } from "node:path";
 import { statIfPresent } from "../platform/files.ts";
-import { writePrivateDirectory, writePrivateFileOnce } from "../platform/private_files.ts";
+import { ensureDirectory, writePrivateDirectory, writePrivateFileOnce } from "../platform/private_files.ts";
 import { IS_WINDOWS } from "../platform/program.ts";
 
 function sparePrefix(path: string): string {
@@ -15,7 +16,7 @@ function spareName(path: string): string {
 
 /** Removes what this replacement and earlier ones left beside `path`. */
 export function removeSpares(path: string): void {
-  if (!statIfPresent(dirname(path))) return;
+  if (!statIfPresent(dirname(path))?.isDirectory) return;
   for (const { name } of [...Deno.readDirSync(dirname(path))]) {
     if (!name.startsWith(sparePrefix(path))) continue;
     try {
@@ -31,6 +32,34 @@ export function stageFile(path: string, content: string | Uint8Array): string {
   const staged = spareName(path);
   writePrivateFileOnce(staged, content);
   return staged;
+}
+
+/** Like `stageFile`, for a program that is on this machine. A hard link takes no room, and outlives the other name. */
+export function stageProgram(path: string, source: string): string {
+  ensureDirectory(dirname(path));
+  try {
+    const staged = spareName(path);
+    // Another user's file would stay theirs to change.
+    if (IS_WINDOWS || Deno.statSync(source).uid === Deno.uid()) {
+      Deno.linkSync(source, staged);
+      return staged;
+    }
+  } catch {
+    // It is on another disk, or the file system has no hard links.
+  }
+  return stageRunnable(path, Deno.readFileSync(source));
+}
+
+export function stageRunnable(path: string, content: string | Uint8Array): string {
+  const staged = stageFile(path, content);
+  if (!IS_WINDOWS) Deno.chmodSync(staged, 0o700);
+  return staged;
+}
+
+export function holds(path: string, content: string | Uint8Array): boolean {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  const info = statIfPresent(path);
+  return info?.isFile === true && info.size === bytes.length && Buffer.compare(Deno.readFileSync(path), bytes) === 0;
 }
 
 /** For what can be renamed but not overwritten: a folder, or a running program on Windows. */
@@ -49,7 +78,6 @@ function moveAsideAndReplace(staged: string, path: string): void {
 /** A process that is running the earlier program goes on running it. */
 export function replaceProgram(staged: string, path: string): void {
   if (IS_WINDOWS) return moveAsideAndReplace(staged, path);
-  Deno.chmodSync(staged, 0o700);
   Deno.renameSync(staged, path);
 }
 

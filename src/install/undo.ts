@@ -16,12 +16,6 @@ function isAbsent(path: string): boolean {
 /** Is told of each path before it is written, so that work which fails part of the way can be taken back. */
 export class Undo {
   #steps: (() => void)[] = [];
-  #contested = new Set<string>();
-
-  /** Whoever creates this path first has won a race, and relies on what both have written. The loser takes nothing back. */
-  unlessAnotherCreates(path: string): void {
-    if (isAbsent(path)) this.#contested.add(path);
-  }
 
   /** The folder and its missing parents go only if they are empty by then: another process may have used them. */
   beforeMakingFolder(path: string): void {
@@ -38,7 +32,6 @@ export class Undo {
   }
 
   afterCreating(path: string): void {
-    this.#contested.delete(path);
     this.#steps.push(() => Deno.removeSync(path, { recursive: true }));
   }
 
@@ -55,9 +48,13 @@ export class Undo {
     }
   }
 
+  /** The work is done, and stays whatever fails after it. */
+  forget(): void {
+    this.#steps = [];
+  }
+
   /** Takes back what it can, latest first. */
   run(): void {
-    if (![...this.#contested].every(isAbsent)) return;
     for (const step of this.#steps.toReversed()) {
       try {
         step();

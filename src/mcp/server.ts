@@ -2,9 +2,11 @@ import { reportedRefusal } from "../platform/internal_errors.ts";
 import type { Reader, Writer } from "../platform/lines.ts";
 import { SERVER_NAME, VERSION } from "../platform/program.ts";
 import { asRefusal, Refusal } from "../platform/refusal.ts";
+import type { HostActivity } from "../config/state_directory.ts";
 import { type HostName, hostOfClient, HOSTS, hostSessionIn } from "../hosts/hosts.ts";
 import type { HostAbilities } from "../tools/host_abilities.ts";
 import { type ListedTool, underscored } from "../tools/listing.ts";
+import { hasProof, takesProof } from "../tools/proofs.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { answerHookCall, type HookRunner, noteLostHookCall } from "./hook_tool.ts";
 import { instructionsFor } from "./instructions.ts";
@@ -45,9 +47,16 @@ function findTool(toolbox: Toolbox, name: unknown): ListedTool {
   }
 }
 
-async function callTool(toolbox: Toolbox, params: Params, abilities: HostAbilities): Promise<CallToolResult> {
+async function callTool(
+  toolbox: Toolbox,
+  params: Params,
+  abilities: HostAbilities,
+  takeCaller: () => HostAbilities["session"],
+): Promise<CallToolResult> {
   const tool = findTool(toolbox, params?.name);
-  const host = { ...abilities, session: hostSessionIn(params?._meta) };
+  // No hook leaves word of a call that needs no proof, so any word that is there is of another call.
+  const needsProof = takesProof(tool.name) && !hasProof(params?.arguments);
+  const host = { ...abilities, session: hostSessionIn(params?._meta) ?? (needsProof ? takeCaller() : undefined) };
   // The dispatcher turns a tool's own failures into results, so this catches only a fault around it.
   const { isError, body, structured } = await toolbox.call(tool, params?.arguments, host).catch((error: unknown) => {
     throw rpcRefusal(ErrorCode.InternalError, reportedRefusal(error, `tool ${tool.name}`));
@@ -69,7 +78,11 @@ export async function serve(
   names: ToolNames,
   reader: Reader,
   writer: Writer,
-  ofHost?: { noteCall(host: string): void; hooks: HookRunner },
+  ofHost?: {
+    note(host: string, activity: HostActivity): void;
+    takeCaller(host: string, instance: string): HostAbilities["session"];
+    hooks: HookRunner;
+  },
 ): Promise<RunningServer> {
   const server = new Server({ name: SERVER_NAME, version: VERSION }, {
     capabilities: { tools: {} },
@@ -77,6 +90,11 @@ export async function serve(
     jsonSchemaValidator: CHECKED_BY_CALLER,
   });
   const hostOf = (): HostName | undefined => hostOfClient(server.getClientVersion()?.name);
+  const takeCaller = (): HostAbilities["session"] => {
+    const host = hostOf();
+    const instance = host && HOSTS[host].instance?.();
+    return host && instance !== undefined ? ofHost?.takeCaller(host, instance) : undefined;
+  };
   const transport = new LineTransport(reader, writer, async (start) => {
     if (ofHost) await noteLostHookCall(ofHost.hooks, hostOf(), start);
   });
@@ -85,8 +103,9 @@ export async function serve(
     const host = hostOf();
     const ofHook = method === "tools/call" && ofHost && await answerHookCall(ofHost.hooks, host, params);
     if (ofHook) return ofHook;
-    if (method === "tools/call" && host) ofHost?.noteCall(host);
-    if (method === "tools/call") return await callTool(toolbox, params, abilitiesOf(server, transport));
+    if (method === "tools/call" && host) ofHost?.note(host, "tool-call");
+    if (method === "tools/call") return await callTool(toolbox, params, abilitiesOf(server, transport), takeCaller);
+    if (method === "tools/list" && host) ofHost?.note(host, "server-start");
     if (method === "tools/list") return listTools(toolbox, names, host, params);
     throw new RpcError(ErrorCode.MethodNotFound, "Method not found");
   };

@@ -102,11 +102,11 @@ export const NEXT_ACTIONS = {
     "Send the exact client_session_id or continuity_token that onboard gave you here, or call onboard with neither.",
   AGENT_NOT_FOUND: "Call agent with the action list to see the UUIDs.",
   AGENT_PAUSED:
-    "Start no new work. Use self_recovery or request_dialectic_review, or ask your person to run operator resume.",
+    "Start no new work. Use self_recovery or request_dialectic_review, or ask your person to run agent resume.",
   AGENT_NOT_PAUSED: "Nothing needs lifting. The agent may go on.",
   PREDICTION_NOT_FOUND: "Use the prediction_id of one of your own check-ins, or leave it out.",
   PREDICTION_ALREADY_GRADED: "Check in again for a new prediction_id, or report this outcome without one.",
-  OPERATOR_APPROVAL_REQUIRED: "Ask your person to run operator resume, or operator grant for an operator_code.",
+  OPERATOR_APPROVAL_REQUIRED: "Ask your person to run agent resume, or operator grant for an operator_code.",
   REVIEW_NOT_FOUND: "Call detect_stuck_agents to see the open reviews.",
   REVIEW_PHASE_MISMATCH: "Call agent with the action get for the requester, and follow its open_review's next_action.",
   REVIEWER_NOT_ELIGIBLE:

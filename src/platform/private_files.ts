@@ -56,10 +56,13 @@ function createdFirst(create: () => void): boolean {
   }
 }
 
-/** Creates the folder and its missing parents as private. What exists already is left as it is. */
-export function ensureDirectory(path: string): void {
-  if (statIfPresent(path)) return;
-  if (dirname(path) !== path) ensureDirectory(dirname(path));
+/**
+ * Creates the folder and its missing parents as private. What exists already is left as it is. The parent `below` is
+ * never created: without it this throws NotFound.
+ */
+export function ensureDirectory(path: string, below?: string): void {
+  if (path === below || statIfPresent(path)) return;
+  if (dirname(path) !== path) ensureDirectory(dirname(path), below);
   createdFirst(() => privacy.createDirectory(path));
 }
 
@@ -80,7 +83,6 @@ function createPrivateFile(path: string, content: string | Uint8Array, isDurable
 }
 
 function stagingFor(path: string): string {
-  ensureDirectory(dirname(path));
   return join(dirname(path), `.${basename(path)}.${crypto.randomUUID()}`);
 }
 
@@ -95,17 +97,28 @@ function staged(path: string, build: (staging: string) => void, move: (from: str
   }
 }
 
-/** Writes a private file unless one is there already. Of several racing writers exactly one gets true. */
-export function writePrivateFileOnce(path: string, content: string | Uint8Array): boolean {
+/**
+ * Writes a private file unless one is there already. Of several racing writers exactly one gets true. Its folders are
+ * made as by `ensureDirectory`.
+ */
+export function writePrivateFileOnce(
+  path: string,
+  content: string | Uint8Array,
+  { below, isDurable }: { below?: string; isDurable?: boolean } = {},
+): boolean {
   if (statIfPresent(path)) return false;
+  ensureDirectory(dirname(path), below);
   let won = false;
-  staged(path, (staging) => createPrivateFile(staging, content), (from, to) => {
+  staged(path, (staging) => createPrivateFile(staging, content, isDurable), (from, to) => {
     won = createdFirst(() => Deno.linkSync(from, to));
   });
   return won;
 }
 
-/** A reader finds the old content or the new, never a part. One that is not durable may be empty after a power cut. */
+/**
+ * A reader finds the old content or the new, never a part. One that is not durable may be empty after a power cut. The
+ * folder must exist.
+ */
 export function replacePrivateFile(path: string, content: string | Uint8Array, { isDurable = true } = {}): void {
   staged(path, (staging) => createPrivateFile(staging, content, isDurable), Deno.renameSync);
 }
@@ -122,6 +135,7 @@ export async function buildFreshFile<Result>(
 ): Promise<Result> {
   const taken = new Refusal("OUTPUT_FILE_NOT_FRESH", `${path} exists`);
   if (statIfPresent(path)) throw taken;
+  ensureDirectory(dirname(path));
   const staging = stagingFor(path);
   privacy.createFile(staging);
   try {
@@ -135,6 +149,7 @@ export async function buildFreshFile<Result>(
 
 /** Writes a new private folder of files, keyed by relative path. */
 export function writePrivateDirectory(path: string, files: Record<string, string | Uint8Array>): void {
+  ensureDirectory(dirname(path));
   staged(path, (staging) => {
     privacy.createDirectory(staging);
     for (const [name, content] of Object.entries(files)) {

@@ -34,7 +34,10 @@ export function isLinkedWorktree({ gitDirectory, commonDirectory }: Checkout): b
 }
 
 /** The last value of a key in the `core` section, as git-config(1) spells it. Included files are not read. */
-export function coreSettingIn(config: string, key: "bare" | "excludesfile" | "worktree"): string | undefined {
+export function coreSettingIn(
+  config: string,
+  key: "bare" | "excludesfile" | "filemode" | "worktree",
+): string | undefined {
   let section = "";
   let value: string | undefined;
   for (const line of config.split("\n")) {

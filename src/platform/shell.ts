@@ -1,20 +1,7 @@
 import { IS_WINDOWS, type Launch } from "./program.ts";
+import { posixWord, powerShellWord } from "./shell_words.ts";
 
-export function posixWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
-export function powerShellString(text: string): string {
-  // PowerShell takes typographic quotes for quotes too.
-  return `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
-}
-
-function powerShellWord(word: string): string {
-  // Even in quotes this word would stop PowerShell's parsing, and vanish. In an array it is only text.
-  if (word === "--%") return "@('--%')";
-  // A bare word that starts with a dash is split at a dot or a colon.
-  return /^(-[\w-]*|[\w:\\/.][\w:\\/.-]*)$/.test(word) ? word : powerShellString(word);
-}
+export { posixWord, powerShellString } from "./shell_words.ts";
 
 type Shell = "posix" | "powershell";
 

@@ -13,12 +13,13 @@ function allowing(code: string): string {
 }
 
 /** Spells out characters that hide or reorder text. A command is left as it is, or it would not run. */
-function readable(key: string, value: unknown): unknown {
+function readable(key: string, value: unknown, issued: ReadonlySet<string>): unknown {
   if (typeof value !== "string" || key === "posix" || key === "powershell") return value;
-  return printable(withoutProofs(value).replaceAll("\r\n", "\n"));
+  return printable(withoutProofs(value, issued).replaceAll("\r\n", "\n"));
 }
 
-export function reportDocument(report: Report): string {
+/** `issued` are the real session IDs in its texts, which a record of format 2 may hold. */
+export function reportDocument(report: Report, issued: ReadonlySet<string>): string {
   const script = bundledPageScript();
   const policy = [
     "default-src 'none'",
@@ -30,7 +31,7 @@ export function reportDocument(report: Report): string {
     "trusted-types 'none'",
   ];
   // With no "<" in it, nothing in the data can end its element.
-  const data = JSON.stringify(report, readable).replaceAll("<", "\\u003c");
+  const data = JSON.stringify(report, (key, value) => readable(key, value, issued)).replaceAll("<", "\\u003c");
   return `<!doctype html>
 <html lang="en">
 <head>

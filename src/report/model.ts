@@ -11,10 +11,16 @@ export interface Link {
   id: string;
   /** What to call it. The thing itself may be outside the file. */
   name: string;
+  /** The `id` of one entry in its story. */
+  entry?: string;
+  /** Shown in place of its name. */
+  words?: string;
 }
 
 /** One step of a story: who did what, and in which words. */
 export interface Entry {
+  /** For an entry that can be linked to. */
+  id?: string;
   /** Unix seconds, like every time here. */
   at?: number;
   /** In place of `at`, for a mission that keeps its own clock. */
@@ -63,6 +69,8 @@ export interface Item {
   labels?: string[];
   /** Only work can be. */
   done?: true;
+  /** An agent's latest words. */
+  said?: { at: number; text: string };
   facts: Fact[];
   /** Oldest first. */
   story: Entry[];
@@ -81,13 +89,17 @@ export interface Section {
   max_megabytes: number;
 }
 
-export interface Command {
+export type Shell = "posix" | "powershell";
+
+export interface Command extends Record<Shell, string> {
   does: string;
-  posix: string;
-  powershell: string;
+  /** For one that takes the reader's reason, which goes between `before` and `after` as the value of `option`. */
+  reason?: { option: string; is_required: boolean; before: Record<Shell, string>; after: Record<Shell, string> };
 }
 
 export interface Need {
+  /** As `status` names it. */
+  kind: string;
   title: string;
   summary: string;
   since?: number;
@@ -101,13 +113,16 @@ export interface Report {
   /** The workspace was never used, or its record is gone. */
   has_no_record?: boolean;
   /** The shell of the machine that wrote it, which is where its commands run. */
-  shell: "posix" | "powershell";
+  shell: Shell;
   /** The flags that narrowed it, in words. */
   narrowed_to: string[];
+  /** With --until: the earlier time at which everything but the needs is shown. */
+  as_it_stood_at?: number;
   risk_levels: { guide: number; pause: number };
-  /** What the stop gate did in all, in words. */
-  sent_back?: string;
-  attention: { items: Need[]; total: number };
+  /** Each time that the stop gate sent an agent back, the latest first. */
+  gate: { items: Entry[]; total: number; summary?: string };
+  /** The most urgent first. `total` is of the whole record, and each kind's `count` of what the flags chose. */
+  attention: { items: Need[]; total: number; kinds: { kind: string; title: string; count: number }[] };
   sections: Record<Kind, Section>;
 }
 

@@ -58,7 +58,7 @@ header nav a:hover { border-color: var(--line); }
 header nav a[aria-current] { border-color: var(--link); font-weight: 600; }
 .count { padding: 0 .4rem; border-radius: 1rem; background: var(--neutral-wash); font-weight: 400; }
 
-.card, .rows, .needs, .story, .empty, .tiles a, figure, table {
+.card, .rows, .needs, .story, .catches, .empty, .tiles a, figure, table {
   background: var(--card); border: 1px solid var(--line); border-radius: 8px;
 }
 .card, .empty, .notice, .rows > li, .needs > li, figure { padding: .6rem .9rem; }
@@ -82,6 +82,11 @@ main > .aside { position: static; display: block; margin: .5rem 0; }
 .tiles a { display: block; height: 100%; padding: .5rem .9rem; color: inherit; text-decoration: none; }
 .tiles a:hover { border-color: var(--edge); }
 .tiles strong { display: block; font-size: 1.5rem; line-height: 1.2; color: var(--tone); }
+.tiles.brief { display: flex; flex-wrap: wrap; }
+.tiles.brief a { padding: .3rem .7rem; }
+.tiles.brief strong { display: inline; font-size: 1.15rem; }
+.tiles a[aria-current] { border-color: var(--link); }
+.commands input { flex: 0 1 18rem; }
 .filters { display: flex; flex-wrap: wrap; gap: .6rem; margin: .75rem 0; }
 .filters label { flex: 1 1 10rem; display: grid; font-size: .875rem; }
 .filters input, .filters select { width: 100%; height: 2.1rem; }
@@ -91,14 +96,16 @@ main > .aside { position: static; display: block; margin: .5rem 0; }
 .facts > div { display: grid; grid-template-columns: 12rem 1fr; gap: 0 1rem; align-items: baseline; padding: .1rem 0; }
 .facts dd { grid-column: 2; }
 .facts dd, blockquote { white-space: pre-wrap; }
-.story { padding: .5rem .9rem; }
-.story > li { display: grid; grid-template-columns: 12rem 1fr; align-items: baseline; }
-.story > li > div { position: relative; align-self: stretch; padding: .35rem 0 .35rem 1.1rem; border-left: 2px solid var(--line); }
-.story > li > div::before {
+.story, .catches { padding: .5rem .9rem; }
+:is(.story, .catches) > li { display: grid; grid-template-columns: 12rem 1fr; align-items: baseline; }
+:is(.story, .catches) > li > div { position: relative; align-self: stretch; padding: .35rem 0 .35rem 1.1rem; border-left: 2px solid var(--line); }
+:is(.story, .catches) > li > div::before {
   content: ""; position: absolute; left: -6px; top: .8rem; width: 10px; height: 10px; border-radius: 50%;
   background: var(--tone, var(--edge));
 }
-.story .when { padding-top: .45rem; align-self: start; }
+:is(.story, .catches) .when { padding-top: .45rem; align-self: start; }
+.story > li[aria-current] { outline: 2px solid var(--link); outline-offset: 2px; border-radius: 4px; }
+.said { margin-bottom: .6rem; }
 blockquote { margin: .25rem 0; padding: .35rem .7rem; border-radius: 6px; background: var(--page); overflow: hidden; }
 
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(17rem, 100%), 1fr)); gap: .6rem; }
@@ -115,8 +122,8 @@ thead th { font-weight: 600; }
   header [role=search] { flex: 1 1 100%; }
   .rows > li { display: flex; flex-wrap: wrap; }
   .rows > li > div { flex-basis: 100%; }
-  .story > li, .facts > div { display: block; }
-  .story .when { display: block; }
+  :is(.story, .catches) > li, .facts > div { display: block; }
+  :is(.story, .catches) .when { display: block; }
   .aside { position: static; display: block; margin-bottom: .5rem; }
 }
 @media print { header nav, header [role=search], .commands, .aside { display: none; } }

@@ -1,9 +1,10 @@
 import { CompiledQuery, type Kysely } from "kysely";
 import { Refusal } from "../platform/refusal.ts";
 import type { Engine } from "./engine.ts";
+import { addNoteColumns } from "./note_columns.ts";
 import type { Work } from "./store.ts";
 import type { Tables } from "./tables.ts";
-import { createWorkTables } from "./work_tables.ts";
+import { addQueueOrder, createWorkTables } from "./work_tables.ts";
 
 type Migration = (db: Kysely<Tables>, engine: Engine) => Promise<void>;
 
@@ -70,9 +71,29 @@ async function addStreamKeys(db: Kysely<Tables>, { keyType }: Engine): Promise<v
     .where("seen_at", "is not", null).execute();
 }
 
+async function createProjects(db: Kysely<Tables>, { keyType }: Engine): Promise<void> {
+  await db.schema.createTable("projects")
+    .addColumn("name", keyType, (column) => column.primaryKey())
+    .addColumn("path", keyType, (column) => column.notNull())
+    .addColumn("machine", "text", (column) => column.notNull())
+    .addColumn("folder", keyType)
+    .addColumn("origin", keyType)
+    .addColumn("address", "text")
+    .addColumn("history", "text")
+    .execute();
+  for (const column of ["path", "folder", "origin"]) {
+    await db.schema.createIndex(`projects_by_${column}`).on("projects").column(column).execute();
+  }
+}
+
 async function tuneTextIndex(db: Kysely<Tables>, { textIndex }: Engine): Promise<void> {
   // A store that has lost its index must still open, for `journal rebuild` to make it again.
   if (await textIndex.exists(db)) await textIndex.tune(db);
+}
+
+/** The columns are filled when the notes' states are derived again. A lost table gets them when it is rebuilt. */
+async function scopeNotes(db: Kysely<Tables>, { textIndex }: Engine): Promise<void> {
+  if (await textIndex.exists(db)) await addNoteColumns(db);
 }
 
 async function createWordKeys(db: Kysely<Tables>, { keyType }: Engine): Promise<void> {
@@ -87,7 +108,7 @@ const FORMATS: Migration[][] = [
   [createStreams],
   [createGovernance],
   [addFoldVersions, addStreamKeys, createWorkTables, tuneTextIndex],
-  [createWordKeys],
+  [createWordKeys, addQueueOrder, createProjects, scopeNotes],
 ];
 
 export const FORMAT_VERSION: number = FORMATS.length;

@@ -11,6 +11,7 @@ export const RECORD_KEYS = {
   sessions: ["id"],
   aliases: ["key"],
   word_keys: ["id"],
+  projects: ["name"],
 } as const;
 
 export type RecordTable = keyof typeof RECORD_KEYS;

@@ -37,7 +37,32 @@ export interface Tables {
   /** The keys by which the words of guarded calls are digested. */
   word_keys: { id: string; secret: string };
   /** What notes are filtered by. Derived from their streams. */
-  notes: { number: Generated<number>; id: string; discovery_type: string; status: string; updated_at: number };
+  notes: {
+    number: Generated<number>;
+    id: string;
+    discovery_type: string;
+    status: string;
+    updated_at: number;
+    /** Empty for a note that belongs to no project. */
+    project: string;
+    /** Higher for a more severe note. Null unless it is open. */
+    weight: number | null;
+  };
+  /** Each repository or plain folder that was seen at a path, and the digests by which it is known elsewhere. */
+  projects: {
+    /** What its tasks are stored under: the path, with a number if another project was there first. */
+    name: string;
+    path: string;
+    machine: string;
+    /** It outlasts a renaming. Null where the file system does not tell. */
+    folder: string | null;
+    /** Equal in all its clones. */
+    origin: string | null;
+    /** Its origin's address. While that is unchanged so is `origin`, even if another repository takes a local one's place. */
+    address: string | null;
+    /** The first entry of Git's log, which a copy keeps. Empty before the first commit, and null outside Git. */
+    history: string | null;
+  };
   /** What missions are found by. Derived from their streams. */
   work: {
     id: string;
@@ -45,7 +70,11 @@ export interface Tables {
     is_task: 0 | 1;
     /** Empty for work that belongs to no project. */
     project: string;
-    added_at: number;
+    priority: number;
+    /** When it was added, or last given back. */
+    queued_at: number;
+    /** The state of a task once nothing holds it back. Null if being held back would not make it wait. */
+    state_when_free: string | null;
     /** The agent whose attempt is open. */
     holder: string | null;
     /** Who has to speak before the work can go on. */

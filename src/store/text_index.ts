@@ -1,4 +1,4 @@
-import type { Kysely, SelectQueryBuilder } from "kysely";
+import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
 import type { Tables } from "./tables.ts";
 
 /**
@@ -7,12 +7,23 @@ import type { Tables } from "./tables.ts";
  */
 export type Alternatives = (string | Alternatives[])[];
 
+/** What it adds to a note's score to hold any of these terms. */
+export interface WeightedTerms {
+  terms: string[];
+  /** A whole number, so that both engines sum alike. */
+  weight: number;
+}
+
 export interface NoteQuery {
   /** A note must meet each of these. */
   required: Alternatives[];
   discovery_type?: string;
   /** Without it, any status but archived. */
   status?: string;
+  /** Only notes of these projects, and those of none. */
+  projects?: string[];
+  /** The notes of these projects come first. Every match is then read, so it suits only a query that ranks them. */
+  projectsFirst?: string[];
   /** Only notes older than the one with this ID. */
   before?: string;
   /** Best first, instead of newest first. */
@@ -42,8 +53,10 @@ export interface TextIndex {
   put(db: Kysely<Tables>, number: number, terms: string[]): Promise<void>;
   /** The IDs of the notes that match. */
   find(db: Kysely<Tables>, query: NoteQuery): Promise<string[]>;
-  /** How many notes hold each term, counting no further than the cap. */
-  count(db: Kysely<Tables>, terms: string[], cap: number): Promise<number[]>;
+  /** The IDs of the matches that hold some of these terms, by the sum of their weights, and then the newest first. */
+  findHeaviest(db: Kysely<Tables>, weighted: WeightedTerms[], query: NoteQuery): Promise<string[]>;
+  /** For each list of terms, how many notes hold any of them, counting no further than the cap. */
+  count(db: Kysely<Tables>, lists: string[][], cap: number): Promise<number[]>;
 }
 
 /** How an engine writes a query. */
@@ -63,15 +76,23 @@ export function ageOrder({ oldestFirst }: NoteQuery): "asc" | "desc" {
   return oldestFirst ? "asc" : "desc";
 }
 
+type Notes = SelectQueryBuilder<Tables, "notes", object>;
+
+/** Call it before any other ordering. */
+export function withProjectsFirst(notes: Notes, { projectsFirst }: NoteQuery): Notes {
+  return projectsFirst ? notes.orderBy(sql`notes.project in (${sql.join(projectsFirst)})`, "desc") : notes;
+}
+
 /** Applies what every engine does alike to a query that reads `notes`. */
 export async function filteredIds(
   db: Kysely<Tables>,
-  notes: SelectQueryBuilder<Tables, "notes", object>,
-  { discovery_type, status, before, limit }: NoteQuery,
+  notes: Notes,
+  { discovery_type, status, projects, before, limit }: NoteQuery,
 ): Promise<string[]> {
   let query = notes.select("notes.id").limit(limit);
   query = status ? query.where("notes.status", "=", status) : query.where("notes.status", "!=", "archived");
   if (discovery_type) query = query.where("notes.discovery_type", "=", discovery_type);
+  if (projects) query = query.where("notes.project", "in", [...projects, ""]);
   if (before) {
     query = query.where("notes.number", "<", db.selectFrom("notes").select("number").where("id", "=", before));
   }

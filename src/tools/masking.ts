@@ -1,5 +1,4 @@
 import { isObject } from "../platform/json.ts";
-import { withoutProofs } from "../platform/redaction.ts";
 
 /**
  * The proofs themselves, and the names that something stored is found by. Masking a name would make two of them one,
@@ -7,12 +6,22 @@ import { withoutProofs } from "../platform/redaction.ts";
  */
 const KEPT_WHOLE = /^(?:id|\w+_id|continuity_token|operation_ref|cursor|after|source|principal|operator|observer)$/;
 
-/** A call's arguments without the session IDs and tokens that the model pasted into its texts. */
-export function withPastedProofsMasked(value: unknown): unknown {
-  if (typeof value === "string") return withoutProofs(value);
-  if (Array.isArray(value)) return value.map(withPastedProofsMasked);
+/** Gives a text without its secrets. */
+export type Mask = (text: string) => string;
+
+/** A call's arguments with their texts masked. The name of each field that this changes is added to `changed`. */
+export function withTextsMasked(value: unknown, mask: Mask, changed: Set<string>, field = ""): unknown {
+  if (typeof value === "string") {
+    const masked = mask(value);
+    if (masked !== value) changed.add(field);
+    return masked;
+  }
+  if (Array.isArray(value)) return value.map((item) => withTextsMasked(item, mask, changed, field));
   if (!isObject(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, child]) => [key, KEPT_WHOLE.test(key) ? child : withPastedProofsMasked(child)]),
+    Object.entries(value).map(([key, child]) => [
+      key,
+      KEPT_WHOLE.test(key) ? child : withTextsMasked(child, mask, changed, field || key),
+    ]),
   );
 }

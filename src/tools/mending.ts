@@ -1,4 +1,4 @@
-import { isObject, jsonPath, parseJson } from "../platform/json.ts";
+import { isObject, jsonPath, parseJson, stringOf } from "../platform/json.ts";
 import type { Problem } from "../platform/refusal.ts";
 import type { JsonSchema } from "./listing.ts";
 import { propertySchema } from "./tolerance.ts";
@@ -54,7 +54,7 @@ function converted(value: unknown, schema: JsonSchema): unknown {
     case "integer":
       return asNumber(value);
     case "boolean":
-      return isObject(value) ? value : BOOLEANS.get(String(value).trim().toLowerCase()) ?? value;
+      return isObject(value) ? value : BOOLEANS.get(stringOf(value).trim().toLowerCase()) ?? value;
     default:
       return schema.anyOf?.some(({ type }) => type === "string") ? asText(value, schema) : value;
   }

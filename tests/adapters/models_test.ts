@@ -43,7 +43,7 @@ async function ask(behave, options = {}, timeout_seconds = 20) {
 
 for (const [name, server] of Object.entries(SERVERS)) {
   Deno.test(`${name} keeps to the token limit, and the result is the manual's`, async () => {
-    const manual = Deno.readTextFileSync(new URL("../../docs/models.md", import.meta.url));
+    const manual = Deno.readTextFileSync(new URL("../../docs/reference/models.md", import.meta.url));
     assert.deepEqual((await ask(server)).result, JSON.parse(manual.match(/```json\n([^`]*)```/)[1]));
     const { result } = await ask(server, { max_tokens: 50 });
     assert.deepEqual([result.response, result.truncated, result.warning], [WORDS.join(" "), false, undefined]);

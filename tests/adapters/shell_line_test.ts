@@ -100,6 +100,7 @@ Deno.test("a command comes with its words, wrappers, variables and surroundings"
       { name: "C", value: "3", exported: true },
       { name: "D", value: "4", exported: true },
     ],
+    input: undefined,
     folder: "/p/web",
     background: true,
     pipe: undefined,

@@ -32,7 +32,7 @@ function filesByGit(root) {
 }
 
 class Folder {
-  cacheDirectory = join(scratch(), "cache");
+  cacheDirectory = scratch();
 
   constructor(files = {}, readonly root = scratch()) {
     this.write(files);

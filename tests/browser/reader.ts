@@ -24,6 +24,7 @@ export async function readerOf(browser, path, options = {}) {
   return {
     page,
     complaints,
+    settled,
     async go(hash) {
       await page.goto(`${address}#/${hash}`);
       await settled();
@@ -51,5 +52,5 @@ export function viewsOf({ sections }) {
   const details = Object.entries(sections).flatMap(([kind, { items }]) =>
     items.map(({ id }) => `${kind}/${encodeURIComponent(id)}`)
   );
-  return ["overview", "attention", "search?q=the", "work/absent", ...Object.keys(sections), ...details];
+  return ["overview", "attention", "gate", "search?q=the", "work/absent", ...Object.keys(sections), ...details];
 }

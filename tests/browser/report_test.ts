@@ -21,7 +21,9 @@ for (const engine of ["SQLite", "PostgreSQL"]) {
       const kinds = ["paused_agent", "open_review", "uncertain_operation", "awaiting_person", "needs_work"];
       assert.deepEqual(attention.map(({ kind }) => kind), kinds);
       const shown = await page.locator(".needs > li > p:nth-child(2)").allInnerTexts();
-      assert.deepEqual(shown, attention.map(({ summary }) => summary));
+      const [paused] = shown.splice(2, 1);
+      assert.match(paused, /"writer" is paused/);
+      assert.deepEqual(shown, [2, 3, 1, 4].map((place) => attention[place].summary));
     });
 
     await test.step("what was done, and on whose word", async () => {
@@ -38,7 +40,7 @@ for (const engine of ["SQLite", "PostgreSQL"]) {
       await follow("test", ".story");
       assert.match(await text(".story"), /builder.*that passed.*builder.*that failed/s);
       await follow("builder");
-      assert.match(await text(), /no trend to draw.*Bash: 1 failed/s);
+      assert.match(await text(), /Bash: 1 failed.*no trend to draw/s);
       assert.equal(await page.locator("svg").count(), 0);
       await follow("./deploy.sh");
       assert.match(await text(), /uncertain.*Once rule\s+deploy.*Say that it did not happen/s);
@@ -47,7 +49,7 @@ for (const engine of ["SQLite", "PostgreSQL"]) {
     await test.step("an agent's page has its words and charts, and its review the cause and conditions", async () => {
       await follow("Agents", "header");
       await follow("writer");
-      assert.match(await text(), /Progress \(E\).*work succeeded.*Trying the export test once more/s);
+      assert.match(await text(), /Trying the export test once more.*Progress \(E\).*work succeeded/s);
       assert.equal(await page.locator("svg polyline").count(), 5);
       await follow("Review of writer");
       assert.match(await text(".card"), /Root cause\s+I ran the same test.*conditions\s+Read each failure first/s);
@@ -64,7 +66,7 @@ for (const engine of ["SQLite", "PostgreSQL"]) {
     await test.step("a search looks inside every kind, and with its filters survives a reload", async () => {
       await page.getByLabel("Search everything").fill("EXPORT test");
       await page.getByText("2 of 14 things").waitFor();
-      assert.deepEqual(await titles(), ["writer", "The export test needs TZ=UTC."]);
+      assert.deepEqual(await titles(), ["The export test needs TZ=UTC.", "writer"]);
       await page.getByLabel("State").selectOption("paused");
       await page.getByText("1 of 14 things").waitFor();
       await page.reload();

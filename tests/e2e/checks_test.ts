@@ -4,11 +4,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runToEnd } from "../../scripts/driver/command.ts";
 import { checkedProject, CHECKS } from "../support/checked_project.ts";
-import { assertRefused, cli, cliJson, isWindows, launch, open, scratch } from "../support/program.ts";
+import { assertRefused, cli, cliJson, launch, open, scratch } from "../support/program.ts";
 import { throughProgram } from "../support/simulated_host.ts";
 import { tasksOn } from "../support/tasks.ts";
-
-const test = (name, fn) => Deno.test({ name, fn, ignore: isWindows });
 
 /** The task tool as the session's agent calls it, with the proof that the before-hook adds. */
 async function tasksOf(host, server, where) {
@@ -17,7 +15,7 @@ async function tasksOf(host, server, where) {
   return tasksOn(server, answer.hookSpecificOutput.updatedInput);
 }
 
-test("a task is done when its checks have passed, and no line, output or content is stored", async () => {
+Deno.test("a task is done when its checks have passed, and no line, output or content is stored", async () => {
   await using project = await checkedProject({ checks: { test: CHECKS.test } }, { "src/key": "SECRET-CONTENT" });
   const { where, root, home } = project;
   const host = await project.session("claude-code", throughProgram(where));
@@ -48,7 +46,7 @@ test("a task is done when its checks have passed, and no line, output or content
   for (const { parentPath, name } of stored) assert(!readFileSync(join(parentPath, name)).includes("SECRET"), name);
 });
 
-test("a task whose checks cannot pass goes to a person, with the reason", async () => {
+Deno.test("a task whose checks cannot pass goes to a person, with the reason", async () => {
   await using project = await checkedProject();
   const host = await project.session("claude-code");
   await using server = await open(launch(...project.where));
@@ -59,7 +57,7 @@ test("a task whose checks cannot pass goes to a person, with the reason", async 
   await cliJson("mission", "accept", id, ...project.where);
 });
 
-test("check status exits with 0 only while all have passed, and check record takes a person's word", async () => {
+Deno.test("check status exits with 0 only while all have passed, and check record takes a person's word", async () => {
   await using project = await checkedProject();
   const where = ["--project", project.root, ...project.where];
   const status = async () => {

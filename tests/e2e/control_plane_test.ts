@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { connect } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { authorised, begin, createMission, record } from "../support/missions.ts";
 import { socketPath } from "../support/peer.ts";
@@ -90,7 +90,7 @@ Deno.test(
     idle.destroy();
 
     Deno.writeTextFileSync(path, "precious");
-    for (const bad of [path, join(workspace, "x".repeat(120)), join(workspace, "no", "s")]) {
+    for (const bad of [path, join(dirname(path), "x".repeat(120)), join(dirname(path), "no", "s")]) {
       assertRefused(await cli("control-plane", "--workspace", workspace, "--socket", bad), "SOCKET_PATH_DENY");
     }
     assert.equal(Deno.readTextFileSync(path), "precious");

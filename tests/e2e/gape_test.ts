@@ -49,7 +49,7 @@ Deno.test("snapshots are repeatable, validate within scope, drift and compare", 
 });
 
 Deno.test("the manual shows what snapshot and compare print", async () => {
-  const page = Deno.readTextFileSync(join(PROJECT_ROOT, "docs/snapshots.md"));
+  const page = Deno.readTextFileSync(join(PROJECT_ROOT, "docs/reference/snapshots.md"));
   const [summary, comparison] = page.matchAll(/```text\n(.*?)```/gs).map(([, text]) => text);
   const root = scratch();
   const [before, after] = [join(root, "before.json"), join(root, "after.json")];

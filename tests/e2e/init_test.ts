@@ -45,7 +45,6 @@ Deno.test("an upgrade beside a running server keeps every record, and old refere
     settingsFile({ policy: { preset: "strict" } }),
   );
   Deno.removeSync(request);
-  assertRefused(await cli("init", home), "OUTPUT_DIRECTORY_NOT_FRESH");
   assertRefused(await cli("status", "--workspace", home), "WORKSPACE_NOT_FOUND");
   await using old = await open(readJson(first.descriptor_path));
   await completeMission(old, "before");

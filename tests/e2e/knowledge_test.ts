@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
+import { projectNotesSuite } from "../suites/project_notes.ts";
 import { agentOn } from "../support/governance.ts";
 import { checkKnowledge } from "../support/knowledge.ts";
 import { allPages } from "../support/missions.ts";
-import { openWorkspace } from "../support/program.ts";
+import { openWorkspace, scratch } from "../support/program.ts";
 
 Deno.test("any text finds its notes, which are linked, versioned and archived", async () => {
   await using session = await openWorkspace();
   await checkKnowledge(session);
 });
+
+Deno.test("notes belong to projects", (test) => projectNotesSuite(test, ["--workspace", scratch()]));
 
 Deno.test("an export pages through the whole history, and its CSV holds no live formula", async () => {
   await using session = await openWorkspace();

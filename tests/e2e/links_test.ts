@@ -82,7 +82,7 @@ Deno.test("a paused agent starts nothing, a trial aside, and may still observe, 
   await record(session, "m", end("b1"), observe("stage", "draft"));
   assert.match(
     (await refusal(session, "record", await batch(session, "m", begin("b2")), "AGENT_PAUSED")).next_action,
-    /operator resume/,
+    /agent resume/,
   );
   assert.deepEqual([await health("before"), await health("after")], [["OK", CACHED], ["AGENT_PAUSED", "NOT_RESERVED"]]);
 

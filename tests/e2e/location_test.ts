@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { basename, join } from "node:path";
 import { launchOf } from "../../src/platform/program.ts";
 import { agentOn } from "../support/governance.ts";
-import { cli, cliJson, open, openWorkspace, program, scratch } from "../support/program.ts";
+import { cli, cliJson, isWindows, open, openWorkspace, program, scratch } from "../support/program.ts";
 
 function runIn(cwd, args, { env = {}, path = program() } = {}) {
   const launch = launchOf(path, args);
@@ -40,7 +40,10 @@ Deno.test("a person's command finds its workspace by flag, variable, folder or i
   assert.deepEqual(found(deep, ["--workspace", flagged], env), ["flagged", ""]);
   assert.deepEqual(found(deep, [], env), ["named", `Using the workspace ${named}`]);
   assert.deepEqual(found(deep, [], {}), ["near", `Using the workspace ${near}`]);
-  assert.deepEqual(found(scratch(), [], {}), ["installed", `Using the installation ${site}`]);
+  assert.deepEqual(found(scratch(), [], {}), ["installed", ""]);
+  runIn(scratch(), ["agent", "pause", "installed"], { path });
+  const [{ command }] = JSON.parse(runIn(scratch(), ["status", "--json"], { path }).stdout).attention;
+  if (!isWindows) assert(command.startsWith(`'${site}/bin/packr-agent-mcp' agent resume`), command);
 
   const { status, stdout, stderr } = runIn(scratch(), ["agent", "list"]);
   assert.deepEqual([status, stdout], [2, ""]);

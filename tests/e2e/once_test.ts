@@ -27,7 +27,7 @@ const ACCIDENTS = {
 };
 
 for (const [code, happen] of Object.entries(ACCIDENTS)) {
-  Deno.test({ name: `with ${code}, a guarded call is denied and others go on`, ignore: isWindows }, async () => {
+  Deno.test(`with ${code}, a guarded call is denied and others go on`, async () => {
     await using project = await guardedProject();
     const home = scratch();
     const session = new SimulatedSession("codex", project.root, throughProgram(["--workspace", home]));
@@ -45,11 +45,17 @@ for (const [code, happen] of Object.entries(ACCIDENTS)) {
   });
 }
 
-Deno.test({ name: "a secret in a guarded call's arguments is in no stored byte", ignore: isWindows }, async () => {
+Deno.test("a secret in a guarded call's arguments is in no stored byte", async () => {
   await using project = await guardedProject();
   for (const host of HOSTS) {
     const session = await project.session(host);
-    await session.shell(`KEY=SECRET ./deploy.sh ${host} --token SECRET-${host} > /dev/null`);
+    const deploy = `./deploy.sh ${host} --token SECRET-${host}`;
+    const isPowerShell = isWindows && host !== "claude-code";
+    const line = session.shellCall(
+      isPowerShell ? `$env:KEY = "SECRET"; ${deploy}` : `KEY=SECRET ${deploy} > /dev/null`,
+    );
+    await session.before(line);
+    await session.exited(line, 0);
     const call = session.mcpCall("billing-eu", "send_invoice", { SECRET: host, to: `SECRET-${host}` });
     await session.before(call);
     await session.answered(call, "SECRET");

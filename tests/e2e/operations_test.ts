@@ -52,6 +52,9 @@ Deno.test("a reference runs once, replays after a new registration, and is bound
       "NOT_RESERVED",
     ]);
   }
+  const { client_session_id: proof } = await session.call("onboard", { name: "careless" });
+  const withProof = await session.send(HEALTH, site.envelope(`${proof}-1`));
+  assert.deepEqual(outcome(withProof), ["DENIED", "INVALID_ARGUMENTS", "NOT_RESERVED"]);
   if (!isWindows) {
     Deno.chmodSync(site.workspace, 0o755);
     assert.equal(outcome(await session.send(HEALTH, site.envelope("b")))[1], "WORKSPACE_PRIVATE_DIRECTORY_DENY");

@@ -67,7 +67,7 @@ Deno.test("a team's record", async (test) => {
       assert.deepEqual(idsIn(await reportOf(...where, "--project", name), "work"), ["fix-login", "prices"]);
     }
     const recent = await reportOf(...where, "--since", new Date().toISOString());
-    assert.deepEqual([idsIn(recent, "work"), recent.included.attention], [["export", "prices"], 5]);
+    assert.deepEqual([idsIn(recent, "work"), recent.included.attention], [["announce", "export", "prices"], 5]);
     assert.deepEqual((await reportOf(...where, "--since", "1h")).included, counts);
   });
 
@@ -75,7 +75,7 @@ Deno.test("a team's record", async (test) => {
     const markdown = async (id) => (await cli("mission", "show", id, "--markdown", ...where)).stdout;
     const verified = /done, verified by the project's checks.*`builder` finished it.*keeps the query.*- `test` passed/s;
     assert.match(await markdown("fix-login"), verified);
-    const general = (text) => text.replace(/on \d{4}.*? UTC|\b[0-9a-f]{12}\b/g, "").trim();
+    const general = (text) => text.replace(/on \d{4}.*? UTC|\b[0-9a-f]{12,20}\b/g, "").trim();
     const manual = Deno.readTextFileSync(new URL("../../docs/report.md", import.meta.url));
     assert.equal(general(await markdown("fix-login")), general(manual.split(/````\w*/)[1]));
     assert.match(await markdown("footer"), /worker's word alone.*no independent word.*No passing check/s);

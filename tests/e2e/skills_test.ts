@@ -34,7 +34,7 @@ Deno.test("every shipped Skill is well formed, and its examples run in order", a
     const { code, stderr } = await runToEnd(launch(...wordsOf(line).slice(1)), "", folder);
     assert.equal(code, 0, `${line}\n${stderr}`);
   }
-  await using session = await open(JSON.parse(Deno.readTextFileSync(join(folder, "site/setup-2/mcp-server.json"))));
+  await using session = await open(JSON.parse(Deno.readTextFileSync(join(folder, "site/setup-1/mcp-server.json"))));
   const known = {};
   const taught = ["packr-tasks", "packr-governance", "packr-missions", "packr-adapter"].flatMap(skill);
   for (const { tool, body } of taught) {

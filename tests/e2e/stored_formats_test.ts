@@ -77,7 +77,7 @@ for (const format of [3, 4]) {
     );
     assert.deepEqual(
       new Set(events.map(({ kind }) => kind)),
-      new Set(["mission", "operation", "agent", "review", "note", "check", "redaction"]),
+      new Set(["mission", "operation", "agent", "review", "note", "check", "redaction", ...format > 3 ? ["gate"] : []]),
     );
     const { missions } = await cliJson("mission", "list", ...where);
     assert.deepEqual(Object.fromEntries(missions.map(({ mission_id, state }) => [mission_id, state])), {
@@ -109,6 +109,23 @@ for (const format of [3, 4]) {
     assert.equal((await session.call("task", { action: "start", mission_id: "export" })).state, "in_progress");
   });
 }
+
+Deno.test("notes of format 3 have no project, are briefed, and outlive the loss of their index", async () => {
+  for (const damage of ["", "drop table note_terms"]) {
+    const site = newSite();
+    {
+      using database = new DatabaseSync(placeFixture(site.workspace, 3));
+      database.exec(damage);
+    }
+    const descriptor = await site.register();
+    const where = ["--registration", descriptor.registration];
+    if (damage) assert.equal((await cli("journal", "rebuild", ...where)).code, 0);
+    const { discoveries: [note] } = await cliJson("note", "search", "exports", ...where);
+    assert.deepEqual([note.summary, note.project], ["The export test needs TZ=UTC.", undefined]);
+    await using session = await open(descriptor);
+    assert.match((await session.call("task", { action: "list", project: "any" })).briefing, /needs TZ=UTC/);
+  }
+});
 
 /** A copy of the source that a test can change and run, as the next release's developer would. */
 function copyOfSource() {

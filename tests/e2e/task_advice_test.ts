@@ -16,7 +16,8 @@ Deno.test("an agent is led to interrupted work, and past a task that it has done
 
   await tasks.start({ title: "Run the tests" });
   await tasks.finish({ summary: "They pass" });
-  assert.match((await tasks.start({ title: "Run the tests" })).next_action, /^Nothing was started.*new mission_id/);
+  const finished = { title: "Run the tests", mission_id: "run-the-tests" };
+  assert.match((await tasks.start(finished)).next_action, /^Nothing was started.*leave out mission_id/);
   assert.equal((await tasks.start({ title: "Run the tests", mission_id: "again" })).state, "in_progress");
 
   await tasks.finish({ summary: "s", unverified_reason: "No database" });

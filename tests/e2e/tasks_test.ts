@@ -5,11 +5,13 @@ import { DatabaseSync } from "node:sqlite";
 import { writePrivate } from "../../scripts/driver/site.ts";
 import { runTool } from "../../scripts/project.ts";
 import { hookOf, proofFrom } from "../suites/hooks.ts";
+import { taskQueueSuite } from "../suites/task_queue.ts";
 import { taskSuite } from "../suites/tasks.ts";
 import { cli, cliJson, openWorkspace, scratch } from "../support/program.ts";
 import { tasksOn } from "../support/tasks.ts";
 
 taskSuite(Deno.test, () => ["--workspace", scratch()]);
+taskQueueSuite(Deno.test, () => ["--workspace", scratch()]);
 
 const briefingOf = async (hook, fields) => (await hook("SessionStart", fields)).hookSpecificOutput.additionalContext;
 

@@ -9,7 +9,8 @@ import { scratch } from "../support/program.ts";
 
 const FOLDER = new URL("../fixtures/events/", import.meta.url);
 
-export const HOSTS = Object.keys(HOOK_HOSTS) as HookHost[];
+/** Those that send an event straight to the hook command. OpenCode's pass through its plugin, and have their own tests. */
+export const HOSTS = (Object.keys(HOOK_HOSTS) as HookHost[]).filter((host) => host !== "opencode");
 
 export function situationsOf(host: HookHost): string[] {
   return readdirSync(new URL(host, FOLDER)).map((name) => name.replace(/\.json$/, "")).sort();

@@ -89,15 +89,97 @@ test("a script is guarded behind package scripts, recipes and wrappers", () =>
         "vault exec x -- npm run ship",
       ],
       ...["./deploy.sh --force prod", "./deploy.sh ./prod", "./deploy.sh -- prod", "./deploy.sh prod --dry-run=false"],
+      ...["env -S 'A=1 ./deploy.sh' prod", "env --split-string='./deploy.sh prod'"],
     ],
     reserved: ["make to", "npm run to -- staging", "TARGET=staging npm run env", "./deploy.sh prod eu", "./deploy.sh"],
     free: [
       ...["git add deploy.sh", "git checkout -- ./deploy.sh", "chmod +x ./deploy.sh", "shellcheck -- ./deploy.sh prod"],
       ...["npm run lint", "npm run again", "make -n prod", "npm run ship -- --help", "flock /tmp/l cat deploy.sh"],
       ...["other -- deploy.sh prod", "slim ./deploy.sh prod", "echo $HOME; if ("],
+      ...["git rebase -x 'cat deploy.sh' main", "git log -S ./deploy.sh", "git clean -x ./deploy.sh"],
     ],
-    OPERATION_UNGUARDABLE: ["watch -n 5 ./deploy.sh eu", "./deploy.sh eu -v && npm run to eu", "npm run ship\nif ("],
+    OPERATION_UNGUARDABLE: [
+      ...["watch -n 5 ./deploy.sh eu", "./deploy.sh eu -v && npm run to eu", "npm run ship\nif ("],
+      ...["git rebase -x 'npm run to eu' main", "git -C . rebase -x true --exec='./deploy.sh eu' main"],
+      ...["git bisect run ./deploy.sh eu", "git submodule foreach --recursive 'npm run to eu'"],
+    ],
   }));
+
+test("a script or a line that a shell reads from its input is guarded", () =>
+  assertAnswers(ONCE, SCRIPTS, "./deploy.sh prod", {
+    denied: [
+      ...["cat deploy.sh | bash -s prod", "cat ./deploy.sh | sudo sh -e -s -- prod", "bash -xs prod < deploy.sh"],
+      ...["tr -d '\\r' < deploy.sh | bash -s prod", "sed 's/a/b/' deploy.sh | bash /dev/stdin prod"],
+      ...['bash -c "$(cat deploy.sh)" name prod', "bash <(cat deploy.sh) prod", "source <(cat deploy.sh) prod"],
+      ...[
+        "echo ./deploy.sh prod | bash",
+        "echo -e 'cd src\\n../deploy.sh prod' | sh",
+        "echo npm run ship | tee x | sh",
+      ],
+      ...["printf './deploy.sh prod\\n' | bash -", "printf '%s\\n' true './deploy.sh prod' | bash"],
+      ...["cat <<'EOF' | bash\n./deploy.sh prod\nEOF", "bash <<EOF\necho $HOME\n./deploy.sh prod\nEOF"],
+      ...['to=prod; bash <<< "./deploy.sh $to"', 'echo "./deploy.sh prod --at=$(date)" | bash'],
+    ],
+    reserved: ["cat deploy.sh | bash", "sh < deploy.sh", 'eval "$(cat deploy.sh)"', "echo ./deploy.sh eu | bash"],
+    free: [
+      ...["cat deploy.sh | bash -n", "bash -n < deploy.sh", "cat deploy.sh | bash lint.sh", "cat deploy.sh | wc -l"],
+      ...["cat deploy.sh | bash -c 'wc -l'", "echo cat deploy.sh | bash", "echo ./deploy.sh prod; ls | bash"],
+      ...[
+        "cat <<EOF > notes\n./deploy.sh $HOME\nEOF",
+        "bash lint.sh <(cat deploy.sh)",
+        "cat deploy.sh | bash -s -- -h",
+      ],
+    ],
+  }));
+
+const CONDITIONAL = {
+  Makefile: [
+    "MODE ?= slow",
+    "asking:\nifndef TO\n\t$(error Give TO)\nendif\n\t./deploy.sh $(TO)",
+    "either:\nifeq ($(TO),prod)\n\t./deploy.sh prod\nelse ifeq '$(TO)' 'eu'\n\t./deploy.sh eu\nelse\n\techo no\nendif",
+    "ifdef CI\ntwice:\n\t./deploy.sh us --yes\nelse\ntwice:\n\t./deploy.sh us\nendif",
+    "slow:\nifneq ($(MODE), slow)\nifdef CI\n\t./deploy.sh prod\nendif\nendif",
+    "own: QUIET = 1\nown:\n\t./deploy.sh prod",
+    "near: TO = eu\nfar: TO = prod\nnear far: asking",
+    "src: slow\n\t./deploy.sh prod",
+    "both:: asking\nboth::\n\techo done\n",
+  ].join("\n"),
+  justfile: [
+    "[confirm]\nasking:\n  ./deploy.sh prod",
+    "whole to:\n  #!/usr/bin/env bash\n  if true; then\n    ./deploy.sh {{to}}\n  fi",
+    "given: (whole 'prod')",
+    "after: && asking",
+    "other:\n  #!/usr/bin/env python3\n  ./deploy.sh\n",
+  ].join("\n"),
+};
+
+test("a recipe that may run the command is guarded, unless its condition is known to be false", async () => {
+  await assertAnswers(ONCE, CONDITIONAL, "./deploy.sh prod", {
+    denied: [
+      ...["make asking TO=prod", "make either TO=prod", "make either", "make slow MODE=fast", "make own"],
+      ...["make both TO=prod", "make far", "make src", "just asking", "just whole prod", "just given", "just after"],
+    ],
+    reserved: [
+      "make asking TO=eu",
+      "make either TO=eu",
+      "TO=eu make either",
+      "make twice",
+      "make near",
+      "just whole eu",
+    ],
+    free: ["make either TO=other", "make slow", "make slow MODE=fast CI=", "make -n own", "just other"],
+  });
+  await assertAnswers(ONCE, CONDITIONAL, "make twice", { denied: ["make twice", "./deploy.sh us"] });
+});
+
+test("the rules of every folder that a line enters hold, however many come before it", () => {
+  const folders = Array.from({ length: 30 }, (_, number) => `part${number}`);
+  const files = Object.fromEntries(folders.map((name) => [`${name}/file`, ""]));
+  const tour = folders.map((name) => `(cd ${name} && ls)`).join("; ");
+  return assertAnswers({}, { ...files, "web/packr.jsonc": { once: rule("git push") } }, `${tour}; cd web && git push`, {
+    denied: ["cd web && git push"],
+  });
+});
 
 test("a project's own wrapper counts", () =>
   assertAnswers({}, { "packr.jsonc": { wrappers: ["slim"], once: ONCE } }, "./deploy.sh", {
@@ -201,4 +283,10 @@ test("where the host does not show a line's folder, a package that was published
   await pretend(session, "cd packages/ui && npm publish");
   assert.match(await pretend(session, "npm publish") ?? "It ran", /ran in "packages\/ui"/);
   assert.equal(await pretend(session, "cd packages/api && npm publish"), undefined);
+});
+
+test("an origin with a percent sign is a folder like any other", async () => {
+  await using project = await guardedProject();
+  project.write({ ".git/config": '[remote "origin"]\n\turl = file:///srv/100%/shop\n' });
+  assert.equal(await pretend(await project.session("claude-code"), "./deploy.sh"), undefined);
 });

@@ -7,7 +7,8 @@ import { captured, endedBy, endedIn, HOSTS, inWords, situationsOf } from "./capt
 import { EXPECTED } from "./expected.ts";
 
 const PROJECT = "/home/user/project";
-const afterEvent = (host, situation) => captured(host, situation)[1];
+const afterEvent = (host, situation) =>
+  captured(host, situation).find(({ hook_event_name }) => /^(PostToolUse|AfterTool)/.test(hook_event_name));
 
 const statusLikeOutput = fc.array(fc.constantFrom(
   "ok",
@@ -39,8 +40,9 @@ for (const host of HOSTS) {
   Deno.test(`${host}: a command whose event has another shape is never a success`, async () => {
     const event = afterEvent(host, "shell-exit-0");
     await fc.assert(
-      fc.property(fc.jsonValue(), fc.jsonValue(), (tool_response, tool_input) => {
-        assert.notEqual(endedBy(host, { ...event, tool_response, tool_input })[0].outcome, "succeeded");
+      fc.property(fc.jsonValue(), fc.jsonValue(), (result, tool_input) => {
+        const fields = { tool_response: result, tool_result: result, tool_input };
+        assert.notEqual(endedBy(host, { ...event, ...fields })[0].outcome, "succeeded");
       }),
       { seed: SEED },
     );

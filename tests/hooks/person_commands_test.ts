@@ -15,8 +15,19 @@ const OPEN_TO_AGENTS = [
   ...["serve", "init", "host-config", "doctor", "register", "call", "request from-openapi", "status", "report"],
   ...["journal verify", "journal export", "journal backup", "journal checkpoint", "journal rebuild", "journal copy"],
   ...["operations list", "operations show", "agent list", "agent show", "gape snapshot", "control-plane"],
-  ...["mission add", "mission list", "mission show", "completions", "check init", "check status"],
+  ...[
+    "mission add",
+    "mission list",
+    "mission show",
+    "completions",
+    "check init",
+    "check status",
+    "check audit",
+    "check receipt",
+    "check verify",
+  ],
   "gape compare",
+  ...["note list", "note search", "note show"],
 ];
 
 const P = "packr-agent-mcp";
@@ -92,10 +103,10 @@ Deno.test("a mention, a request for help and an open command are allowed", async
     `echo ${P} mission accept fix`,
     `echo "Run this; ${P} mission accept fix"`,
     `git commit -m 'Document ${P} agent pause'`,
-    `grep -rn "${P} operator resume" docs`,
+    `grep -rn "${P} agent resume" docs`,
     `# ${P} agent resume me`,
     `${P} mission accept --help`,
-    `${P} operator resume -h`,
+    `${P} agent resume -h`,
     `${P} help mission accept`,
     `${P} mission add "mission accept" --reviewer self`,
     `${P} --workspace hook`,

@@ -6,7 +6,7 @@ import { inEachHost } from "./rig/host.ts";
 import { Installation, outcomesOf } from "./rig/installation.ts";
 
 inEachHost("a session keeps its agent through a compaction, a kill and a resume", async (host) => {
-  const packr = await Installation.into(host);
+  const packr = await Installation.into(host, "--profile", "full");
   await host.run([{ shell: "seq 2000" }]);
   const killWhen = eventually(() => existsSync(join(host.project, "started")));
   const steps = [{ shell: "false", fillsContext: true }, { shell: "touch started; sleep 2" }];
@@ -22,7 +22,7 @@ inEachHost("a session keeps its agent through a compaction, a kill and a resume"
 });
 
 inEachHost("a subagent is a child, with its own calls", async (host) => {
-  const packr = await Installation.into(host);
+  const packr = await Installation.into(host, "--profile", "full");
   const [asChild, asParent] = [{ mcp: "identity" }, { mcp: "identity" }];
   const turn = await host.run([{ shell: "true" }, { subagent: [{ shell: "false" }, asChild] }, asParent]);
   const agents = await packr.agents();
@@ -36,7 +36,7 @@ inEachHost("a subagent is a child, with its own calls", async (host) => {
 }, ["claude-code", "codex"]);
 
 inEachHost("a subagent that the host does not tell apart works as its session's agent", async (host) => {
-  const packr = await Installation.into(host);
+  const packr = await Installation.into(host, "--profile", "full");
   await host.run([{ subagent: [{ shell: "false" }] }]);
   assert(outcomesOf(await packr.onlyAgent()).includes("failed"));
 }, ["gemini"]);

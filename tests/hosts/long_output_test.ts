@@ -7,7 +7,7 @@ import { read as readCodex } from "../../src/hosts/codex/events.ts";
 import { read as readGemini } from "../../src/hosts/gemini/events.ts";
 import { parseLargeEvent } from "../../src/hosts/large_events.ts";
 import { posixWord } from "../../src/platform/shell.ts";
-import { EVERY_WAY, inEachHost } from "./rig/host.ts";
+import { inEachHost } from "./rig/host.ts";
 
 /** Lines of ten bytes, and the exit code. */
 const COMMANDS = [[100, 0], [20_000, 0], [20_000, 1], [300_000, 0]];
@@ -43,4 +43,4 @@ inEachHost("a long output keeps its end, or is known to have lost it", async (ho
     .map((line) => read(parseLargeEvent(new TextEncoder().encode(line))).ended.at(-1));
   assert.deepEqual(endings.map(({ outputKept }) => outputKept), kept);
   for (const { output, outputKept } of endings) assert.equal(output.trimEnd().endsWith("END"), outputKept !== "start");
-}, EVERY_WAY);
+}, ["claude-code", "codex", "codex-scripts", "gemini"]);

@@ -30,7 +30,7 @@ inEachHost("flipping between two edits is paused within eight flips, until the p
 
   const edit = { write: "fix.txt", content: "a fix\n" };
   assert.match((await host.run([edit], { resume: true })).resultOf(edit), /AGENT_PAUSED/);
-  await packr.json("operator", "resume", uuid);
+  await packr.json("agent", "resume", uuid);
   await host.run([edit], { resume: true });
   assert.equal(Deno.readTextFileSync(join(host.project, "fix.txt")), "a fix\n");
 });

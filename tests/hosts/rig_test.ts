@@ -54,4 +54,4 @@ inEachHost("the rig plays on after a stop that a hook has blocked", async (host)
   const { requests } = await host.run([{ text: "Finished." }, { shell: "touch mended" }, { text: "Now it is." }]);
   const work = requests.filter(({ purpose }) => purpose === "work");
   assert.deepEqual(work.map(({ text }) => text.includes("Mend it first.")), [false, true, true]);
-});
+}, ["claude-code", "codex", "gemini"]);

@@ -2,14 +2,14 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { EVERY_WAY, type HostName, inEachHost } from "./rig/host.ts";
+import { type HostName, inEachHost } from "./rig/host.ts";
 import { Installation } from "./rig/installation.ts";
 import { Terminal } from "./rig/terminal.ts";
 
 const RULES = { once: { deploy: { command: "./deploy.sh" } } };
 const DEPLOY_SCRIPT = "#!/bin/sh\necho run >> deploy.runs\nwhile [ -e hold ]; do sleep 0.1; done\n";
 
-const QUESTION: Record<HostName, RegExp> = {
+const QUESTION: Partial<Record<HostName, RegExp>> = {
   "claude-code": /Do you want to proceed\?/,
   codex: /Would you like to run the following command\?/,
   gemini: /Allow execution of/,
@@ -51,4 +51,4 @@ inEachHost("a person's no frees a guarded command, and an interruption of it doe
   } finally {
     Deno.removeSync(hold);
   }
-}, EVERY_WAY);
+}, ["claude-code", "codex", "codex-scripts", "gemini"]);

@@ -1,4 +1,4 @@
-// What docs/checks.md promises a person who decides on a finished task.
+// What docs/reference/check-rules.md promises a person who decides on a finished task.
 import assert from "node:assert/strict";
 import { cli, cliJson, isWindows, openWorkspace } from "../support/program.ts";
 import { reportOf } from "../support/report.ts";
@@ -29,10 +29,17 @@ Deno.test("a person is shown where each check stood at finish, and still decides
   const plain = (await cli("mission", "show", "fix", ...where)).stdout;
   const status = (await cli("status", ...where)).stdout.replace(/\s+/g, " ");
   const [{ story }] = (await reportOf(...where)).record.sections.work.items;
-  assert.deepEqual(story.at(-1).facts[0].values.toSorted(), words.toSorted());
+  assert.deepEqual(story.at(-1).facts[0].values.map((value) => value.words ?? value).sort(), words.toSorted());
   for (const text of [plain, status]) assert.deepEqual(words.filter((said) => !text.includes(said)), [], text);
   const markdown = (await cli("mission", "show", "fix", "--markdown", ...where)).stdout;
-  for (const line of [/^Nobody has\.$/m, /^- `good` passed\.$/m, /^- `bad` \*\*failed/m, /^- `old` \*\*had not run/m]) {
+  for (
+    const line of [
+      /^Nobody has\.$/m,
+      /^- `good` passed\. Command: `sh good.sh`/m,
+      /^- `bad` \*\*failed/m,
+      /^- `old` \*\*had not run/m,
+    ]
+  ) {
     assert.match(markdown, line);
   }
   assert.equal((await cliJson("mission", "show", "fix", ...where)).story.at(-1).check_states.length, 4);

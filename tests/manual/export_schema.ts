@@ -1,9 +1,9 @@
-// Reads the tables of docs/export.md, and names fields so that the page, an export and the types can be compared.
+// Reads the tables of docs/reference/export.md, and names fields so that the page, an export and the types can be compared.
 // A field's name is "STREAM event KIND.FIELD", or "STREAM object HOLDER.FIELD" for one inside the field HOLDER.
 import { join } from "node:path";
 import { PROJECT_ROOT } from "../../scripts/project.ts";
 
-const PAGE = Deno.readTextFileSync(join(PROJECT_ROOT, "docs/export.md"));
+const PAGE = Deno.readTextFileSync(join(PROJECT_ROOT, "docs/reference/export.md"));
 
 const namesIn = (cell) => [...cell.matchAll(/`([\w?]+)`/g)].map(([, name]) => name);
 

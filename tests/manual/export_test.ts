@@ -4,13 +4,13 @@ import { pathToFileURL } from "node:url";
 import { connect } from "../../scripts/driver/client.ts";
 import { PROJECT_ROOT } from "../../scripts/project.ts";
 import { STREAM_KINDS } from "../../src/workspace/stream_kinds.ts";
-import { launch, scratch } from "../support/program.ts";
+import { launch, refusal, scratch } from "../support/program.ts";
 import { teamWorkspace } from "../support/report.ts";
 import { writeFiles } from "../support/simulated_host.ts";
 import { blocksOf, terminal } from "./examples.ts";
 import { LINE_FIELDS, LISTED, STREAMS, unlistedFields } from "./export_schema.ts";
 
-const PAGE = "docs/export.md";
+const PAGE = "docs/reference/export.md";
 const EXPORT = "packr-agent-mcp journal export --workspace /srv/project";
 
 const EVENT_TYPES = {
@@ -94,6 +94,6 @@ Deno.test("an export holds the secrets that the page says it does, and not the o
   assert(exported.includes("With hunter2-4711 and [proof withheld]"));
   assert(!exported.includes(proof));
 
-  await agent.call("task", { action: "add", title: "Named badly", mission_id: proof });
-  assert((await type(EXPORT)).includes(`"stream_id":"${proof}"`));
+  await refusal(agent, "task", { action: "add", title: "Named badly", mission_id: proof }, "INVALID_ARGUMENTS");
+  assert(!(await type(EXPORT)).includes(proof));
 });

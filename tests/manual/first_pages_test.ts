@@ -38,7 +38,7 @@ async function shop(sum = RIGHT_SUM) {
   return { ...reader, ...await sessionIn(reader, reader.where) };
 }
 
-example("the README's five minutes, from an installation that doctor finds sound", async () => {
+example("the README's steps with a coding agent, from an installation that doctor finds sound", async () => {
   const reader = await installedTerminal();
   writeFiles(reader.folder, { ...SHOP, "package.json": { scripts: { test: "node --test" } } });
   await reader.follow(firstExample("troubleshooting"));
@@ -104,9 +104,23 @@ example("checks: a pass from before the last edit is stale", async () => {
   });
 });
 
+example("checks: the fuller file names two checks, and lint outlives an edit outside src", async () => {
+  const { type, folder } = await installedTerminal();
+  writeFiles(folder, { ...SHOP, "packr.jsonc": blocksOf("docs/checks.md", "jsonc")[1] });
+  for (const name of ["test", "lint"]) await type(`packr-agent-mcp check record ${name} --exit-code 0`);
+  writeFiles(folder, { "tests/new.test.js": "" });
+  assert.match(await type("packr-agent-mcp check status"), /^test +stale.*\nlint +passed/m);
+});
+
+example("tasks: a queued task waits for the one that it comes after", async () => {
+  const { type, folder } = await installedTerminal();
+  writeFiles(folder, { ...SHOP, "packr.jsonc": blocksOf("docs/checks.md", "jsonc")[0] });
+  assert.match(await type(blocksOf("docs/tasks.md", "sh")[0]), /"column" is ready[^]*"fill-the-column" is waiting/);
+});
+
 example("hooks: an agent that repeats a failure is paused", async () => {
   const { follow, session } = await shop(WRONG_SUM);
-  await follow(firstExample("hooks"), {
+  await follow(firstExample("reference/hooks"), {
     "An agent runs": async () => {
       for (let run = 0; run < 5; run++) await session.exited(session.shellCall("npm test"), 1, "1 failing");
     },
@@ -116,7 +130,7 @@ example("hooks: an agent that repeats a failure is paused", async () => {
 example("outcomes: each of the three", async () => {
   const { follow, session, type } = await shop(WRONG_SUM);
   const [id] = /^[0-9a-f]{8}/m.exec(await type("packr-agent-mcp agent list"));
-  await follow(firstExample("outcomes").replace("show 5be1c0de", `show ${id}`), {
+  await follow(firstExample("reference/outcomes").replace("show 5be1c0de", `show ${id}`), {
     "An agent runs": async () => {
       await session.shell("ls");
       await session.shell("npm test");
@@ -127,7 +141,7 @@ example("outcomes: each of the three", async () => {
 
 example("shell lines: a mention, a hidden exit code and a shown one", async () => {
   const { follow, session } = await shop(WRONG_SUM);
-  const block = firstExample("shell");
+  const block = firstExample("reference/shell");
   const lines = [...block.matchAll(/An agent runs: (.*)/g)].map(([, line]) => line);
   await follow(block, { "An agent runs": silently(() => session.shell(lines.shift())) });
 });
@@ -135,7 +149,7 @@ example("shell lines: a mention, a hidden exit code and a shown one", async () =
 example("files: only the content of files that count makes a pass stale", async () => {
   const { follow, session } = await shop();
   await session.shell("npm test");
-  await follow(firstExample("files"));
+  await follow(firstExample("reference/files"));
 });
 
 example("an installed copy warns of a second record, and doctor of rules that cannot be used", async () => {

@@ -24,7 +24,7 @@ Deno.test("backups.md: a backup is restored, and a checkpoint shows what went", 
 Deno.test("accidents.md: a deleted store is refused, and restored", async () => {
   const { follow, type } = await terminalWithTwoTasks();
   await type(BACK_UP);
-  await follow(blocksOf("docs/accidents.md", "console")[0], {
+  await follow(blocksOf("docs/reference/accidents.md", "console")[0], {
     "The script deletes": () => type("rm ~/packr/workspace/.packr/journal.db*"),
   });
 });
@@ -32,7 +32,7 @@ Deno.test("accidents.md: a deleted store is refused, and restored", async () => 
 Deno.test("redaction.md: a key is removed, and the record still verifies", async () => {
   const { follow, type } = await terminalWithTwoTasks();
   await type(`${BACK_UP}; echo ${KEY} > leaked.txt`);
-  await follow(blocksOf("docs/redaction.md", "console")[0]);
+  await follow(blocksOf("docs/reference/redaction.md", "console")[0]);
 });
 
 Deno.test("fleet.md: two folders share one record", async () => {
@@ -40,6 +40,6 @@ Deno.test("fleet.md: two folders share one record", async () => {
   await postgres.start();
   const { follow, folder, home } = terminal();
   writePrivate(join(home, "database.url"), postgres.url);
-  writePrivate(join(folder, "fleet.json"), blocksOf("docs/fleet.md", "json")[0].replace("/home/you", home));
-  await follow(blocksOf("docs/fleet.md", "console")[0]);
+  writePrivate(join(folder, "fleet.json"), blocksOf("docs/reference/fleet.md", "json")[0].replace("/home/you", home));
+  await follow(blocksOf("docs/reference/fleet.md", "console")[0]);
 });

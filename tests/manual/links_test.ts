@@ -1,14 +1,12 @@
 // Every relative link in the repository's Markdown leads to a file, and to a heading if it names one.
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import MarkdownIt from "markdown-it";
 import { runToEnd } from "../../scripts/driver/command.ts";
 import { PROJECT_ROOT } from "../../scripts/project.ts";
 import { statIfPresent } from "../../src/platform/files.ts";
 import { scratch } from "../support/program.ts";
 import { writeFiles } from "../support/simulated_host.ts";
-
-const tokensOf = (path) => new MarkdownIt().parse(Deno.readTextFileSync(path), {});
+import { relativeLinksOf, tokensOf } from "./markdown.ts";
 
 /** As GitHub makes them: lower case, no punctuation, and a number after a repeated one. */
 function anchorsOf(path) {
@@ -23,12 +21,6 @@ function anchorsOf(path) {
     anchors.add(anchor);
   }
   return anchors;
-}
-
-function relativeLinksOf(path) {
-  return tokensOf(path).flatMap(({ children }) => children ?? [])
-    .map((token) => token.attrGet("href") ?? token.attrGet("src"))
-    .filter((link) => link !== null && !URL.canParse(link));
 }
 
 function brokenLinksOf(path) {

@@ -17,17 +17,17 @@ function rowsUnder(page, heading) {
   return [...section.matchAll(/^\| `(\w+)` \| (.*?) \|/gm)].map(([, name, second]) => [name, second]);
 }
 
-for (const page of ["docs/missions.md", "docs/governance.md", "docs/verdicts.md"]) {
+for (const page of ["docs/missions.md", "docs/governance.md", "docs/reference/verdicts.md"]) {
   Deno.test(`the agents of ${page} get the answers that it shows`, () => playCalls(page, terminal().where));
 }
 
-Deno.test("a person's rejection in docs/record.md grades the agent's claim", async () => {
+Deno.test("a person's rejection in docs/reference/record.md grades the agent's claim", async () => {
   const { where, follow } = terminal();
-  await playCalls("docs/record.md", where);
-  await follow(blocksOf("docs/record.md", "console")[0]);
+  await playCalls("docs/reference/record.md", where);
+  await follow(blocksOf("docs/reference/record.md", "console")[0]);
 });
 
-for (const page of ["docs/adapter.md", "docs/integration.md"]) {
+for (const page of ["docs/adapter.md", "docs/reference/integration.md"]) {
   Deno.test(`the commands of ${page} print what it shows`, async () => {
     const { folder, follow } = terminal();
     writeFiles(folder, { "examples/billing.yaml": textOf("examples/billing.yaml") });
@@ -36,14 +36,19 @@ for (const page of ["docs/adapter.md", "docs/integration.md"]) {
 }
 
 Deno.test("the manual lists every threshold with its default, and every kind of entry in status", () => {
-  const thresholds = rowsUnder("docs/verdicts.md", "Thresholds").map(([name, value]) => [name, Number(value)]);
+  const thresholds = rowsUnder("docs/reference/verdicts.md", "Thresholds").map((
+    [name, value],
+  ) => [name, Number(value)]);
   assert.deepEqual(Object.fromEntries(thresholds), DEFAULT_POLICY);
-  assert.deepEqual(rowsUnder("docs/record.md", "Status").map(([kind]) => kind), Object.keys(ATTENTION_TITLES));
+  assert.deepEqual(
+    rowsUnder("docs/reference/record.md", "Status").map(([kind]) => kind),
+    Object.keys(ATTENTION_TITLES),
+  );
 });
 
 Deno.test("status has no entry for work that awaits an agent, work not started, or an agent under guidance", async () => {
   const { where, type } = terminal();
-  await playCalls("docs/verdicts.md", where);
+  await playCalls("docs/reference/verdicts.md", where);
   await using agent = await connect(launch(...where));
   await agent.call("task", { action: "start", mission_id: "first", title: "First", reviewer: "agent" });
   await agent.call("task", { action: "finish", summary: "Done." });

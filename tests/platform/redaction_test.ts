@@ -30,11 +30,26 @@ Deno.test("a secret of a known shape is masked, and the words around it are kept
     assert.equal(withoutSecretShapes(around(secret)), around("[redacted]"));
   });
   await fc.assert(property, RUNS);
-  assert.equal(withoutSecretShapes(`key: -----BEGIN EC ${"PRIVATE"} KEY-----\nabc\ndef`), "key: [redacted]");
+  const [begin, end] = ["BEGIN", "END"].map((word) => `-----${word} ${"PRIVATE"} KEY-----`);
+  const body = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC";
+  const masked = {
+    [`${begin}\n${body}\nab==\n${end} is in the log`]: "[redacted] is in the log",
+    [`${begin}\nProc-Type: 4,ENCRYPTED\n\n${body}\n${end}.`]: "[redacted].",
+    [`${begin}\\n${body}\\n${body} was cut short`]: "[redacted] was cut short",
+    [`${begin} is refused, and so is ${end}`]: `${begin} is refused, and so is ${end}`,
+    "postgres://app:Xk9$m@Q2@db.invalid/a@b": "postgres://app:[redacted]@db.invalid/a@b",
+    "http://localhost:3000?email=bob@example.com": "http://localhost:3000?email=bob@example.com",
+    [`authorization: bearer ${body}`]: "authorization: bearer [redacted]",
+  };
+  for (const [text, expected] of Object.entries(masked)) assert.equal(withoutSecretShapes(text), expected);
+  for (const prefix of ["npm_", "hf_", "ghp_"]) {
+    assert.equal(withoutSecretShapes(prefix + "aB".repeat(18)), "[redacted]");
+  }
 });
 
 Deno.test("placeholders and names that resemble secrets are left alone", () => {
   const texts = ["ghp_your_token_here", "sk-ssh-ed25519-cert-v01", "https://me:${PASS}@h.invalid", "token=$T", "a=1"];
+  texts.push("sk-learn-upgrade-2", "Bearer token-refresh-flow-v2", "npm_config_registry_2", "hf_hub_download_v2");
   for (const text of texts) assert.equal(withoutAssignedSecrets(withoutSecretShapes(text)), text);
 });
 
@@ -56,7 +71,12 @@ Deno.test("a URL loses its user, password and query, and keeps the rest", async 
 
 Deno.test("a proof is withheld, whole or cut short", () => {
   const token = "v1.00000000-0000-4000-8000-000000000000.strong.ab";
-  assert.equal(withoutProofs(`session-${"a".repeat(16)} or ${token}`), "[proof withheld] or [proof withheld]");
+  const [start, whole] = [16, 32].map((length) => `session-${"a".repeat(length)}`);
+  assert.equal(withoutProofs(`${start} or ${token}`, new Set([start])), "[proof withheld] or [proof withheld]");
+  assert.equal(withoutProofs(`(${whole}).`), "([proof withheld]).");
+  for (const name of [start, `logs/${whole}`, `${whole}.log`, `${whole}00000000`]) {
+    assert.equal(withoutProofs(name), name);
+  }
 });
 
 Deno.test("a known secret is masked to its end, whatever it holds and whatever touches it", async () => {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { PASSWORD, Postgres } from "../../scripts/driver/postgres.ts";
 import { openPostgres } from "../../src/store/postgres/store.ts";
+import { projectNotesSuite } from "../suites/project_notes.ts";
 import { agentOn } from "../support/governance.ts";
 import { checkKnowledge } from "../support/knowledge.ts";
 import { authorised, batch, createMission, observe, record } from "../support/missions.ts";
@@ -16,6 +17,8 @@ Deno.test("PostgreSQL as a store", async (test) => {
     await using session = await openWorkspace(scratch(), "--settings", postgres.settings("knowledge"));
     await checkKnowledge(session);
   });
+
+  await projectNotesSuite(test, ["--workspace", scratch(), "--settings", postgres.settings("projects")]);
 
   await test.step("a held stream delays no other, and a deadlock is retried", async () => {
     const store = await openPostgres(postgres.url, "locks");

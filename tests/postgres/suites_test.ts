@@ -5,6 +5,7 @@ import { personPauseSuite } from "../suites/person_pause.ts";
 import { recoverySuite } from "../suites/recovery.ts";
 import { redactionSuite } from "../suites/redaction.ts";
 import { taskCrowdSuite } from "../suites/task_crowd.ts";
+import { taskQueueSuite } from "../suites/task_queue.ts";
 import { taskSuite } from "../suites/tasks.ts";
 import { wrongClockSuite } from "../suites/wrong_clock.ts";
 import { scratch } from "../support/program.ts";
@@ -16,6 +17,7 @@ const SUITES = [
   onceSuite,
   redactionSuite,
   taskSuite,
+  taskQueueSuite,
   taskCrowdSuite,
   wrongClockSuite,
 ];

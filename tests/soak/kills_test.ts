@@ -6,7 +6,7 @@ import { NO_REINVOKE } from "../support/envelope.ts";
 import { agentOn } from "../support/governance.ts";
 import { createMission, observe } from "../support/missions.ts";
 import { peer, reply } from "../support/peer.ts";
-import { cli, cliJson, newSite, scratch } from "../support/program.ts";
+import { cli, cliJson, newSite } from "../support/program.ts";
 import { SCALE, SEED } from "../support/random.ts";
 import { accidentsOf, haveAccidents } from "./accidents.ts";
 import { settleTally } from "./tally.ts";
@@ -30,16 +30,13 @@ function taskStep(writer, stepsTaken, mark) {
   return { mission_id, ...TASK_STEPS[stepsTaken % TASK_STEPS.length](mark) };
 }
 
-/** In this repository a server would infer checks, and write its caches into a state folder that an accident has just taken. */
-const connectInNoProject = (descriptor) => connect({ ...descriptor, cwd: scratch() });
-
 Deno.test(`${KILLS} kills and accidents among ${WRITERS} writers lose nothing acknowledged, and run nothing twice`, async () => {
   await using plane = await peer((socket) => reply(socket, {}));
   const site = newSite();
   const descriptor = await site.register({ control_plane_socket: plane.path });
   const proofs = [];
   {
-    await using session = await connectInNoProject(descriptor);
+    await using session = await connect(descriptor);
     await createMission(session, "shared");
     while (proofs.length < WRITERS) proofs.push((await agentOn(session, `writer-${proofs.length}`)).client_session_id);
   }
@@ -80,7 +77,7 @@ Deno.test(`${KILLS} kills and accidents among ${WRITERS} writers lose nothing ac
       else assert.equal(body.error.code, "STALE_REVISION", body.error.message);
     }
     while (launches++ < KILLS) {
-      const session = await connectInNoProject(descriptor);
+      const session = await connect(descriptor);
       // Mostly once it is warm, and sometimes while it opens the store.
       for (let left = random() < 0.8 ? 8 : 0; left > 0; left--) await work(session);
       const killed = sleep(random() * 60).then(() => session.kill());
@@ -113,7 +110,7 @@ Deno.test(`${KILLS} kills and accidents among ${WRITERS} writers lose nothing ac
   assert.equal(new Set(acknowledged.map(({ tool }) => tool)).size, 5);
   const finished = acknowledged.filter(({ args }) => args.action === "finish");
   assert(finished.length > 0);
-  await using session = await connectInNoProject(descriptor);
+  await using session = await connect(descriptor);
   for (const { args: { mission_id } } of finished) {
     assert.equal((await session.call("snapshot", { mission_id })).decision, "complete", mission_id);
   }

@@ -85,7 +85,7 @@ export function hookSuite(test, newWorkspace) {
       assert.deepEqual(decisions, ["deny", undefined, undefined, undefined]);
 
       const stopped = await hook(stop, { last_assistant_message: "SECRET-OUTPUT" });
-      assert.deepEqual([Object.keys(stopped), /operator resume/.test(stopped.systemMessage)], [
+      assert.deepEqual([Object.keys(stopped), /agent resume/.test(stopped.systemMessage)], [
         ["systemMessage"],
         true,
       ]);

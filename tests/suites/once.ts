@@ -1,13 +1,11 @@
 // Once rules through the real program, on either engine.
 import assert from "node:assert/strict";
 import { guardedProject, refIn } from "../support/guarded_project.ts";
-import { cli, cliJson, isWindows, paste } from "../support/program.ts";
+import { cli, cliJson, paste } from "../support/program.ts";
 import { HOSTS, SimulatedSession, throughProgram } from "../support/simulated_host.ts";
 
 /** `test` declares a test, and `newWorkspace` gives the options that name an empty workspace on the engine. */
 export function onceSuite(test, newWorkspace) {
-  if (isWindows) return;
-
   test("of eight hooks at once, exactly one is allowed", async () => {
     const where = newWorkspace();
     await using project = await guardedProject();

@@ -15,7 +15,7 @@ export function recoverySuite(test, newWorkspace) {
     await worker.loop();
     const request = await worker.call("request_dialectic_review", { issue_description: "The server was down" });
     assert.deepEqual([request.phase, request.reviewer_available], ["thesis", false]);
-    assert.match(request.next_action, /No reviewer.*operator resume/);
+    assert.match(request.next_action, /No reviewer.*agent resume/);
     const session_id = await worker.review();
     assert.equal(session_id, request.session_id);
 
@@ -63,7 +63,7 @@ export function recoverySuite(test, newWorkspace) {
       "proceed",
       [],
     ]);
-    assertRefused(await cli("operator", "resume", worker.uuid, ...where), "AGENT_NOT_PAUSED");
+    assertRefused(await cli("agent", "resume", worker.uuid, ...where), "AGENT_NOT_PAUSED");
   });
 
   test("a lone agent earns one trial, and recovers on good evidence", async () => {
@@ -130,10 +130,10 @@ export function recoverySuite(test, newWorkspace) {
     assert.equal((await agentOn(session, "worker")).verdict, "pause");
 
     const heir = await agentOn(session, "heir", { parent_agent_id: worker.uuid });
-    await cliJson("operator", "resume", "worker", ...where);
+    await cliJson("agent", "resume", "worker", ...where);
     assert.equal(await heir.standing(), "proceed");
     await heir.loop();
-    await cliJson("operator", "resume", "heir", ...where);
+    await cliJson("agent", "resume", "heir", ...where);
     await heir.loop("reject");
   });
 
@@ -164,7 +164,7 @@ export function recoverySuite(test, newWorkspace) {
     const working = (async () => {
       while (resuming) await agent.checkIn();
     })();
-    const tries = await Promise.all(Array.from({ length: 4 }, () => cli("operator", "resume", "worker", ...where)));
+    const tries = await Promise.all(Array.from({ length: 4 }, () => cli("agent", "resume", "worker", ...where)));
     resuming = false;
     await working;
     const refusals = tries.filter(({ code }) => code !== 0).map(({ stderr }) => stderr.split(":")[0]);
@@ -180,7 +180,7 @@ export function recoverySuite(test, newWorkspace) {
     await agent.loop();
     const client = new Client({ name: "host", version: "1" }, { capabilities: { elicitation: {} } });
     client.setRequestHandler(ElicitRequestSchema, async () => {
-      await cliJson("operator", "resume", "worker", ...where);
+      await cliJson("agent", "resume", "worker", ...where);
       await agent.loop();
       return { action: "accept", content: { approve: true } };
     });

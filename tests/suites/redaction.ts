@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { agentOn } from "../support/governance.ts";
-import { allEvents, authorised, begin, createMission, end, observe, record } from "../support/missions.ts";
+import { allEvents, authorised, batch, begin, createMission, end, observe, record } from "../support/missions.ts";
 import { assertRefused, cli, cliJson, launch, open, refusal, scratch } from "../support/program.ts";
 
 export const SECRET = 'zq7leaked"Key\\41xw';
@@ -75,6 +75,48 @@ export function redactionSuite(test, newWorkspace) {
     assert.equal((await cli("journal", "export", ...where)).stdout, before);
     await cliJson("journal", "redact", "--text-file", textFile(agent.continuity_token), ...where);
     await refusal(agent, "get_governance_metrics", {}, "IDENTITY_PROOF_INVALID");
+  });
+
+  test("only a real proof is withheld, and a token of a known shape is masked, and its writer told", async () => {
+    const where = newWorkspace();
+    await using session = await open(launch(...where));
+    const agent = await agentOn(session, "worker");
+    const names = `logs/session-20261231162810123.log session-${"5d41402abc4b2a76".repeat(2)} sk-learn-upgrade-2`;
+    const token = `ghp_${"g1H2".repeat(9)}`;
+    const started = await agent.call("task", { action: "start", title: `Rotate ${token}`, details: names });
+    assert.match(started.masked, /^A secret in title was masked/);
+    assert.equal((await agent.call("task", { action: "note", text: names })).masked, undefined);
+    await agent.call("task", { action: "note", text: `logs/${agent.client_session_id.slice(0, 28)}.log` });
+    assert.match((await agent.call("leave_note", { summary: `Use ${token}` })).masked, /in summary/);
+    const added = await cli("mission", "add", "Another", "--details", `With ${token}.`, ...where);
+    assert.match(added.stderr, /A secret in --details was masked/);
+
+    const { story } = await cliJson("mission", "show", started.mission_id, ...where);
+    const texts = [`Rotate [redacted]\n${names}`, names, "logs/[proof withheld].log"];
+    assert.deepEqual(story.flatMap(({ text }) => text ?? []), texts);
+    assert.doesNotMatch((await cli("journal", "export", ...where)).stdout, /g1H2/i);
+  });
+
+  test("a proof is refused as a name, and a name that only looks like one is kept", async () => {
+    const where = newWorkspace();
+    await using session = await open(launch(...where));
+    const agent = await agentOn(session, "worker");
+    const [proof, lookalike] = [agent.client_session_id, `session-${"5d41402abc4b2a76".repeat(2)}`];
+    await createMission(agent, lookalike);
+    const calls = [
+      ["task", { action: "add", title: "Named badly", mission_id: `work-${proof}` }],
+      ["record", await batch(agent, lookalike, observe("stage", "draft", { id: `${proof}-1` }))],
+      ["record", await batch(agent, lookalike, observe("stage", "draft", { source: proof.slice(0, 30) }))],
+      ["process_agent_update", { response_text: "Done", update_id: proof }],
+    ];
+    for (const [tool, args] of calls) {
+      assert.match((await refusal(agent, tool, args, "INVALID_ARGUMENTS")).message, /holds a proof/);
+    }
+    assert(!(await cli("journal", "export", ...where)).stdout.includes(proof.slice(0, 30)));
+
+    // Work that has such a name already can still be reached.
+    await cliJson("mission", "add", "Named badly", "--id", proof, ...where);
+    assert.equal((await agent.call("task", { action: "start", mission_id: proof })).mission_id, proof);
   });
 
   test("a proof that an agent pastes into a text is not stored", async () => {

@@ -6,7 +6,7 @@ import { tasksOn } from "./tasks.ts";
 
 export const ONE_CHECK = { checks: { test: CHECKS.test } };
 
-/** For a test whose lines run in bash. */
+/** For a test that gives every host lines in bash. On Windows, most hosts' lines are read as PowerShell. */
 export const bashTest = (name, fn) => Deno.test({ name, fn, ignore: isWindows });
 
 export async function assertSilent(stopping) {

@@ -87,6 +87,21 @@ async function checkNames(agent) {
   assert.deepEqual([partly.matched, partly.discoveries[0].discovery_id], ["some_words", discovery_id]);
 }
 
+/** With no note that has every word, rare words count for most, and as much inside a name as on their own. */
+async function checkSomeWords(agent) {
+  const leave = async (summary) => (await agent.call("leave_note", { summary })).note_id;
+  const first = async (query) => (await agent.call("search_knowledge_graph", { query })).discoveries[0].discovery_id;
+  const both = await leave("The walrus cache is stale");
+  for (let count = 0; count < 3; count++) await leave(`Walrus tusks ${count}`);
+  for (let count = 0; count < 3; count++) await leave(`Cache sizes ${count}`);
+  // The only note with the word inside a name, which must not make the word seem rare there.
+  await leave("feedWalrus");
+  assert.equal(await first("walrus cache zebra"), both);
+  const rare = await leave("Narwhal sightings were logged");
+  await leave("Walrus, walrus and more");
+  assert.equal(await first("narwhal walrus zebra"), rare);
+}
+
 /** What search and notes must do on every engine. */
 export async function checkKnowledge(session) {
   const agent = await agentOn(session, "ada");
@@ -133,6 +148,7 @@ export async function checkKnowledge(session) {
   assert.deepEqual(listed.map(({ discovery_id }) => discovery_id), [...ids, aside, again.discovery_id].reverse());
 
   await checkNames(agent);
+  await checkSomeWords(agent);
 
   await refusal(agent, "knowledge", { action: "store", summary: "😀".repeat(2990) }, "INVALID_ARGUMENTS");
   const largest = await store({ summary: "大".repeat(3000), details: "文".repeat(10_000) });

@@ -2,9 +2,15 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { isWindows, scratch } from "./program.ts";
+import { isWindows } from "./program.ts";
 
-export const socketPath = () => isWindows ? `\\\\.\\pipe\\packr-${crypto.randomUUID()}` : join(scratch(), "s");
+/** Not in the scratch folder: a socket's path may have 103 bytes, and macOS's TMPDIR takes over half of them. */
+export function socketPath() {
+  if (isWindows) return `\\\\.\\pipe\\packr-${crypto.randomUUID()}`;
+  const folder = Deno.realPathSync(Deno.makeTempDirSync({ dir: "/tmp", prefix: "packr socket " }));
+  addEventListener("unload", () => Deno.removeSync(folder, { recursive: true }));
+  return join(folder, "s");
+}
 
 export const reply = (socket, result) => socket.end(JSON.stringify({ jsonrpc: "2.0", id: 1, result }) + "\n");
 

@@ -1,16 +1,17 @@
 // A session of a host, as its hooks see it. Lines run in real bash, and each event has the form that the host gives it
-// (tests/hooks/captured.ts has the originals).
+// (tests/hooks/captured.ts has the originals). On Windows the program reads the lines of Codex and Gemini CLI as
+// PowerShell, so a test that runs there gives those hosts only lines that mean the same in both shells.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { runToEnd } from "../../scripts/driver/command.ts";
 import { answerEvent } from "../../src/hooks/engine.ts";
 import { Deadline } from "../../src/platform/clock.ts";
-import { launch, scratch } from "./program.ts";
+import { isWindows, launch, scratch } from "./program.ts";
 
 export const HOSTS = ["claude-code", "codex", "gemini"] as const;
 
@@ -43,6 +44,12 @@ function toldBy(answer) {
     denial: permissionDecisionReason ?? (answer.decision === "deny" ? answer.reason : undefined),
     sentBack: answer.decision === "block" ? answer.reason : undefined,
   };
+}
+
+/** On Windows it is Git's, as for Claude Code: the `bash` on PATH may be the one that starts WSL. */
+function bashProgram() {
+  if (!isWindows) return "bash";
+  return join(execFileSync("git", ["--exec-path"], { encoding: "utf8" }).trim(), "../../../bin/bash.exe");
 }
 
 let ticks = 0;
@@ -164,8 +171,9 @@ export class SimulatedSession {
   }
 
   async #bash(line) {
-    const env = { PATH: `${join(this.cwd, "bin")}:${Deno.env.get("PATH")}`, ...this.env };
-    const child = spawn("bash", ["-c", line], { cwd: this.cwd, env, stdio: ["ignore", "pipe", "pipe"] });
+    const PATH = join(this.cwd, "bin") + delimiter + Deno.env.get("PATH");
+    const env = { PATH, ...isWindows && { SystemRoot: Deno.env.get("SystemRoot") }, ...this.env };
+    const child = spawn(bashProgram(), ["-c", line], { cwd: this.cwd, env, stdio: ["ignore", "pipe", "pipe"] });
     const [stdout, stderr, [status]] = await Promise.all([
       text(child.stdout),
       text(child.stderr),

@@ -259,11 +259,15 @@ Deno.test("a check's own patterns choose its test files", () => {
   assert.deepEqual(found, [{ file: PY, what: "test file removed" }]);
 });
 
+function baselinesOf({ root }) {
+  const state = join(root, ".packr");
+  return filesBelow(state).filter((name) => name.includes("/outlines/")).map((name) => join(state, name));
+}
+
 Deno.test("a baseline holds nothing that a file says, and a damaged or missing one finds nothing", () => {
   using checkout = new Checkout();
   const baseline = checkout.keep();
-  const state = join(checkout.root, ".packr");
-  const [stored] = filesBelow(state).map((name) => join(state, name));
+  const [stored] = baselinesOf(checkout);
   assert.doesNotMatch(Deno.readTextFileSync(stored), /zebras|toBe|test_adds|vitest run|wrong sum|npm|b\/\*\*/);
   Deno.truncateSync(stored, 100);
   for (const id of [baseline, "", "../x"]) assert.deepEqual(checkout.foundWith(id, { [JS]: undefined }), []);
@@ -277,12 +281,11 @@ Deno.test("a file that there was no time for is not taken for new, and earlier w
 
 Deno.test("old baselines are pruned", () => {
   using checkout = new Checkout();
-  const state = join(checkout.root, ".packr");
   checkout.keep();
-  Deno.utimeSync(join(state, filesBelow(state)[0]), 0, 0);
+  Deno.utimeSync(baselinesOf(checkout)[0], 0, 0);
   checkout.write({ [JS]: "" });
   checkout.keep();
-  assert.equal(filesBelow(state).length, 1);
+  assert.equal(baselinesOf(checkout).length, 1);
 });
 
 Deno.test("any text can be read, and blank lines change no outline", () => {

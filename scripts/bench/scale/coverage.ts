@@ -13,9 +13,17 @@ export const UNTIMED_COMMANDS: Record<string, string[]> = {
   ],
   "they set up or repair, and are not run every day": [
     ...["init", "host-config", "doctor", "register", "check init", "journal start-afresh", "journal accept-clock"],
+    "uninstall",
   ],
-  "they open no record": ["request from-openapi", "gape snapshot", "gape compare", "completions"],
-  "they are timed under another name": ["hook", "control-plane", "operator resume"],
+  "they open no record": [
+    "request from-openapi",
+    "gape snapshot",
+    "gape compare",
+    "completions",
+    "check verify",
+    "check audit",
+  ],
+  "they are timed under another name": ["hook", "control-plane"],
 };
 
 function toolMeasures(): string[] {

@@ -1,6 +1,7 @@
 // Every moment of a hook and every everyday command. Each is a process of its own.
 import { randomUUID } from "node:crypto";
 import { createAgent } from "../../../src/workflows/agents/create_agent.ts";
+import { TEMPLATE } from "../../driver/missions.ts";
 import { connect } from "../../driver/client.ts";
 import { LONG_MISSION } from "./seed.ts";
 import type { Subject } from "./subject.ts";
@@ -43,6 +44,7 @@ export async function commandRound(on: Subject): Promise<void> {
   await on.command("status");
   await on.command("check record", "test", "--exit-code", "0");
   await on.command("check status");
+  await on.command("check receipt");
 
   const mission_id = randomUUID();
   const task = (action: string, args = {}) => on.session.call("task", { action, mission_id, ...on.veteran, ...args });
@@ -57,6 +59,21 @@ export async function commandRound(on: Subject): Promise<void> {
   await on.command("mission reject", mission_id, "--note", "It broke again");
   await on.command("mission cancel", mission_id);
   await on.command("mission show", mission_id);
+
+  const staged = randomUUID();
+  await on.session.call("create", { mission_id: staged, mission: await on.session.call("template", TEMPLATE) });
+  await on.command("mission request", staged, "published");
+
+  const word = `w${randomUUID().slice(-12)}`;
+  await on.command("note add", `The cart needs ${word}`);
+  await on.command("note list");
+  await on.command("note search", word);
+  const found = await on.session.call<{ discoveries: { discovery_id: string }[] }>("search_knowledge_graph", {
+    query: word,
+  });
+  const note = found.discoveries[0]?.discovery_id as string;
+  await on.command("note show", note);
+  await on.command("note resolve", note);
 
   const name = randomUUID();
   const { id } = await on.store.write((tx) => createAgent(tx, { name, model_type: "none" }, undefined, undefined));

@@ -1,5 +1,5 @@
 // Which places in an integration request hold secrets, and the findings that report them.
-import { isObject, type JsonObject } from "../../platform/json.ts";
+import { isObject, type JsonObject, stringOf } from "../../platform/json.ts";
 import {
   isSecretFlag,
   isSecretName,
@@ -8,7 +8,6 @@ import {
   withoutSecretShapes,
 } from "../../platform/redaction.ts";
 import { type Finding, finding, type Path } from "./document/findings.ts";
-import { stringOf } from "./document/lenient_values.ts";
 
 /** `env:NAME`, `file:/path`, `vault:kv/billing` and the like. They say where a secret is kept, and are not secret. */
 const SECRET_REFERENCE =
@@ -19,7 +18,7 @@ const PLACEHOLDER = /^[{$<]/;
 const EXAMPLE_KEY = /^(x-)?examples?$/;
 
 /** Where a value lies in the request, and the object or list that holds it. */
-interface Place {
+interface Position {
   path: Path;
   parent: JsonObject | unknown[];
 }
@@ -29,7 +28,7 @@ export function isSecretReference(text: string | undefined): boolean {
 }
 
 /** Whether the place of a text says that it is a secret, whatever it looks like. */
-function isSecretByPlace(text: string, { path, parent }: Place): boolean {
+function isSecretByPlace(text: string, { path, parent }: Position): boolean {
   const key = path.at(-1);
   const parentKey = path.at(-2);
   if (isSecretReference(text)) return false;
@@ -46,7 +45,7 @@ function isSecretByPlace(text: string, { path, parent }: Place): boolean {
   return isSecretName(String(key));
 }
 
-function maskedText(text: string, place: Place): string {
+function maskedText(text: string, place: Position): string {
   if (isSecretByPlace(text, place)) return REDACTED;
   const masked = withoutSecretShapes(text);
   // In prose, `api_key=abc` usually only shows how a key is passed.
@@ -76,7 +75,7 @@ function redactObject(object: JsonObject, path: Path, findings: Finding[]): Json
   return Object.fromEntries(entries);
 }
 
-function redactValue(value: unknown, place: Place, findings: Finding[]): unknown {
+function redactValue(value: unknown, place: Position, findings: Finding[]): unknown {
   const { path } = place;
   if (typeof value === "string") {
     const masked = maskedText(value, place);

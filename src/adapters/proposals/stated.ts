@@ -1,4 +1,5 @@
 // The commands that a project says to run at its root: in its instructions for agents and contributors, and in its CI.
+import { stringOf } from "../../platform/json.ts";
 import { posixWord } from "../../platform/shell.ts";
 import { asList, asTable, stringsIn } from "../gape/manifests/manifest.ts";
 import { parseYamlAsText } from "../gape/manifests/yaml.ts";
@@ -66,7 +67,7 @@ function scriptsIn(pipeline: unknown): string[] {
     const folder = step ?? working_directory ?? workingDirectory ??
       asTable(asTable(table.defaults).run)["working-directory"] ?? ".";
     const mayFail = table["continue-on-error"] === "true" || table.allow_failure === "true";
-    if (!/^(\.\/?|~\/[\w-]+)$/.test(String(folder)) || mayFail) continue;
+    if (!/^(\.\/?|~\/[\w-]+)$/.test(stringOf(folder)) || mayFail) continue;
     for (const key of ["run", "script", "command", "commands", "bash"]) {
       const script = stringsIn(table[key]).join("\n");
       if (script) {

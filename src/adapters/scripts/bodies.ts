@@ -16,7 +16,11 @@ export interface ScriptBody {
   folder: string;
   /** Absent if the file has no such script, or it is not plain. */
   line?: string;
+  /** In place of `line`, for a recipe that is not plain: all that it may run. Its exit code shows nothing. */
+  possibleLine?: string;
 }
+
+type Lines = Pick<ScriptBody, "line" | "possibleLine">;
 
 export const SCRIPT_FILES: Record<ScriptRunner, string[]> = {
   package: ["package.json"],
@@ -61,15 +65,26 @@ interface Source {
 function ofRecipes(
   program: string,
   { byName, phony, first }: Recipes,
-  { name = first, folder }: Source,
-): string | undefined {
+  { name = first, folder, values }: Source,
+): Lines {
   const recipe = byName.get(name ?? "");
-  if (!name || !recipe || recipe.isOpaque || (!phony.has(name) && statIfPresent(join(folder, name)))) return undefined;
-  const needs = recipe.needs.filter((need) => byName.has(need) || !statIfPresent(join(folder, need)));
-  return inTurn([...needs.map((need) => `${program} ${posixWord(need)}`), ...recipe.lines]);
+  if (!name || !recipe) return {};
+  const isDue = (target: string): boolean => phony.has(target) || !statIfPresent(join(folder, target));
+  const making = (targets: string[]): string[] => targets.map((target) => `${program} ${posixWord(target)}`);
+  if (!recipe.isOpaque && isDue(name)) {
+    const needs = recipe.needs.filter((need) => byName.has(need) || !statIfPresent(join(folder, need)));
+    return { line: inTurn([...making(needs), ...recipe.lines]) };
+  }
+  // Files that are built already are not followed, since a generated Makefile has thousands.
+  const needs = program === "make" ? recipe.needs.filter((need) => byName.has(need) && isDue(need)) : [];
+  // A target's own variables work as if they were given, so it is read again with them.
+  const given = { ...recipe.ownValues, ...values.given };
+  const isGiven = Object.keys(given).length === Object.keys(values.given ?? {}).length;
+  const again = [program, name, ...Object.entries(given).map((pair) => pair.join("="))].map(posixWord).join(" ");
+  return { possibleLine: isGiven ? inTurn([...making(needs), ...recipe.possibleLines]) : again };
 }
 
-const LINES: Record<ScriptRunner, (source: Source) => string | undefined> = {
+const LINES: Record<Exclude<ScriptRunner, "make" | "just">, (source: Source) => string | undefined> = {
   package({ bytes, folder, name = "", args, manager }) {
     const manifest = tableIn(parseJsonc(bytes));
     const scripts = tableIn(manifest.scripts);
@@ -79,8 +94,6 @@ const LINES: Record<ScriptRunner, (source: Source) => string | undefined> = {
     if (main.length === 0 || manager === "node" || isYarn2) return inTurn(main);
     return inTurn([...textsIn(scripts[`pre${name}`]), ...main, ...textsIn(scripts[`post${name}`])]);
   },
-  make: (source) => ofRecipes("make", readMakefile(decodeText(source.bytes), source.values), source),
-  just: (source) => ofRecipes("just", readJustfile(decodeText(source.bytes), source.args), source),
   mise({ bytes, folder, name = "", args }) {
     const task = tableIn(parseToml(decodeText(bytes)).tasks)[name];
     const file = MISE_TASK_FOLDERS.map((tasks) => `./${tasks}/${name.replaceAll(":", "/")}`)
@@ -122,6 +135,12 @@ const LINES: Record<ScriptRunner, (source: Source) => string | undefined> = {
   },
 };
 
+function linesOf(runner: ScriptRunner, source: Source): Lines {
+  if (runner === "make") return ofRecipes(runner, readMakefile(decodeText(source.bytes), source.values), source);
+  if (runner === "just") return ofRecipes(runner, readJustfile(decodeText(source.bytes), source.args), source);
+  return { line: LINES[runner](source) };
+}
+
 /** Make reads only the folder that it is in. The others look upward. */
 function definingFile(runner: ScriptRunner, start: string): { file: string; folder: string } | undefined {
   for (const folder of runner === "make" ? [start] : foldersUpFrom(start)) {
@@ -144,7 +163,7 @@ export function bodyOf(
     const bytes = readBounded(found.file, MAX_DOCUMENT_BYTES, "SOURCE_UNAVAILABLE");
     return {
       ...found,
-      line: LINES[runner]({
+      ...linesOf(runner, {
         bytes,
         folder: found.folder,
         name: names[0],

@@ -1,6 +1,7 @@
 // Reads the recipes of a Makefile or a justfile, as far as they are plain. Nothing is run, so a value that only the tool
 // could work out stays a variable, which no command is then taken to be equal to.
 import { posixWord } from "../../platform/shell.ts";
+import { MakeConditions } from "./make_conditions.ts";
 
 export interface Recipe {
   /** The recipes that run first. */
@@ -9,6 +10,10 @@ export interface Recipe {
   lines: string[];
   /** It is a program in some language, or is defined in more ways than one. */
   isOpaque?: true;
+  /** Every shell line that it may run, in any of its ways. For just, these start the recipes that it needs, too. */
+  possibleLines: string[];
+  /** The variables that it sets for itself, and for the recipes that it needs. */
+  ownValues?: Record<string, string>;
 }
 
 export interface Recipes {
@@ -56,11 +61,32 @@ class Values extends Map<string, string> {
 /** A Makefile may set the environment's `variables` anew, and cannot change those that are `given` as arguments. */
 export type GivenValues = Partial<Record<"variables" | "given", Record<string, string | undefined>>>;
 
+interface MakeRule {
+  targets: string;
+  needs: string;
+  lines: string[];
+  isConditional: boolean;
+  /** Make passes over the rule itself, or over the lines at these places. */
+  isRuledOut: boolean;
+  linesRuledOut: Set<number>;
+  ownValues?: Record<string, string>;
+}
+
 export function readMakefile(text: string, { variables = {}, given = {} }: GivenValues = {}): Recipes {
   const values = new Values(Object.entries(variables).map(([name, value]) => [name, value ?? UNKNOWN_IN_MAKE]));
-  const rules: { targets: string; needs: string; lines: string[]; isConditional: boolean }[] = [];
+  const rules: MakeRule[] = [];
   const exported = new Set<string>();
-  let conditions = 0;
+  // A variable that nothing here sets may be in the environment.
+  const isKnown = (name: string): boolean => Object.hasOwn(given, name) || (values.has(name) && !values.hasIncludes);
+  const conditions = new MakeConditions((text) => {
+    const isPlain = text.matchAll(/\$[({]([\w.-]+)/g).every(([, name = ""]) => isKnown(name));
+    const expanded = isPlain ? values.expand(text) : UNKNOWN_VALUE;
+    return expanded.includes(UNKNOWN_VALUE) ? undefined : expanded;
+  });
+  const ruleFor = (targets: string): MakeRule => {
+    const { isInside: isConditional, isRuledOut } = conditions;
+    return { targets, needs: "", lines: [], isConditional, isRuledOut, linesRuledOut: new Set() };
+  };
   let isInDefine = false;
   for (const line of text.replace(/\\\r?\n[ \t]*/g, " ").split(/\r?\n/)) {
     const rule = rules.at(-1);
@@ -71,8 +97,9 @@ export function readMakefile(text: string, { variables = {}, given = {} }: Given
       continue;
     }
     if (line.startsWith("\t")) {
+      if (conditions.isRuledOut) rule?.linesRuledOut.add(rule.lines.length);
       rule?.lines.push(line.slice(1));
-      if (rule && conditions > 0) rule.isConditional = true;
+      if (rule && conditions.isInside) rule.isConditional = true;
       continue;
     }
     const statement = line.replace(/#.*/, "").trim();
@@ -81,25 +108,26 @@ export function readMakefile(text: string, { variables = {}, given = {} }: Given
     if (/^export /.test(statement)) {
       for (const one of name ? [name] : statement.split(/ +/).slice(1)) exported.add(one);
     }
-    if (/^ifn?(eq|def)\b/.test(statement)) conditions++;
-    else if (statement === "endif") conditions--;
-    else if (/^[-s]?include /.test(statement)) values.hasIncludes = true;
+    if (conditions.read(statement)) continue;
+    if (/^[-s]?include /.test(statement)) values.hasIncludes = true;
     else if (name && Object.hasOwn(given, name)) continue;
     else if (name && (sign !== "?" || !values.has(name))) {
       const known = sign === "+" ? `${values.get(name) ?? ""} ${value}` : value;
       values.set(
         name,
-        conditions > 0 || sign === "!"
+        conditions.isInside || sign === "!"
           ? UNKNOWN_IN_MAKE
           : sign?.startsWith(":")
           ? values.expand(known).replaceAll("$", "$$$$")
           : known,
       );
     } else if (targets && !name) {
-      rules.push({ targets, needs, lines: inline ? [inline] : [], isConditional: conditions > 0 });
+      rules.push({ ...ruleFor(targets), needs, lines: inline ? [inline] : [] });
     } else if (!name && /^[^:=]+:/.test(statement)) {
       // A variable for one target changes what its recipe runs.
-      rules.push({ targets: statement.split(":")[0] as string, needs: "", lines: [], isConditional: true });
+      const [, own, value = ""] = /^[^:]+: *(?:(?:export|override) +)?(\w+) *[:?]*= *(.*)$/.exec(statement) ?? [];
+      const ownValues = own ? { [own]: values.expand(value).slice(0, MAX_LINE_CHARS) } : undefined;
+      rules.push({ ...ruleFor(statement.split(":")[0] as string), isConditional: true, ownValues });
     }
   }
 
@@ -108,16 +136,21 @@ export function readMakefile(text: string, { variables = {}, given = {} }: Given
   const phony = new Set<string>();
   const exports = [...exported].filter((name) => /^\w+$/.test(name) && values.has(name)).slice(0, MAX_RECIPE_PARTS)
     .map((name) => posixWord(`${name}=${values.expand(`$(${name})`).slice(0, MAX_LINE_CHARS)}`)).join(" ");
-  for (const { targets, needs, lines, isConditional } of rules) {
-    const commands = lines.filter((line) => !/^[@\s]*(#|$)/.test(line)).map((line) => shellLine(values.expand(line)));
-    const needed = wordsOf(needs);
+  for (const { targets, needs, lines, isConditional, isRuledOut, linesRuledOut, ownValues } of rules) {
+    const shellLines = lines.map((line) => /^[@\s]*(#|$)/.test(line) ? [] : [shellLine(values.expand(line))]);
+    const [commands, needed] = [shellLines.flat(), wordsOf(needs)];
+    const possible = shellLines.filter((_, place) => !linesRuledOut.has(place)).flat();
     for (const target of wordsOf(targets).slice(0, MAX_RECIPE_PARTS)) {
-      const recipe = byName.get(target) ?? { needs: [], lines: [] };
+      const recipe: Recipe = byName.get(target) ?? { needs: [], lines: [], possibleLines: [] };
       byName.set(target, recipe);
       const isTooLong = recipe.needs.length + needed.length + commands.length > MAX_RECIPE_PARTS;
       // A second recipe replaces the first, or with `::` follows it.
       if (isConditional || isTooLong || (recipe.lines.length > 0 && commands.length > 0)) recipe.isOpaque = true;
       if (target === ".PHONY") needed.forEach((need) => phony.add(need));
+      if (!isRuledOut) {
+        recipe.possibleLines.push(...possible.slice(0, MAX_RECIPE_PARTS - recipe.possibleLines.length));
+        if (ownValues) recipe.ownValues = Object.assign(recipe.ownValues ?? {}, ownValues);
+      }
       if (isTooLong) continue;
       recipe.needs.push(...needed);
       if (commands.length > 0) recipe.lines = commands;
@@ -127,8 +160,10 @@ export function readMakefile(text: string, { variables = {}, given = {} }: Given
   for (const recipe of byName.values()) {
     if (ignoresErrors) recipe.isOpaque = true;
     // One shell runs them all, and only the last line's exit code is sure to count.
-    if (byName.has(".ONESHELL") && recipe.lines.length > 0) recipe.lines = [recipe.lines.join("\n")];
-    if (exports) recipe.lines = recipe.lines.map((line) => `export ${exports}\n${line}`);
+    for (const key of ["lines", "possibleLines"] as const) {
+      if (byName.has(".ONESHELL") && recipe[key].length > 0) recipe[key] = [recipe[key].join("\n")];
+      if (exports) recipe[key] = recipe[key].map((line) => `export ${exports}\n${line}`);
+    }
   }
   const first = values.get(".DEFAULT_GOAL") ?? byName.keys().find((name) => !/^\.|%/.test(name));
   return { byName, phony, first };
@@ -165,12 +200,22 @@ export function readJustfile(text: string, args: string): Recipes {
     const filled = lines.map((line) =>
       line.replace(/\{\{([^{}]*)\}\}/g, (_, word) => given.get(word.trim()) ?? values.get(word.trim()) ?? UNKNOWN_VALUE)
     );
-    const isOpaque = isUnusual || withAttributes.has(name) || byName.has(name) || lines[0]?.startsWith("#!") ||
-      /[(&]/.test(needs) || undefined;
-    byName.set(name, { needs: needs.split(/\s+/).filter(Boolean), lines: filled.map(shellLine), isOpaque });
+    const isScript = lines[0]?.startsWith("#!");
+    const isOpaque = isUnusual || withAttributes.has(name) || byName.has(name) || isScript || /[(&]/.test(needs) ||
+      undefined;
+    const commands = filled.map(shellLine);
+    const calls = (needs.match(/\([^()]*\)|[\w-]+/g) ?? []).map((need) => `just ${need.replace(/[()]/g, "")}`);
+    const ofScript = /^#!.*\b(ba|da|z)?sh\b/.test(lines[0] ?? "") ? [filled.join("\n")] : [];
+    const possible = [...byName.get(name)?.possibleLines ?? [], ...calls, ...isScript ? ofScript : commands];
+    byName.set(name, {
+      needs: needs.split(/\s+/).filter(Boolean),
+      lines: commands,
+      isOpaque,
+      possibleLines: possible.slice(0, MAX_RECIPE_PARTS),
+    });
   }
   for (const [, alias = "", name = ""] of source.matchAll(/^alias +([\w-]+) *:= *([\w-]+)/gm)) {
-    byName.set(alias, { needs: [name], lines: [] });
+    byName.set(alias, { needs: [name], lines: [], possibleLines: [] });
   }
   return { byName, phony: new Set(byName.keys()), first: byName.keys().next().value };
 }

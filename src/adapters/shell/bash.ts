@@ -17,10 +17,11 @@ import { BUILTINS, optionsAfter } from "./builtins.ts";
 import {
   assignmentOf,
   hasTimeLimit,
-  literalInput,
+  inputOf,
   type ReadableLine,
   SHELL_LIMITS,
   type ShellAssignment,
+  type ShellInput,
   type ShellWord,
   Unreadable,
   wordOf,
@@ -295,8 +296,7 @@ function expand(node: SyntaxNode, state: State, scope: Scope): void {
 interface Invocation {
   words: ShellWord[];
   assignments: ShellAssignment[];
-  /** The literal text on its standard input. */
-  input: string | undefined;
+  input: ShellInput | undefined;
 }
 
 function walkSimpleCommand(node: Command, previous: Flow, outer: Scope): Flow {
@@ -316,7 +316,7 @@ function walkSimpleCommand(node: Command, previous: Flow, outer: Scope): Flow {
     return flowOfCapture ?? endsEitherWay(state);
   }
   const words = [node.name, ...node.args].map(wordOf);
-  const flow = walkWrapped({ words, assignments, input: literalInput(node.redirects) }, state, previous, scope);
+  const flow = walkWrapped({ words, assignments, input: inputOf(node.redirects) }, state, previous, scope);
   return node.redirects.length > 0 ? joinFlows(flow, fails(mishap(state))) : flow;
 }
 
@@ -428,7 +428,7 @@ function endedBy(self: CommandSet, { zero, nonZero }: Flow): Flow {
 }
 
 /** Adds a command to the line's. What is proved of it is filled in when the whole line has been walked. */
-function list({ words, assignments }: Invocation, { folder }: State, scope: Scope): CommandSet {
+function list({ words, assignments, input }: Invocation, { folder }: State, scope: Scope): CommandSet {
   const { line, shell, wrappers, background, pipe, inLoop } = scope;
   const order = line.commands.length;
   line.commands.push({
@@ -436,6 +436,7 @@ function list({ words, assignments }: Invocation, { folder }: State, scope: Scop
     words,
     wrappers,
     assignments: [...shell.assignments, ...assignments],
+    input,
     folder,
     background,
     pipe,

@@ -1,4 +1,4 @@
-// What is known of a shell line once it has been read: its commands and their words. docs/shell.md gives the reasons
+// What is known of a shell line once it has been read: its commands and their words. docs/reference/shell.md gives the reasons
 // and the assumptions.
 import type { Assignment, CommandArgument, Redirection, WordPart } from "unbash";
 
@@ -21,6 +21,9 @@ export interface ShellAssignment {
   exported: boolean;
 }
 
+/** Expansions stay as they were written. A `literal` text has none. */
+export type ShellInput = { file: string } | { text: string; literal?: boolean };
+
 export interface ShellCommand {
   /** Its place among the line's commands, from 0. A substitution comes before the command that uses it. */
   order: number;
@@ -30,6 +33,8 @@ export interface ShellCommand {
   wrappers: string[];
   /** The variables that the line may have set by the time it runs, oldest first. */
   assignments: ShellAssignment[];
+  /** What its own redirections give to its standard input. */
+  input?: ShellInput;
   /** Where it runs, if the line's `foldersEntered` exist. Undefined when that cannot be told. */
   folder: string | undefined;
   background: boolean;
@@ -64,7 +69,7 @@ export interface UnreadableLine {
   reason: string;
 }
 
-export type ShellLine = ReadableLine | UnreadableLine;
+export type ReadLine = ReadableLine | UnreadableLine;
 
 export function hasTimeLimit(wrappers: string[]): boolean {
   return wrappers.includes("timeout") || wrappers.includes("gtimeout");
@@ -100,6 +105,9 @@ export function programName(word: ShellWord | undefined): string | undefined {
 export function fileNameOf(path: string): string {
   return path.split(/[\\/]/).at(-1)!.toLowerCase().replace(/\.(exe|cmd|ps1)$/, "");
 }
+
+/** The shells whose lines are read as bash, by the names that `fileNameOf` gives. */
+export const POSIX_SHELL = /^(ba|da|z)?sh$/;
 
 const NOT_FILES = /^\/dev\/(null|stdout|stderr|tty|fd\/[12])$/;
 
@@ -147,14 +155,15 @@ export function writesFile(redirection: Redirection): boolean {
   return !copiesDescriptor && !NOT_FILES.test(target.text);
 }
 
-/** The text that a here-document or here-string gives to standard input, if it is literal. */
-export function literalInput(redirections: readonly Redirection[]): string | undefined {
+export function inputOf(redirections: readonly Redirection[]): ShellInput | undefined {
   const input = redirections.findLast(({ operator }) => operator.startsWith("<"));
   if (input?.type === "HereDoc") {
-    return input.delimiter?.quoted || !/[$`\\]/.test(input.body.text) ? input.body.text : undefined;
+    const { text } = input.body;
+    return { text, literal: input.delimiter?.quoted || !/[$`\\]/.test(text) };
   }
-  const word = input?.type === "HereString" && input.target ? wordOf(input.target) : undefined;
-  return word?.literal ? word.text : undefined;
+  if (!input?.target) return undefined;
+  const { text, literal } = wordOf(input.target);
+  return input.type === "HereString" ? { text, literal } : { file: text };
 }
 
 /** Whether the line holds all of these words, however it quotes them. It may still only mention them. */

@@ -1,5 +1,5 @@
 // Finds where a line starts one program, however it is spelled, and with which arguments.
-import { fileNameOf, type ShellDialect, type ShellLine, type ShellWord } from "./command.ts";
+import { fileNameOf, POSIX_SHELL, type ReadLine, type ShellDialect, type ShellWord } from "./command.ts";
 import { readShellLine } from "./line.ts";
 import { outlineOfPowerShell } from "./powershell_outline.ts";
 
@@ -13,7 +13,7 @@ const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 
 /** Programs that run their arguments as a line, after the option if they have one. */
 const INTERPRETERS: { name: RegExp; option?: RegExp; dialect: ShellDialect }[] = [
-  { name: /^(ba|da|z)?sh$/, option: /^-[a-z]*c$/, dialect: "bash" },
+  { name: POSIX_SHELL, option: /^-[a-z]*c$/, dialect: "bash" },
   { name: /^eval$/, dialect: "bash" },
   { name: /^(pwsh|powershell)$/, option: /^-c(ommand)?$/i, dialect: "powershell" },
   { name: /^(iex|invoke-expression)$/, dialect: "powershell" },
@@ -49,7 +49,7 @@ export function programWordsOf(text: string, values: ReturnType<typeof valuesIn>
 }
 
 /** A shell runs the lines that come before one with a syntax error, so a rough outline of those is better than nothing. */
-function commandsOf(line: string, dialect: ShellDialect, read: ShellLine): ShellWord[][] {
+function commandsOf(line: string, dialect: ShellDialect, read: ReadLine): ShellWord[][] {
   return read.readable && dialect === "bash" ? read.commands.map(({ words }) => words) : outlineOfPowerShell(line);
 }
 
@@ -69,7 +69,7 @@ function startsBehindRunner(words: string[], isProgram: IsProgram): string[][] {
 export function invocationsIn(
   line: string,
   dialect: ShellDialect,
-  read: ShellLine,
+  read: ReadLine,
   isProgram: IsProgram,
   depth = 0,
 ): string[][] {

@@ -1,5 +1,5 @@
 // `bash deploy.sh`, `npx prisma` and `uv run alembic` are other ways to start deploy.sh, prisma and alembic.
-import { fileNameOf } from "./command.ts";
+import { fileNameOf, POSIX_SHELL } from "./command.ts";
 
 interface Launcher {
   name: RegExp;
@@ -14,7 +14,7 @@ interface Launcher {
 }
 
 const LAUNCHERS: Launcher[] = [
-  { name: /^(ba|da|z)?sh$/, valued: /^-[a-z]*o$/i, startsNothing: /^-[a-z]*[cn]/, harmless: /^-[exuv]+$/ },
+  { name: POSIX_SHELL, valued: /^-[a-z]*o$/i, startsNothing: /^-[a-z]*[cn]/, harmless: /^-[exuv]+$/ },
   { name: /^(source|\.|doas|cross-env)$/ },
   {
     name: /^(pwsh|powershell)$/,

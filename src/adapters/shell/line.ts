@@ -1,9 +1,9 @@
 // The way in: reads an agent's shell line into its commands, without running anything.
 import { readBash } from "./bash.ts";
-import { SHELL_LIMITS, type ShellDialect, type ShellLine, Unreadable } from "./command.ts";
+import { type ReadLine, SHELL_LIMITS, type ShellDialect, Unreadable } from "./command.ts";
 import { readPowerShell } from "./powershell.ts";
 
-export type { ReadableLine, ShellAssignment, ShellCommand, ShellDialect, ShellLine, ShellWord } from "./command.ts";
+export type { ReadableLine, ReadLine, ShellAssignment, ShellCommand, ShellDialect, ShellWord } from "./command.ts";
 
 export { effectOfLine, isReadOnlyLine } from "./read_only.ts";
 
@@ -13,7 +13,7 @@ export interface ShellSetting {
   dialect: ShellDialect;
 }
 
-export function readShellLine(line: string, { folder, dialect }: ShellSetting): ShellLine {
+export function readShellLine(line: string, { folder, dialect }: ShellSetting): ReadLine {
   if (line.length > SHELL_LIMITS.characters) {
     return { readable: false, reason: `it is longer than ${SHELL_LIMITS.characters} characters` };
   }

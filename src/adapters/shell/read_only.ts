@@ -1,5 +1,5 @@
 // Which commands plainly only read. Whatever is not listed here is taken to write.
-import { programName, type ShellAssignment, type ShellCommand, type ShellLine, type ShellWord } from "./command.ts";
+import { programName, type ReadLine, type ShellAssignment, type ShellCommand, type ShellWord } from "./command.ts";
 
 const names = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
@@ -91,7 +91,7 @@ export function isReadOnlyCommand(
   return reads !== undefined && args.every(cannotBeAnOption) && reads(args.map(({ text }) => text));
 }
 
-export function isReadOnlyLine(line: ShellLine): boolean {
+export function isReadOnlyLine(line: ReadLine): boolean {
   return line.readable && !line.writesFile && line.commands.length > 0 && line.commands.every(isReadOnlyCommand);
 }
 
@@ -116,7 +116,7 @@ const MOVES_TO_COMMIT =
 const LEAVES_SOURCE = /^(git|gh|npm|pnpm|yarn|bun|deno|cargo|go|make|just|mise|uv|pytest)( |$)/;
 
 /** `moves` says that Git only takes the files to other commits. Undefined if the line does not show what it does. */
-export function effectOfLine(line: ShellLine): "moves" | "edits" | undefined {
+export function effectOfLine(line: ReadLine): "moves" | "edits" | undefined {
   if (!line.readable) return undefined;
   const writers = line.commands.filter(mayWriteFiles).map(({ words }) => words.map(({ text }) => text));
   const others = writers.filter((words) => !MOVES_TO_COMMIT.test(words.join(" ")));

@@ -1,5 +1,6 @@
 // The commands that a line may start. It is for guarding a command, where one too many is better than one too few.
-import type { ShellCommand, ShellDialect, ShellLine } from "./command.ts";
+import type { ReadLine, ShellCommand, ShellDialect } from "./command.ts";
+import { type Piped, withFedScript } from "./fed_shells.ts";
 import { programWordsOf, valuesIn } from "./invocations.ts";
 import { outlineOfPowerShell } from "./powershell_outline.ts";
 import { mayWriteFiles } from "./read_only.ts";
@@ -57,7 +58,7 @@ export function roughlyStartedBy(line: string): Started[] {
 export function startedBy(
   line: string,
   dialect: ShellDialect,
-  read: ShellLine,
+  read: ReadLine,
   outer: Variables = {},
 ): Started[] | string {
   if (!read.readable) return dialect === "bash" ? read.reason : roughlyStartedBy(line);
@@ -67,11 +68,14 @@ export function startedBy(
     ? -1
     : commands.find((one) => mayWriteFiles(one) && !PREPARES_SHELL.test(one.words.map(({ text }) => text).join(" ")))
       ?.order ?? Infinity;
+  const piped = (command: ShellCommand): Piped => ({ words: spelledOut(command, line, outer), input: command.input });
+  const earlierInPipe = ({ pipe, order }: ShellCommand): Piped[] =>
+    pipe === undefined ? [] : commands.slice(0, order).filter((one) => one.pipe === pipe).map(piped);
   return commands.map((command) => {
     const exported = command.assignments.filter(({ exported }) => exported).map(({ name, value }) => [name, value]);
     return {
       ...command,
-      words: spelledOut(command, line, outer),
+      words: withFedScript(piped(command), () => earlierInPipe(command)),
       variables: { ...outer, ...Object.fromEntries(exported) },
       followsWriter: command.order > firstWriter,
       isLast: command === commands.at(-1) && command.pipe === undefined,

@@ -4,6 +4,7 @@ import {
   programName,
   SHELL_LIMITS,
   type ShellAssignment,
+  type ShellInput,
   type ShellWord,
   Unreadable,
 } from "./command.ts";
@@ -111,7 +112,7 @@ export interface ShellCall {
 }
 
 /** Recognises a shell that is given a literal script, by `-c` or as `input`. */
-export function shellCallIn(words: ShellWord[], input: string | undefined): ShellCall | undefined {
+export function shellCallIn(words: ShellWord[], input: ShellInput | undefined): ShellCall | undefined {
   const name = programName(words[0]) ?? "";
   if (!["bash", "sh", "dash", "zsh"].includes(name)) return undefined;
   const options: string[] = [];
@@ -128,5 +129,6 @@ export function shellCallIn(words: ShellWord[], input: string | undefined): Shel
   }
   const operand = words[next];
   if (hasScript) return operand?.literal ? { name, script: operand.text, options, fromInput: false } : undefined;
-  return operand || input === undefined ? undefined : { name, script: input, options, fromInput: true };
+  if (operand || !input || "file" in input || !input.literal) return undefined;
+  return { name, script: input.text, options, fromInput: true };
 }

@@ -72,6 +72,25 @@ function behindKnown([first = "", ...rest]: string[]): Wrapped | undefined {
   return { words: rest.slice(place), keepsCode: !wrapper.repeats, repeats: wrapper.repeats };
 }
 
+/** Git runs these once for each commit or submodule. */
+function behindGit(words: string[]): string[] | undefined {
+  const after = (first: string, second: string): string[] | undefined =>
+    words.includes(first) && words.includes(second)
+      ? withoutOptions(words.slice(words.indexOf(second) + 1))
+      : undefined;
+  const lines = words.flatMap((word, place) =>
+    /^(-[a-z]*x|--exec)$/.test(words[place - 1] ?? "") ? word : /^(?:-x|--exec=)(.+)/s.exec(word)?.[1] ?? []
+  );
+  const line = words.includes("rebase") ? lines.join("\n") : after("submodule", "foreach")?.join(" ");
+  return line ? ["sh", "-c", line] : after("bisect", "run");
+}
+
+/** `env -S` splits a text into words much as a shell does. */
+function behindSplitting(words: string[]): string[] | undefined {
+  const line = /^\S+ (?:-[a-z]*S ?|--split-string[= ])(.+)/s.exec(words.join(" "))?.[1];
+  return line === undefined ? undefined : ["sh", "-c", line];
+}
+
 /** The command that these words may run behind a wrapper: a known one, a vouched one, or any with a `--`. */
 export function behindAnyWrapper(words: string[], vouched: string[][]): Wrapped | undefined {
   const program = fileNameOf(words[0] ?? "");
@@ -79,6 +98,8 @@ export function behindAnyWrapper(words: string[], vouched: string[][]): Wrapped 
   if (ofVouched && !ofVouched[0]?.startsWith("-")) return { words: ofVouched, keepsCode: true };
   const exec = program === "find" ? words.findIndex((word) => /^-(exec|ok)(dir)?$/.test(word)) : -1;
   if (exec > 0) return { words: words.slice(exec + 1), keepsCode: false, repeats: true };
+  const inner = program === "git" ? behindGit(words) : program === "env" ? behindSplitting(words) : undefined;
+  if (inner) return { words: inner, keepsCode: false, repeats: program === "git" || undefined };
   const line = TAKES_LINE.test(program) ? words.findIndex((word) => /^(-[a-z]*c|--(command|run))$/.test(word)) : -1;
   if (line > 0) return { words: ["sh", "-c", words[line + 1] ?? ""], keepsCode: false };
   const [known, dashes] = [behindKnown(words), words.indexOf("--")];

@@ -23,6 +23,8 @@ export interface Start extends Started {
   /** It only asks for help, or for what would be done. */
   isRehearsal: boolean;
   inner: Start[];
+  /** Only some of `inner` run, as in a recipe with conditions. */
+  hasAlternatives?: boolean;
 }
 
 function rehearses(words: string[]): boolean {
@@ -118,9 +120,13 @@ class StartReader {
     const isMade = made.has(key) && (call.runner !== "package" || depth > MAX_DEPTH / 2);
     made.add(key);
     if (isMade) return { ...start, script: undefined, words: [] };
-    if (!body?.line || runsNoScript(call)) return start;
+    const line = body?.line ?? body?.possibleLine;
+    if (!line || runsNoScript(call)) return start;
+    const hasAlternatives = body?.line === undefined;
+    const unproved = hasAlternatives && { exitZeroProvesSuccess: false, failureIsItsOwn: false };
     try {
-      return { ...start, inner: this.#ofLine(body.line, "bash", { ...command, folder, variables }, depth, made) };
+      const inner = this.#ofLine(line, "bash", { ...command, ...unproved, folder, variables }, depth, made);
+      return { ...start, inner, hasAlternatives };
     } catch (error) {
       // A script that cannot be read is one that does not plainly run anything.
       if (error instanceof Unreadable && this.#count <= MAX_STARTS) return start;

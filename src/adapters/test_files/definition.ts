@@ -4,7 +4,7 @@ import { MAX_DOCUMENT_BYTES, readBounded, statIfPresent } from "../../platform/f
 import { isInside } from "../../platform/paths.ts";
 import { decodeText } from "../../platform/text.ts";
 import { type Step, stepsOfText } from "../scripts/steps.ts";
-import { fileNameOf } from "../shell/command.ts";
+import { fileNameOf, POSIX_SHELL } from "../shell/command.ts";
 import { hasTestName } from "./names.ts";
 import { FILTER_OPTION, limitingOptions } from "./settings.ts";
 import { shortDigest } from "./tokens.ts";
@@ -44,7 +44,6 @@ const CHORES = new Set(
   ("echo printf cd pushd popd pwd dirname mkdir rm rimraf cp mv touch cat tee export set unset true : exit sleep trap " +
     "source . [ [[ test which date ls chmod shift local read tail head sed awk tr git uname").split(" "),
 );
-const SHELLS = /^(ba|da|z)?sh$/;
 const COVERAGE = /^(c8|nyc)$/;
 const WIDENING = /^(--workspaces?|--all|--all-features|--all-targets|--recursive|--doctest-modules|-race)$/;
 /** The word after one of these is no test to run. */
@@ -83,7 +82,7 @@ function describe(all: string[], folder: string): Omit<DefinedStep, "files" | "c
     return !/^-[^=]*\w$/.test(before) || /[/*.]|^(tests?|spec)$/.test(word);
   });
   return {
-    program: shortDigest(`${isScript ? "sh" : fileNameOf(first).replace(SHELLS, "sh")} ${words[0] === "test"}`),
+    program: shortDigest(`${isScript ? "sh" : fileNameOf(first).replace(POSIX_SHELL, "sh")} ${words[0] === "test"}`),
     targets: [...isScript ? [first] : [], ...targets].map((word) => targetOf(word, folder)),
     limits: limitingOptions(words).map(shortDigest),
     widenings: words.filter((word) => WIDENING.test(word)).map(shortDigest),
@@ -111,7 +110,9 @@ export function definitionOf(command: string, root: string, wrappers?: string[][
         continue;
       }
       if (!first || CHORES.has(first)) continue;
-      const operand = SHELLS.test(fileNameOf(first)) ? words.slice(1).find((word) => !word.startsWith("-")) : undefined;
+      const operand = POSIX_SHELL.test(fileNameOf(first))
+        ? words.slice(1).find((word) => !word.startsWith("-"))
+        : undefined;
       const path = resolve(folder, operand ?? first);
       const text = (operand || first.includes("/")) && isInside(root, path) ? textOf(path) : undefined;
       const isShell = text !== undefined &&

@@ -35,19 +35,31 @@ export function optionalGitText(path: string): string {
   }
 }
 
-interface ParsedIndex {
+/** A file, a link or a submodule, as a commit or an index has it. */
+export interface GitEntry {
+  id: string;
+  mode: number;
+  /** The working file as it was when Git last found that it matches. */
+  seen?: { size: number; modifiedAtMs: number };
+  /** A sparse checkout leaves it out. */
+  isNotCheckedOut?: boolean;
+}
+
+export interface ParsedIndex {
   /** One character for each byte, since version 4 shortens a path by bytes. */
   paths: string[];
-  /** The name of the file that holds the other entries of a split index. */
-  shared?: string;
+  /** Where the entry of each path starts. */
+  starts: number[];
+  /** For a split index: the file that holds the other entries, and where this one says which of them it changes. */
+  shared?: { name: string; bitmapsAt: number };
 }
 
 /** Throws on anything that is not laid out as gitformat-index(5) says. */
-function parseIndex(bytes: Buffer, hashBytes: number): ParsedIndex {
+export function parseIndex(bytes: Buffer, hashBytes: number): ParsedIndex {
   const text = bytes.toString("latin1");
   const version = bytes.readUInt32BE(4);
   if (!text.startsWith("DIRC") || version < 2 || version > 4) throw new RangeError("Not a known index");
-  const parsed: ParsedIndex = { paths: [] };
+  const parsed: ParsedIndex = { paths: [], starts: [] };
   let at = HEADER_BYTES;
   let path = "";
   for (let left = bytes.readUInt32BE(8); left > 0; left--) {
@@ -63,14 +75,30 @@ function parseIndex(bytes: Buffer, hashBytes: number): ParsedIndex {
     if (end < 0 || dropped > path.length) throw new RangeError("A path is cut short");
     path = path.slice(0, path.length - dropped) + text.slice(at, end);
     parsed.paths.push(path);
+    parsed.starts.push(start);
     at = version === 4 ? end + 1 : start + ((end - start + 8) & ~7);
   }
   for (; at < bytes.length - hashBytes; at += 8 + bytes.readUInt32BE(at + 4)) {
     const base = text.startsWith("link", at) ? bytes.toString("hex", at + 8, at + 8 + hashBytes) : "";
-    if (/[^0]/.test(base)) parsed.shared = `sharedindex.${base}`;
+    if (/[^0]/.test(base)) parsed.shared = { name: `sharedindex.${base}`, bitmapsAt: at + 8 + hashBytes };
   }
   if (at !== bytes.length - hashBytes) throw new RangeError("The index is cut short");
   return parsed;
+}
+
+export function idBytesOf({ commonDirectory }: Checkout): number {
+  return /^\s*objectformat\s*=\s*"?sha256/im.test(readGitFile(join(commonDirectory, "config")).toString()) ? 32 : 20;
+}
+
+export function unlessDamaged<Result>({ root }: Checkout, parse: () => Result): Result {
+  try {
+    return parse();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new TreeUnknown(
+      `Git's index in ${shown(root)} is damaged, or not of version 2 to 4. See what \`git status\` says there.`,
+    );
+  }
 }
 
 /** What a checkout tracks. The index is read only when asked, and parsed only when asked about a path. */
@@ -107,18 +135,12 @@ export class GitIndex {
   }
 
   #paths(): string[] {
-    const { gitDirectory, commonDirectory, root } = this.checkout;
     if (this.#read().length === 0) return [];
-    const config = readGitFile(join(commonDirectory, "config")).toString();
-    const hashBytes = /^\s*objectformat\s*=\s*"?sha256/im.test(config) ? 32 : 20;
-    try {
+    const hashBytes = idBytesOf(this.checkout);
+    return unlessDamaged(this.checkout, () => {
       const { paths, shared } = parseIndex(this.#read(), hashBytes);
-      return shared ? paths.concat(parseIndex(readGitFile(join(gitDirectory, shared)), hashBytes).paths) : paths;
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-      throw new TreeUnknown(
-        `Git's index in ${shown(root)} is damaged, or not of version 2 to 4. See what \`git status\` says there.`,
-      );
-    }
+      if (!shared) return paths;
+      return paths.concat(parseIndex(readGitFile(join(this.checkout.gitDirectory, shared.name)), hashBytes).paths);
+    });
   }
 }

@@ -16,9 +16,14 @@ export { TreeUnknown };
 
 const MAX_ATTEMPTS = 3;
 
+/** A folder, and what of it does not count. */
+export interface ScanScope extends Pick<ScanOptions, "leaveOut"> {
+  folder: string;
+}
+
 export interface ScanOptions {
   /**
-   * Private, and for this root alone. It may not exist yet. Inside the root, it must lie in `.packr`. Without one,
+   * Private, and for this root alone. A scan never makes it. Inside the root, it must lie in `.packr`. Without one,
    * every file is read and nothing is written.
    */
   cacheDirectory?: string;
@@ -26,6 +31,8 @@ export interface ScanOptions {
   leaveOut: string[];
   /** The scan gives up by then, or when its own time is up if that is earlier. */
   deadline?: Deadline;
+  /** It has no time of its own. Without a cache, trying again would get no further. */
+  isUnhurried?: boolean;
 }
 
 function locate(folder: string): { root: string; above: Scope } {
@@ -83,7 +90,7 @@ function scanOnce(folder: string, { cacheDirectory, leaveOut }: ScanOptions, tim
 
 /** The project's files as they are now: all that Git would not ignore. Throws `TreeUnknown` rather than guess. */
 export function scanTree(root: string, options: ScanOptions): Tree {
-  const time = new ScanTime(options.deadline);
+  const time = new ScanTime(options.deadline, options.isUnhurried);
   for (let attempt = 1;; attempt++) {
     try {
       return scanOnce(root, options, time);

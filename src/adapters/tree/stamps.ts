@@ -1,6 +1,5 @@
 // What the file system says of a file without reading it, and when that can be trusted.
 import { join } from "node:path";
-import { ensureDirectory } from "../../platform/private_files.ts";
 
 const FIELDS = 6;
 export const BYTES_PER_STAMP = (FIELDS + 1) * Float64Array.BYTES_PER_ELEMENT;
@@ -93,7 +92,6 @@ export class Clock {
     if (!this.cacheDirectory) return null;
     const path = join(this.cacheDirectory, "clock");
     try {
-      ensureDirectory(this.cacheDirectory);
       Deno.writeTextFileSync(path, "\n", { mode: 0o600 });
       return Deno.statSync(path);
     } catch {

@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { sha256 } from "../../platform/digest.ts";
 import { rulesOf } from "../../platform/ignore_rules.ts";
 import { type FolderCache, readCacheFile, writeCacheFile } from "./cache.ts";
+import type { Listing } from "./listing.ts";
+import { Stamps } from "./stamps.ts";
 import type { Walked } from "./walk.ts";
 
 /** Links can give one file any number of paths. Past these bounds patterns choose every file, which misses no edit. */
@@ -39,6 +41,13 @@ export interface Tree {
    * back. A commit or a fetch leaves it as it was. Empty outside Git.
    */
   gitStamp(): string;
+  /** The tree that a scan would give with these contents, by path, and without the files that have none. It has no stamps. */
+  withContents(contents: ReadonlyMap<string, string | undefined>): Tree;
+}
+
+/** For `a/b/c`, `a` and `a/b`. */
+export function foldersOf(path: string): string[] {
+  return path.matchAll(/\//g).map(({ index }) => path.slice(0, index)).toArray();
 }
 
 /** By patterns, as JSON. */
@@ -133,6 +142,26 @@ export class ScannedTree implements Tree {
 
   gitStamp(): string {
     return this.stampOfGit;
+  }
+
+  withContents(changes: ReadonlyMap<string, string | undefined>): Tree {
+    const contents = new Map(this.files().entries().map(([path, { content }]) => [path, content]));
+    for (const [path, content] of changes) content ? contents.set(path, content) : contents.delete(path);
+    const paths = Map.groupBy(contents.keys(), (path) => path.slice(0, path.lastIndexOf("/") + 1));
+    // A walk takes each folder before its children, by name, and those that links lead to last.
+    const linked = new Set(paths.keys().filter((prefix) => foldersOf(prefix).some((above) => contents.has(above))));
+    const own = new Set(paths.keys()).difference(linked).values().map((prefix) => prefix.replaceAll("/", "\0"));
+    const folders = [...own.toArray().sort().map((key) => key.replaceAll("\0", "/")), ...linked].map((prefix) => {
+      const files = (paths.get(prefix) ?? []).map((path) => path.slice(prefix.length)).sort();
+      return {
+        prefix,
+        listing: { ...this.walked.folders[0]?.listing as Listing, files },
+        contents: files.map((name) => contents.get(prefix + name) as string),
+        stamps: Stamps.blank(files.length + 1),
+      };
+    });
+    const { aliases, linkStamps, holdOnlyWorktrees } = this.walked;
+    return new ScannedTree({ folders, aliases, linkStamps, holdOnlyWorktrees }, this.stampOfGit, undefined, new Map());
   }
 
   /** A byte for each file, 1 if it matches. Matching is slow and depends on the paths alone, so it is cached by them. */

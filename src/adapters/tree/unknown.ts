@@ -44,7 +44,7 @@ export class ScanTime {
   readonly #callersMs: number;
   #entries = 0;
 
-  constructor(deadline: Deadline | undefined) {
+  constructor(deadline: Deadline | undefined, private readonly isUnhurried = false) {
     this.#callersMs = deadline?.remainingMs ?? Infinity;
   }
 
@@ -53,7 +53,8 @@ export class ScanTime {
   }
 
   check(path: string): void {
-    const allowedMs = Math.min(this.#callersMs, BASE_SCAN_MS + 1000 * this.#entries / ENTRIES_PER_SECOND);
+    const ownMs = this.isUnhurried ? Infinity : BASE_SCAN_MS + 1000 * this.#entries / ENTRIES_PER_SECOND;
+    const allowedMs = Math.min(this.#callersMs, ownMs);
     if (performance.now() - this.#startedAt < allowedMs) return;
     throw new TreeUnknown(
       `Reading the project's files ran out of time at ${shown(path || ".")}; this scan had ${

@@ -1,9 +1,9 @@
 // The door by which a host that starts a process for each event reaches the engine.
 import { answerEvent, type HookOptions, lazyWorkspace } from "../../hooks/engine.ts";
-import { HOOK_HOST_NAMES as HOSTS } from "../../hosts/hosts.ts";
+import { hasHooks, HOOK_HOST_NAMES as HOSTS, HOOK_HOSTS, type Sender, senderOf } from "../../hosts/hosts.ts";
 import { FIELD_BYTES } from "../../hosts/event.ts";
 import { Deadline, sleep } from "../../platform/clock.ts";
-import { parseJson } from "../../platform/json.ts";
+import { type JsonObject, parseJson } from "../../platform/json.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { decodeText, printable } from "../../platform/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -24,6 +24,14 @@ const CLOSE_WITHIN_MS = 50;
 async function parseEvent(bytes: Uint8Array): Promise<unknown> {
   if (bytes.length <= FIELD_BYTES) return parseJson(decodeText(bytes));
   return (await import("../../hosts/large_events.ts")).parseLargeEvent(bytes);
+}
+
+/** Most hosts show the person that a hook failed, and go on. For one that would deny the call, it only warns. */
+async function answerToFailure(error: unknown, sender: Sender): Promise<JsonObject> {
+  if (!hasHooks(sender) || !HOOK_HOSTS[sender].deniesOnFailure) throw error;
+  const { reportedRefusal } = await import("../../platform/internal_errors.ts");
+  (await import("../output.ts")).warnOfRefusal(reportedRefusal(error, "command hook").body());
+  return {};
 }
 
 export const command = defineCommand({
@@ -49,8 +57,11 @@ export const command = defineCommand({
       profile,
       workspace: async () => workspace = await lazyWorkspace(location),
     };
-    const answer = await answerEvent(input, options, new Deadline(ANSWER_WITHIN_MS - performance.now()));
-    console.log("%s", printable(JSON.stringify(answer)));
+    const sender = senderOf(input, host);
+    const answer = await answerEvent(input, options, new Deadline(ANSWER_WITHIN_MS - performance.now()))
+      .catch((error) => answerToFailure(error, sender));
+    const lines = hasHooks(sender) && HOOK_HOSTS[sender].printed?.(answer) || [answer];
+    for (const line of lines) console.log("%s", printable(JSON.stringify(line)));
     // The answer is given, and a failure now would void it.
     await Promise.race([workspace?.store.close().catch(() => {}), sleep(CLOSE_WITHIN_MS)]);
   },

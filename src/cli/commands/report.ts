@@ -1,10 +1,12 @@
 import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
+import { issuedAmong } from "../../domain/agents/stored_credentials.ts";
 import { writeFreshFile } from "../../platform/private_files.ts";
+import { possibleSessionIdsIn } from "../../platform/redaction.ts";
 import { reportDocument } from "../../report/document.ts";
 import { gatherReport } from "../../report/gather/gather.ts";
 import type { Report, Section } from "../../report/model.ts";
-import { placeOf } from "../../workflows/tasks/projects.ts";
+import { placeOf } from "../../workflows/projects/known_projects.ts";
 import { withWorkspace } from "../../workspace/workspace.ts";
 import { defineCommand, required, UsageError } from "../command.ts";
 import { findLocation, LOCATION_OPTIONS } from "../location.ts";
@@ -20,9 +22,12 @@ function tallies({ attention, sections }: Report): [string, Pick<Section, "total
 export const command = defineCommand({
   options: {
     out: { value: "FILE", help: "The HTML file to write; it must not exist yet" },
-    since: { value: "WHEN", help: "Only what changed since then: 12h, 7d, 2w, 2026-03-01 or 2026-03-01T09:30" },
-    until: { value: "WHEN", help: "Only what began by then, in the same forms" },
-    mission: { value: "ID", multiple: true, help: "Only this task or mission, and its agents; may be repeated" },
+    since: {
+      value: "WHEN",
+      help: "Only what is open or changed since then: 12h, 7d, 2w, 2026-03-01 or 2026-03-01T09:30",
+    },
+    until: { value: "WHEN", help: "Things as they stood then, in the same forms" },
+    mission: { value: "ID", multiple: true, help: "Only this task or mission, its checks and agents; may be repeated" },
     project: { value: "DIR", help: "Only this project, by its folder or its name" },
     ...LOCATION_OPTIONS,
     ...JSON_OPTION,
@@ -43,7 +48,8 @@ export const command = defineCommand({
     const { report, page } = await withWorkspace(findLocation(values), async (workspace) => {
       const gathered = await workspace.store.read((tx) => gatherReport(tx, workspace.setup, selection));
       const report = { ...gathered, has_no_record: !workspace.hasRecord };
-      const page = reportDocument(report);
+      const possible = possibleSessionIdsIn(JSON.stringify(report));
+      const page = reportDocument(report, await workspace.store.read((tx) => issuedAmong(tx, possible)));
       writeFreshFile(path, page);
       return { report, page };
     });

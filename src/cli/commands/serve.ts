@@ -4,6 +4,7 @@ import { requireToolsToList } from "../../install/hosts/profiles.ts";
 import { sha256InBackground } from "../../platform/background_digest.ts";
 import { programPath } from "../../platform/program.ts";
 import { onTermination } from "../../platform/signals.ts";
+import { takeCaller } from "../../workflows/sessions/next_caller.ts";
 import { defineCommand, UsageError } from "../command.ts";
 import { LOCATION_OPTIONS, locationOf } from "../location.ts";
 import { PROFILE_OPTION } from "../profile_option.ts";
@@ -36,10 +37,13 @@ export const command = defineCommand({
     ]);
     requireToolsToList(setup, profile);
     const workspace = openVerified(setup, digest);
-    const noteCall = (host: string): void => noteHostActivity(setup.root, host, "tool-call");
     const hooks = new HookThread(location, profile ?? "full");
     const toolbox = createToolbox(workspace, profile);
-    const connection = await serve(toolbox, nameStyle, Deno.stdin, Deno.stdout, { noteCall, hooks });
+    const connection = await serve(toolbox, nameStyle, Deno.stdin, Deno.stdout, {
+      note: (host, activity) => noteHostActivity(setup.root, host, activity),
+      takeCaller: (host, instance) => takeCaller(setup.root, host, instance),
+      hooks,
+    });
     onTermination(() => connection.stop());
     await connection.finished();
     await hooks.close();

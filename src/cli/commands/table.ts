@@ -6,7 +6,8 @@ function missionAct(name: keyof typeof import("./mission/acts.ts")): CommandEntr
 
 export const COMMANDS: Record<string, CommandEntry> = {
   "serve": { summary: "Serve the tools over stdio (the default command)", load: () => import("./serve.ts") },
-  "init": { summary: "Install this package and register a workspace", load: () => import("./setup/init.ts") },
+  "init": { summary: "Install this package, or upgrade to it", load: () => import("./setup/init.ts") },
+  "uninstall": { summary: "Remove the program, and keep the record", load: () => import("./setup/uninstall.ts") },
   "host-config": { summary: "Print the entry and hooks for an MCP host", load: () => import("./setup/host_config.ts") },
   "doctor": {
     summary: "Check a setup, from the program's bytes to a tool call",
@@ -29,11 +30,29 @@ export const COMMANDS: Record<string, CommandEntry> = {
   "mission accept": { summary: "Say that it is done", load: missionAct("accept") },
   "mission reject": { summary: "Send it back for repair", load: missionAct("reject") },
   "mission amend": { summary: "Change what is asked", load: missionAct("amend") },
+  "mission request": {
+    summary: "Authorise a stage, or a budget",
+    load: () => import("./mission/request.ts"),
+  },
   "mission release": { summary: "Take it from its holder", load: missionAct("release") },
   "mission cancel": { summary: "Withdraw it", load: missionAct("cancel") },
+  "note add": { summary: "Leave a note for a project's agents", load: () => import("./note/add.ts") },
+  "note list": { summary: "List a project's notes", load: () => import("./note/list.ts") },
+  "note search": { summary: "Search the notes of every project", load: () => import("./note/search.ts") },
+  "note show": { summary: "Show one note and its history", load: () => import("./note/show.ts") },
+  "note resolve": { summary: "Say that a note no longer applies", load: () => import("./note/resolve.ts") },
   "check status": {
     summary: "Say whether the project's checks have passed on these files",
     load: () => import("./check/status.ts"),
+  },
+  "check receipt": {
+    summary: "Print the checks' states for a commit or a pull request",
+    load: () => import("./check/receipt.ts"),
+  },
+  "check verify": { summary: "Test a receipt against the files here", load: () => import("./check/verify.ts") },
+  "check audit": {
+    summary: "Say how often past claims that the tests pass were backed",
+    load: () => import("./check/audit.ts"),
   },
   "check record": { summary: "Record a check that ran outside a host", load: () => import("./check/record.ts") },
   "report": { summary: "Write the whole record as one HTML file", load: () => import("./report.ts") },
@@ -77,7 +96,6 @@ export const COMMANDS: Record<string, CommandEntry> = {
   "agent show": { summary: "Show one agent and its latest tool calls", load: () => import("./agent/show.ts") },
   "agent pause": { summary: "Pause an agent and its children", load: () => import("./agent/pause.ts") },
   "agent resume": { summary: "Lift an agent's pause or reject", load: () => import("./agent/resume.ts") },
-  "operator resume": { summary: "The same as agent resume", load: () => import("./agent/resume.ts") },
   "operator grant": { summary: "Make a one-time code that lifts a verdict", load: () => import("./operator/grant.ts") },
   "gape snapshot": {
     summary: "Describe a source tree's architecture in a file",

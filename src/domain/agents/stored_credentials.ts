@@ -26,6 +26,17 @@ export async function findCredentialById(tx: Transaction, id: string): Promise<C
   return await tx.db.selectFrom("sessions").selectAll().where("id", "=", id).executeTakeFirst();
 }
 
+/** Those of `starts` with which a session ID of this workspace begins. */
+export async function issuedAmong(tx: Transaction, starts: string[]): Promise<Set<string>> {
+  const issued = new Set<string>();
+  for (const start of starts) {
+    const next = await tx.db.selectFrom("sessions").select("id").where("id", ">=", start).orderBy("id").limit(1)
+      .executeTakeFirst();
+    if (next?.id.startsWith(start)) issued.add(start);
+  }
+  return issued;
+}
+
 export async function credentialById(tx: Transaction, id: string): Promise<Credential> {
   const credential = await findCredentialById(tx, id);
   if (credential) return credential;

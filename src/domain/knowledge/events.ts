@@ -8,6 +8,8 @@ export interface NoteContent {
   severity?: typeof SEVERITIES[number];
   tags: string[];
   status: typeof STATUSES[number];
+  /** The root of the repository that it was written in. */
+  project?: string;
 }
 
 export interface NoteLinks {
@@ -18,6 +20,13 @@ export interface NoteLinks {
 export interface Author {
   uuid: string;
   name: string;
+}
+
+/** No agent has this ID, whatever it calls itself. */
+export const PERSON_AUTHOR: Author = { uuid: "person", name: "a person" };
+
+export function isPerson({ uuid }: Author): boolean {
+  return uuid === PERSON_AUTHOR.uuid;
 }
 
 export type NoteEvent =

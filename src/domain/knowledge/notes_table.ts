@@ -4,7 +4,7 @@ import type { Transaction } from "../../store/store.ts";
 import { eachStream, listStreams } from "../../store/streams.ts";
 import type { IndexEntry } from "../../store/text_index.ts";
 import type { NoteState } from "./fold.ts";
-import { indexNote, type Note, noteStreams, termsOfNote } from "./notes.ts";
+import { indexNote, type Note, noteStreams, rowOfNote, termsOfNote } from "./notes.ts";
 
 /** "Newest first" goes by the rows' numbers. Their order is kept if every note has one, and otherwise goes by time. */
 async function fillingOrder(tx: Transaction): Promise<string[]> {
@@ -24,7 +24,8 @@ async function fillingOrder(tx: Transaction): Promise<string[]> {
 /** Compares each note with its row, adding to `problems`, and yields what the text index should hold for it. */
 async function* expectedEntries(tx: Transaction, problems: string[]): AsyncGenerator<IndexEntry[]> {
   for await (const notes of pages<Note>((last, limit) => listStreams(tx, noteStreams, last?.id ?? "", limit))) {
-    const rows = await tx.db.selectFrom("notes").select(["id", "number", "discovery_type", "status", "updated_at"])
+    const rows = await tx.db.selectFrom("notes")
+      .select(["id", "number", "discovery_type", "status", "updated_at", "project", "weight"])
       .where("id", "in", notes.map(({ id }) => id)).execute();
     const rowsById = new Map(rows.map((row) => [row.id, row]));
     const entries: IndexEntry[] = [];
@@ -37,6 +38,10 @@ async function* expectedEntries(tx: Transaction, problems: string[]): AsyncGener
       const agrees = row.discovery_type === state.discovery_type && row.status === state.status &&
         row.updated_at === state.updated_at;
       if (!agrees) problems.push(`note ${JSON.stringify(id)} is listed with the wrong type, status or time`);
+      const { project, weight } = rowOfNote(state);
+      if (agrees && (row.project !== project || row.weight !== weight)) {
+        problems.push(`note ${JSON.stringify(id)} is listed with the wrong project or weight`);
+      }
       entries.push({ number: row.number, terms: termsOfNote(state) });
     }
     if (entries.length > 0) yield entries;
@@ -67,7 +72,10 @@ export const notesTable: DerivedTable<NoteState> = {
   name: "notes",
   source: noteStreams,
   clear: (tx) => tx.textIndex.clear(tx.db),
-  put: indexNote,
+  async put(tx, note) {
+    // A store that has lost its index must still open after an upgrade, for `journal rebuild` to make it again.
+    if (await tx.textIndex.exists(tx.db)) await indexNote(tx, note);
+  },
   fillingOrder,
   problems,
 };

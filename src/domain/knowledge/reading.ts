@@ -2,7 +2,7 @@ import { jsonBytes } from "../../platform/text.ts";
 import type { Transaction } from "../../store/store.ts";
 import { readEvents } from "../../store/streams.ts";
 import { cursorNumber, fitting, MAX_RESULT_BYTES, page, PAGE_QUERY_ROWS } from "../../tools/paging.ts";
-import { loadNote, noteStreams } from "./notes.ts";
+import { belongsTo, loadNote, noteStreams } from "./notes.ts";
 import { type Filters, listNotes, searchNotes } from "./search.ts";
 import { noteEventView, notePreview, type NoteView, noteView } from "./views.ts";
 
@@ -20,9 +20,13 @@ export async function searchResults(
   text: string,
   filters: Filters,
   limit = DEFAULT_SEARCH_NOTES,
+  own?: string[],
 ): Promise<Previews & { matched: string; truncated: boolean }> {
-  const { notes, matched } = await searchNotes(tx, text, filters, limit);
-  const discoveries = fitting(notes.map(notePreview));
+  const { notes, matched } = await searchNotes(tx, text, filters, limit, own);
+  const discoveries = fitting(notes.map((note): NoteView => {
+    const isForeign = own !== undefined && note.state.project !== undefined && !belongsTo(note, own);
+    return isForeign ? { ...notePreview(note), other_project: true } : notePreview(note);
+  }));
   return { discoveries, count: discoveries.length, matched, truncated: discoveries.length < notes.length };
 }
 

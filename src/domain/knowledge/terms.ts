@@ -31,6 +31,11 @@ function partTerm(word: string): string {
   return PART_MARK + wordTerm(word);
 }
 
+/** The terms of a word on its own, and as a part of a name. */
+export function wholeOrPart(term: string): string[] {
+  return [term, PART_MARK + term];
+}
+
 /** Not stemmed: "migrati" starts "migration", but not its stem. */
 function startTerm(start: string): string {
   return START_MARK + withoutSyntax(start);
@@ -93,7 +98,7 @@ function soughtWord(text: string, parts: string[] = []): SoughtWord {
   const length = [...text].length;
   const asStart = length >= MIN_START_CHARS && length <= MAX_START_CHARS ? [startTerm(text)] : [];
   if (parts.length === 0) {
-    const byParts = [whole, PART_MARK + whole];
+    const byParts = wholeOrPart(whole);
     return { whole, byParts, byStarts: [...byParts, ...asStart] };
   }
   const ofParts = parts.map((part) => soughtWord(part));
@@ -113,8 +118,23 @@ export function soughtWords(query: string): SoughtWord[] {
   return [...new Map(sought.map((word) => [word.whole, word])).values()];
 }
 
+/** Each word of a text and each part of a name, as the term of a whole word, as often as it occurs. */
+export function plainTerms(words: Word[], keeps: (word: string) => boolean = () => true): string[] {
+  const terms: string[] = [];
+  for (const { text, parts, unspaced } of words) {
+    if (unspaced) terms.push(...([...text].length > 1 ? pairsOf(text) : [text]));
+    else for (const word of [text, ...parts]) if (keeps(word)) terms.push(wordTerm(word));
+  }
+  return terms;
+}
+
 export function wholeWordTerms(text: string): string[] {
   return soughtWords(text).map(({ whole }) => whole);
+}
+
+/** Matches the notes of one project, and no word or tag. */
+export function projectTerm(project: string): string {
+  return `／${sha256(project).slice(0, 16)}`;
 }
 
 /** Matches one whole tag, and no word. */

@@ -2,7 +2,7 @@ import { isoTime } from "../../platform/clock.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { clip } from "../../platform/text.ts";
 import type { StoredEvent } from "../../store/streams.ts";
-import type { Author, NoteContent, NoteEvent } from "./events.ts";
+import { type Author, isPerson, type NoteContent, type NoteEvent } from "./events.ts";
 import type { Note } from "./notes.ts";
 
 const PREVIEW_CHARS = 300;
@@ -11,11 +11,14 @@ const PREVIEW_CHARS = 300;
 export interface NoteView extends NoteContent {
   discovery_id: string;
   author: Author;
+  written_by: "person" | "agent";
   created_at: string;
   updated_at: string;
   version: number;
   links: { response_to?: string; supersedes?: string; superseded_by?: string; responses: string[] };
   details_truncated?: boolean;
+  /** In a search from within a project: the note is of another one. */
+  other_project?: true;
 }
 
 export function noteView({ id, state }: Note): NoteView {
@@ -23,6 +26,7 @@ export function noteView({ id, state }: Note): NoteView {
   return {
     discovery_id: id,
     ...content,
+    written_by: isPerson(state.author) ? "person" : "agent",
     created_at: isoTime(created_at),
     updated_at: isoTime(updated_at),
     links: { response_to, supersedes, superseded_by, responses },

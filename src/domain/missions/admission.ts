@@ -1,10 +1,10 @@
 import { Refusal } from "../../platform/refusal.ts";
-import { overrulingOf } from "./authority.ts";
+import { isPersonsToGive, overrulingOf } from "./authority.ts";
 import { eventTime, isOwnTime, observedTime } from "./clocks.ts";
 import { decide, fitsBudget } from "./decision.ts";
 import type { Action } from "./definition.ts";
 import { type Actor, type Fact, RECEIPTS, type RecordedEvent, SOURCE_ROLES, type Voice } from "./events.ts";
-import { explain } from "./explanation.ts";
+import { ASK_THE_PERSON, explain } from "./explanation.ts";
 import { evolve } from "./fold.ts";
 import { MAX_QUANTITY } from "./limits.ts";
 import type { MissionState } from "./state.ts";
@@ -49,6 +49,15 @@ function requireBinding({ mission: { bindings = {} } }: MissionState, source: st
   });
 }
 
+/** Repeating what the person gave is harmless, and changes nothing. */
+function requireNoPersonsWord(state: MissionState, fact: Fact, value: string | number): void {
+  const given = state.facts[fact]?.value;
+  if (!isPersonsToGive(state, fact) || value === given) return;
+  throw new Refusal("SOURCE_NOT_AUTHORISED", `a person set ${fact} to ${JSON.stringify(given)}`, {
+    next_action: ASK_THE_PERSON,
+  });
+}
+
 function permittedAction(state: MissionState, named: string | undefined, at: number, isHeldBack?: boolean): Action {
   const decided = decide(state, at, isHeldBack);
   const refuse = (why: string): Refusal =>
@@ -80,6 +89,7 @@ function admit(state: MissionState, event: SubmittedEvent, origin: BatchOrigin):
       requireSource(state, event.fact, event.source);
       requireBinding(state, event.source, actor);
       const value = checkedValue(state, event.fact, event.value);
+      requireNoPersonsWord(state, event.fact, value);
       const observed_at = observedTime(event.observed_at, at, now);
       // A mission's own clock cannot be compared with ours, so its receipts are never late.
       const mayBeLate = event.fact === "receipt" && !isOwnTime(at);

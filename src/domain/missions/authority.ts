@@ -1,5 +1,5 @@
 // Who may say that work is done, and whose word displaces whose.
-import { type Overruling, type Verifier, VERIFIERS, type Voice } from "./events.ts";
+import { type Fact, type Overruling, SOURCE_ROLES, type Verifier, VERIFIERS, type Voice } from "./events.ts";
 import { countingReceipt, type MissionState, type TimelyReceipt, workerOf } from "./state.ts";
 
 export const VERIFICATIONS = ["independent", "self_reported", "unattributed"] as const;
@@ -29,9 +29,21 @@ export function verificationOf(state: MissionState, receipt: TimelyReceipt): typ
   return receipt.actor && workerOf(state) ? "self_reported" : "unattributed";
 }
 
+/** A request or a budget that a person gave is changed only by a person. */
+export function isPersonsToGive({ facts }: MissionState, fact: Fact): boolean {
+  return SOURCE_ROLES[fact] === "principal" && facts[fact]?.by === "person";
+}
+
+/** Whose word a request or a budget is, among everybody who has worked on the mission. As with a receipt, a doubt is `self`. */
+export function grantorOf(voice: Voice, workers: Voice[]): Verifier {
+  if (voice.by) return voice.by;
+  const isApart = (worker: Voice): boolean => worker.actor !== undefined && !sharesTie(voice, tiesOf(worker));
+  return voice.actor && !voice.actor.weak && workers.every(isApart) ? "agent" : "self";
+}
+
 /** The least that may complete the present delivery. */
-export function requiredVerifier({ task, last_attempt }: MissionState): Verifier {
-  return last_attempt?.unverified_reason ? "person" : task?.reviewer ?? "self";
+export function requiredVerifier({ task, last_attempt, rejected_by_person }: MissionState): Verifier {
+  return last_attempt?.unverified_reason || rejected_by_person ? "person" : task?.reviewer ?? "self";
 }
 
 function isBelow(verifier: Verifier, other: Verifier): boolean {

@@ -41,6 +41,7 @@ export function withClockAccepted(before: MissionState, event: ClockAccepted): M
   return {
     ...withRefund(before, event),
     last_at: event.at + future.length * STEP_SECONDS,
+    requeued_at: before.requeued_at && Math.min(before.requeued_at, event.at),
     facts: Object.fromEntries(Object.entries(facts).map(([fact, held]) => [fact, moved(held)])),
     timely_receipt: timely_receipt && moved(timely_receipt),
     objections: objections?.map(moved),

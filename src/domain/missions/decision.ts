@@ -27,7 +27,9 @@ export type Decision =
   | { decision: "repair"; action: Action; receipt: TimelyReceipt }
   | { decision: "act"; action: Action };
 
-export function isFresh({ mission }: MissionState, observation: Observation, now: number): boolean {
+/** A person's request stands until they change it. Were it to go stale, only the worker would be there to renew it. */
+export function isFresh({ mission, facts }: MissionState, observation: Observation, now: number): boolean {
+  if (observation === facts.requested && observation.by === "person") return true;
   return now - observation.time <= mission.freshness_seconds;
 }
 
@@ -72,7 +74,8 @@ export function decide(state: MissionState, now: number, isHeldBack = false): De
   if (!delivered && stageIndex(state, stage) >= stageIndex(state, requested)) {
     return { decision: "wait", fact: "requested" };
   }
-  if (isHeldBack && !receipt) return { decision: "wait", why: "dependencies" };
+  // A repair need not wait for what was reopened behind it, but does wait once it was told to.
+  if (isHeldBack && (!receipt || state.first_after)) return { decision: "wait", why: "dependencies" };
   if (!isFresh(state, requested, now)) return { decision: "observe", fact: "requested", why: "stale" };
   if (!isFresh(state, stage, now)) return { decision: "observe", fact: "stage", why: "stale" };
 

@@ -21,6 +21,8 @@ const ID_CHARS = 8;
 export const SHOWN_DIGEST_CHARS = 12;
 const NAMED_TESTS = 10;
 
+export type Amendment = Pick<Amended, "title" | "details" | "after" | "priority">;
+
 /** Builds a batch, each event against the state that the one before left. The caller has checked that it is allowed. */
 export class Draft {
   readonly events: SpokenEvent[] = [];
@@ -47,7 +49,7 @@ export class Draft {
     return this;
   }
 
-  #observe(fact: Fact, value: string, evidence: string, checks?: PassedCheck[]): this {
+  #observe(fact: Fact, value: string | number, evidence: string, checks?: PassedCheck[]): this {
     const voice: Voice = checks ? { by: "checks" } : this.#voice;
     const source = this.#state.mission.sources[SOURCE_ROLES[fact]];
     const overruled = fact === "receipt" ? overrulingOf(this.#state, voice, value === "accepted") : undefined;
@@ -85,6 +87,10 @@ export class Draft {
     return this.#observe("stage", this.#state.mission.stages.at(-1) as string, evidence);
   }
 
+  authorise(fact: "requested" | "budget", value: string | number, evidence: string): this {
+    return this.#observe(fact, value, evidence);
+  }
+
   receipt(accepted: boolean, evidence: string): this {
     return this.#observe("receipt", accepted ? "accepted" : "needs-work", evidence);
   }
@@ -103,7 +109,12 @@ export class Draft {
     return this.#add({ ...this.#stamp("cancel"), kind: "cancel", note });
   }
 
-  amend(words: Pick<Amended, "title" | "details">): this {
-    return this.#add({ ...this.#stamp("amend"), kind: "amend", ...words });
+  amend(changes: Amendment): this {
+    return this.#add({ ...this.#stamp("amend"), kind: "amend", ...changes });
+  }
+
+  /** A mission with stages is in no queue, so nothing is written for one. */
+  requeue(after?: string[]): this {
+    return this.#state.task ? this.#add({ ...this.#stamp("requeue"), kind: "requeue", after }) : this;
   }
 }

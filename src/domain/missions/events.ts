@@ -1,3 +1,4 @@
+import type { Counts } from "../../adapters/runners/summary.ts";
 import type { Weakening } from "../../config/rules.ts";
 import type { Mission } from "./definition.ts";
 
@@ -62,8 +63,16 @@ export interface DeliveredCheck {
   state: "passed" | "likely" | "failed" | "unknown" | "stale" | "never";
   changed_tests: string[];
   weakened?: Weakening[];
+  /** The ID of the run that gives the state. */
+  run?: string;
   /** The folder of its packr.jsonc, when the work was done under more than one. */
   project?: string;
+  /** Format 3 has none of the following. */
+  command?: string;
+  counts?: Counts;
+  files_digest?: string;
+  /** The project's root. */
+  folder?: string;
 }
 
 export interface Observe extends Recorded {
@@ -123,15 +132,25 @@ export interface Cancelled extends Recorded {
   note?: string;
 }
 
-/** New words for what is wanted. The earlier ones stay in the earlier events. */
+/** A change to what is wanted, or to when. What it replaces stays in the earlier events. */
 export interface Amended extends Recorded {
   kind: "amend";
   title?: string;
   details?: string;
+  /** All that the task now comes after. */
+  after?: string[];
+  priority?: number;
+}
+
+/** A task that was given back goes behind the others of its priority. One given back in format 3 kept its place. */
+export interface Requeued extends Recorded {
+  kind: "requeue";
+  /** More that it must wait for. */
+  after?: string[];
 }
 
 /** An event that somebody gave. */
-export type SpokenEvent = RecordedEvent | Noted | Cancelled | Amended;
+export type SpokenEvent = RecordedEvent | Noted | Cancelled | Amended | Requeued;
 
 /** Any event after the definition. */
 export type LaterEvent = SpokenEvent | ClockAccepted;
@@ -142,6 +161,7 @@ export interface Task extends Voice {
   details?: string;
   /** The missions that must be done first. */
   after: string[];
+  priority?: number;
   /** The least that may complete it. */
   reviewer: Verifier;
   project?: string;

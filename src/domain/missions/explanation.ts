@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../platform/json.ts";
 import { clip } from "../../platform/text.ts";
-import { requiredVerifier, verificationOf } from "./authority.ts";
+import { isPersonsToGive, requiredVerifier, verificationOf } from "./authority.ts";
 import { type Decision, expectedCost, MAX_ATTEMPTS_WITHOUT_PROGRESS } from "./decision.ts";
 import type { Action } from "./definition.ts";
 import { type Fact, type Overruling, SOURCE_ROLES, type Verifier } from "./events.ts";
@@ -56,7 +56,11 @@ function howToObserve(state: MissionState, fact: Fact): string {
   return `${question}, then call record with revision ${state.revision} and the suggested event, filling in its value and evidence.`;
 }
 
+export const ASK_THE_PERSON =
+  "Only a person can change what a person gave. Ask them to run mission request in their own terminal, then call snapshot.";
+
 function askFor(state: MissionState, fact: Fact, reason: string): Explanation {
+  if (isPersonsToGive(state, fact)) return { reason, next_action: ASK_THE_PERSON, suggested_events: [] };
   return { reason, next_action: howToObserve(state, fact), suggested_events: [suggestedObservation(state, fact)] };
 }
 

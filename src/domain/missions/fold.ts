@@ -1,10 +1,10 @@
 import { clip } from "../../platform/text.ts";
 import { unknownEvent } from "../../store/fold.ts";
-import { tiesOf } from "./authority.ts";
+import { isPersonsToGive, tiesOf } from "./authority.ts";
 import { withClockAccepted } from "./clock_correction.ts";
 import { decide } from "./decision.ts";
 import type { Mission } from "./definition.ts";
-import type { Begin, End, Fact, MissionEvent, Noted, Observe, Task } from "./events.ts";
+import type { Amended, Begin, End, Fact, MissionEvent, Noted, Observe, Requeued, Task } from "./events.ts";
 import { afterReceipt } from "./receipt_fold.ts";
 import { actionOf, isAfter, type MissionState, type Observation, stageIndex } from "./state.ts";
 
@@ -58,7 +58,7 @@ function afterObserve(before: MissionState, event: Observe): MissionState {
   const observation = { id, value, source, evidence, actor, ties, by, ...point };
   if (fact === "receipt") return afterReceipt(before, observation, event);
   const held = before.facts[fact];
-  if (!isAfter(observation, held)) return before;
+  if (!isAfter(observation, held) || (!by && isPersonsToGive(before, fact))) return before;
   const state = { ...before, facts: { ...before.facts, [fact]: observation } };
   if (fact === "stage") return withStage(state, observation, held);
 
@@ -119,6 +119,23 @@ function afterNote(before: MissionState, { text, at, actor, by }: Noted): Missio
   return { ...before, notes: [...before.notes ?? [], note].slice(-KEPT_NOTES) };
 }
 
+function withAfter(before: MissionState, after: string[] | undefined): MissionState {
+  const { task, first_after = task?.after } = before;
+  return task && after ? { ...before, first_after, task: { ...task, after: [...new Set(after)].sort() } } : before;
+}
+
+function afterAmend(before: MissionState, event: Amended): MissionState {
+  const state = withAfter(before, event.after);
+  const task = state.task && { ...state.task, priority: event.priority ?? state.task.priority };
+  if (event.title === undefined && event.details === undefined) return { ...state, task };
+  const { title = before.amended?.title, details = before.amended?.details } = event;
+  return { ...state, task, amended: { title, details, position: before.revision + 1 } };
+}
+
+function afterRequeue(before: MissionState, { after, at }: Requeued): MissionState {
+  return { ...withAfter(before, after && [...before.task?.after ?? [], ...after]), requeued_at: at };
+}
+
 /** Folds one admitted event into the state. A change to what this gives needs a new `version` in journal.ts. */
 export function evolve(held: MissionState | undefined, event: MissionEvent): MissionState {
   if (event.kind === "create") {
@@ -138,10 +155,10 @@ export function evolve(held: MissionState | undefined, event: MissionEvent): Mis
       return { ...afterNote(before, event), ...head };
     case "cancel":
       return { ...before, cancelled: { note: event.note }, ...head };
-    case "amend": {
-      const { title = before.amended?.title, details = before.amended?.details } = event;
-      return { ...before, amended: { title, details, position: head.revision }, ...head };
-    }
+    case "amend":
+      return { ...afterAmend(before, event), ...head };
+    case "requeue":
+      return { ...afterRequeue(before, event), ...head };
     case "clock_accepted":
       return { ...withClockAccepted(before, event), revision: head.revision };
     default:

@@ -6,7 +6,7 @@ import type { Mission } from "./definition.ts";
 import type { MissionEvent } from "./events.ts";
 import { evolve } from "./fold.ts";
 import type { MissionState } from "./state.ts";
-import { indexWork, movesInIndex } from "./work_index.ts";
+import { indexWork, movesInIndex, relinkWork } from "./work_index.ts";
 
 export type MissionStream = Stream<MissionState>;
 
@@ -15,7 +15,7 @@ export const OPEN_BEGIN = "open_begin";
 
 export const missionStreams: StreamKind<MissionState, MissionEvent> = {
   name: "mission",
-  version: 2,
+  version: 3,
   evolve,
   eventId: (event) => event.kind === "create" ? undefined : event.id,
   attention: (state) => state.open_begin && OPEN_BEGIN,
@@ -34,7 +34,9 @@ export async function appendToMission(
   events: readonly MissionEvent[],
 ): Promise<MissionStream> {
   const stream = await appendEvents(tx, missionStreams, to, events);
-  if (typeof to === "string" || movesInIndex(to.state, stream.state)) await indexWork(tx, stream);
+  const isRelinked = typeof to !== "string" && to.state.task?.after !== stream.state.task?.after;
+  if (isRelinked) await relinkWork(tx, stream);
+  if (typeof to === "string" || isRelinked || movesInIndex(to.state, stream.state)) await indexWork(tx, stream);
   return stream;
 }
 

@@ -9,3 +9,6 @@ export const MAX_TITLE_CHARS = 300;
 export const MAX_DEPENDENCIES = 100;
 /** Far above a real path, and low enough for PostgreSQL to index it. */
 export const MAX_PROJECT_CHARS = 600;
+
+/** The lower, the sooner. */
+export const PRIORITIES = { first: 0, usual: 2, last: 4 } as const;

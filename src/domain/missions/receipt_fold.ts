@@ -61,7 +61,10 @@ export function afterReceipt(before: MissionState, observation: Observation, eve
   };
   const next = { ...state, timely_receipt: receipt };
   if (!speaksOfPresentWork(state, receipt)) return next;
-  if (receipt.value !== "accepted") return withObjection({ ...next, accepted_by_person: undefined }, receipt);
+  if (receipt.value !== "accepted") {
+    const rejected_by_person = receipt.by === "person" || state.rejected_by_person;
+    return withObjection({ ...next, accepted_by_person: undefined, rejected_by_person }, receipt);
+  }
   const accepted_by_person = receipt.by === "person" ? receipt : undefined;
   return { ...next, objections: undefined, accepted_by_person, attempts_without_progress: 0 };
 }

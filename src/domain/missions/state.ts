@@ -1,5 +1,6 @@
 import type { Action, Mission } from "./definition.ts";
 import type { Actor, End, Fact, Overruling, Task, Verifier, Voice } from "./events.ts";
+import { PRIORITIES } from "./limits.ts";
 
 /** A point in a mission's history. Ties in time are broken by journal position. */
 export interface HistoryPoint {
@@ -47,7 +48,12 @@ export interface Note extends Voice {
 /** Everything that the rules need. Its size depends on the definition alone, never on the length of the history. */
 export interface MissionState {
   mission: Mission;
+  /** With its present `after` and `priority`. */
   task?: Task;
+  /** What the task came after when it was added. Absent until that has been changed. */
+  first_after?: string[];
+  /** When the task last went to the back of the queue. */
+  requeued_at?: number;
   /** A person's latest words for what is wanted. */
   amended?: { title?: string; details?: string; position: number };
   cancelled?: { note?: string };
@@ -63,6 +69,8 @@ export interface MissionState {
   objections?: TimelyReceipt[];
   /** A person's acceptance. Only a person takes it back. */
   accepted_by_person?: TimelyReceipt;
+  /** A person has sent the work back, so from then on only a person completes it. */
+  rejected_by_person?: true;
   /** Why the latest event, a receipt, had no effect. */
   overruled?: Overruling;
   /** When the work arrived at the final stage. Absent while it is at any other. */
@@ -107,6 +115,11 @@ export function titleOf({ amended, mission }: MissionState): string {
 
 export function detailsOf({ amended, task }: MissionState): string | undefined {
   return amended?.details ?? task?.details;
+}
+
+/** Undefined for a mission with stages, which is in no queue. */
+export function priorityOf({ task }: MissionState): number | undefined {
+  return task && (task.priority ?? PRIORITIES.usual);
 }
 
 /** Whose work a receipt speaks of. With no attempt on record, it is whoever reported the stage. */

@@ -2,21 +2,27 @@
 import { sql } from "kysely";
 import type { Transaction } from "../../store/store.ts";
 import type { Tables } from "../../store/tables.ts";
-import type { MissionState } from "./state.ts";
+import { type MissionState, priorityOf } from "./state.ts";
 import { standingOfWork } from "./work_state.ts";
 
 export type WorkRow = Tables["work"];
 
+/** Times are whole milliseconds. This puts a released task behind one that was added in the same millisecond. */
+const JUST_AFTER_SECONDS = 0.0005;
+
 /** A mission's row, given how many of those that it comes after are not done. */
 export function workRowOf(id: string, mission: MissionState, unmet: number): WorkRow {
   const { state, awaits = null, verified_by = null } = standingOfWork(mission, unmet > 0);
-  const { task, open_begin } = mission;
+  const { task, open_begin, requeued_at } = mission;
+  const [whenFree, whenHeldBack] = [false, true].map((isHeldBack) => standingOfWork(mission, isHeldBack).state);
   return {
     id,
     state,
     is_task: task ? 1 : 0,
     project: task?.project ?? "",
-    added_at: task?.added_at ?? 0,
+    priority: priorityOf(mission) ?? 0,
+    queued_at: requeued_at === undefined ? task?.added_at ?? 0 : requeued_at + JUST_AFTER_SECONDS,
+    state_when_free: task && whenFree !== whenHeldBack ? whenFree as string : null,
     holder: open_begin?.worker?.uuid ?? null,
     awaits,
     verified_by,
@@ -39,24 +45,37 @@ export async function notDoneAmong(tx: Transaction, ids: string[]): Promise<stri
 /** Counted in the statement, because two missions that one task comes after may be finished at once. */
 async function tellFollowers(tx: Transaction, id: string, change: 1 | -1): Promise<void> {
   const unmet = sql<number>`unmet + ${sql.lit(change)}`;
-  const state = sql<string>`case when state not in ('ready', 'waiting') then state
-    when ${unmet} > 0 then 'waiting' else 'ready' end`;
+  const state = sql<string>`case when state_when_free is null then state
+    when ${unmet} > 0 then 'waiting' else state_when_free end`;
   await tx.db.updateTable("work").set({ unmet, state })
     .where("id", "in", tx.db.selectFrom("work_order").select("id").where("after_id", "=", id)).execute();
+}
+
+async function link(tx: Transaction, id: string, after: string[]): Promise<void> {
+  if (after.length === 0) return;
+  await tx.db.insertInto("work_order").values(after.map((after_id) => ({ after_id, id }))).execute();
 }
 
 async function insertWork(tx: Transaction, id: string, mission: MissionState): Promise<void> {
   const after = mission.task?.after ?? [];
   await tx.db.insertInto("work").values(workRowOf(id, mission, (await notDoneAmong(tx, after)).length)).execute();
-  if (after.length === 0) return;
-  await tx.db.insertInto("work_order").values(after.map((after_id) => ({ after_id, id }))).execute();
+  await link(tx, id, after);
+}
+
+/** For a task whose `after` has changed. The caller holds the locks of `lockOrder`, so that the count stays true. */
+export async function relinkWork(tx: Transaction, { id, state }: { id: string; state: MissionState }): Promise<void> {
+  const after = state.task?.after ?? [];
+  await tx.db.deleteFrom("work_order").where("id", "=", id).execute();
+  await link(tx, id, after);
+  await tx.db.updateTable("work").set({ unmet: (await notDoneAmong(tx, after)).length }).where("id", "=", id).execute();
 }
 
 async function updateWork(tx: Transaction, id: string, mission: MissionState): Promise<void> {
-  const { state, holder, awaits, verified_by } = workRowOf(id, mission, 0);
+  const { state, holder, awaits, verified_by, priority, queued_at, state_when_free } = workRowOf(id, mission, 0);
   const heldBack = workRowOf(id, mission, 1).state;
   await tx.db.updateTable("work")
     .set({ state: sql<string>`case when unmet > 0 then ${heldBack} else ${state} end`, holder, awaits, verified_by })
+    .set({ priority, queued_at, state_when_free })
     .where("id", "=", id).execute();
 }
 

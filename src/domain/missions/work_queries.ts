@@ -21,34 +21,46 @@ export type WorkFilter =
   | { awaits: NonNullable<Standing["awaits"]>; projects?: string[] }
   | { holder: string; tasksOnly?: boolean };
 
-/** A place in the order of age. */
-export type WorkPlace = Pick<WorkRow, "added_at" | "id">;
+/** A place in the queue. */
+export type WorkPlace = Pick<WorkRow, "priority" | "queued_at" | "id">;
 
-type Conditions = Partial<Pick<WorkRow, "state" | "is_task" | "project" | "holder" | "awaits">>;
+type Conditions = Partial<Pick<WorkRow, "state" | "is_task" | "holder" | "awaits">>;
+type Range = Conditions & { projects?: string[] };
+
+/** A project with more names than this, such as one with many clones, has them looked up together. */
+const MOST_PROJECT_RANGES = 20;
+
+function projectRanges(projects: string[] | undefined): Range[] {
+  if (!projects) return [{}];
+  const names = [...new Set(["", ...projects])];
+  return names.length > MOST_PROJECT_RANGES ? [{ projects: names }] : names.map((name) => ({ projects: [name] }));
+}
 
 /** Each set of conditions is one range of an index. One query for them all would sort everything that matches. */
-function rangesOf(filter: WorkFilter): Conditions[] {
+function rangesOf(filter: WorkFilter): Range[] {
   if ("holder" in filter) return [filter.tasksOnly ? { holder: filter.holder, is_task: 1 } : { holder: filter.holder }];
-  const places = filter.projects ? [...new Set(["", ...filter.projects])].map((project) => ({ project })) : [{}];
+  const places = projectRanges(filter.projects);
   if ("awaits" in filter) return places.map((place) => ({ awaits: filter.awaits, ...place }));
   const { state, tasksOnly } = filter;
-  const tasks = places.map((place): Conditions => ({ state, is_task: 1, ...place }));
+  const tasks = places.map((place): Range => ({ state, is_task: 1, ...place }));
   return tasksOnly ? tasks : [{ state, is_task: 0 }, ...tasks];
 }
 
-/** The oldest first. Missions that are no tasks have no age, and come before the tasks. */
+/** By priority, and then the longest in the queue first. Missions that are no tasks come before the tasks. */
 export async function findPlaces(
   tx: Transaction,
   filter: WorkFilter,
   limit: number,
   after?: WorkPlace,
 ): Promise<WorkPlace[]> {
-  const ranges = rangesOf(filter).map((conditions) => {
-    let range = tx.db.selectFrom("work").select(["added_at", "id"]).where(({ and }) => and(conditions));
-    if (after) range = range.where(sql<boolean>`(added_at, id) > (${after.added_at}, ${after.id})`);
-    return sql`select * from ${range.orderBy("added_at").orderBy("id").limit(limit)} as found`;
+  const order = sql`priority, queued_at, id`;
+  const ranges = rangesOf(filter).map(({ projects, ...conditions }) => {
+    let range = tx.db.selectFrom("work").select(["priority", "queued_at", "id"]).where(({ and }) => and(conditions));
+    if (projects) range = range.where("project", "in", projects);
+    if (after) range = range.where(sql<boolean>`(${order}) > (${after.priority}, ${after.queued_at}, ${after.id})`);
+    return sql`select * from ${range.orderBy(order).limit(limit)} as found`;
   });
-  const merged = sql<WorkPlace>`${sql.join(ranges, sql` union all `)} order by added_at, id limit ${limit}`;
+  const merged = sql<WorkPlace>`${sql.join(ranges, sql` union all `)} order by ${order} limit ${limit}`;
   return (await merged.execute(tx.db)).rows;
 }
 
@@ -113,4 +125,35 @@ export async function countByState(tx: Transaction): Promise<Record<WorkState, n
 export async function followersOf(tx: Transaction, id: string, limit: number): Promise<string[]> {
   const rows = await tx.db.selectFrom("work_order").select("id").where("after_id", "=", id).limit(limit).execute();
   return rows.map((row) => row.id);
+}
+
+export async function cancelledAmong(tx: Transaction, ids: string[]): Promise<string[]> {
+  if (ids.length === 0) return [];
+  const rows = await tx.db.selectFrom("work").select(["id", "state"]).where("id", "in", ids).orderBy("id").execute();
+  return rows.filter(({ state }) => state === "cancelled").map(({ id }) => id);
+}
+
+/** The tasks that wait for something that was cancelled, in ID order. */
+export async function strandedTasks(tx: Transaction): Promise<string[]> {
+  const rows = await tx.db.selectFrom("work as earlier")
+    .innerJoin("work_order", "work_order.after_id", "earlier.id").innerJoin("work", "work.id", "work_order.id")
+    .where("earlier.state", "=", "cancelled").where("work.state", "=", "waiting")
+    .select("work.id").distinct().orderBy("work.id").execute();
+  return rows.map(({ id }) => id);
+}
+
+const OPEN_STATES = ["in_progress", "needs_work", "in_review", "ready", "waiting"] as const;
+
+/** Each project that has a task which is not over. It reads an entry of the index for each such task. */
+export async function projectsWithOpenTasks(tx: Transaction): Promise<string[]> {
+  const rows = await tx.db.selectFrom("work").select("project").distinct()
+    .where("state", "in", OPEN_STATES).where("is_task", "=", 1).where("project", "!=", "").execute();
+  return rows.map(({ project }) => project).sort();
+}
+
+/** Of this one project, without the tasks that have none. */
+export async function openTasksIn(tx: Transaction, project: string, limit: number): Promise<string[]> {
+  const rows = await tx.db.selectFrom("work").select("id")
+    .where("state", "in", OPEN_STATES).where("is_task", "=", 1).where("project", "=", project).limit(limit).execute();
+  return rows.map(({ id }) => id);
 }

@@ -3,7 +3,7 @@ import type { DerivedTable } from "../../store/derived.ts";
 import { pages } from "../../store/pages.ts";
 import type { Transaction } from "../../store/store.ts";
 import { listStreams } from "../../store/streams.ts";
-import { createWorkTables } from "../../store/work_tables.ts";
+import { addQueueOrder } from "../../store/work_tables.ts";
 import { type MissionStream, missionStreams } from "./journal.ts";
 import type { MissionState } from "./state.ts";
 import { indexWork, notDoneAmong, workRowOf } from "./work_index.ts";
@@ -35,7 +35,7 @@ async function* problems(tx: Transaction): AsyncGenerator<string> {
 
 async function clear(tx: Transaction): Promise<void> {
   for (const table of ["work", "work_order"]) await tx.db.schema.dropTable(table).ifExists().execute();
-  await createWorkTables(tx.db, tx);
+  await addQueueOrder(tx.db, tx);
 }
 
 /** The index of missions and tasks by their state. It can be filled in any order. */

@@ -23,7 +23,7 @@ export interface Match {
   start?: Start;
 }
 
-export interface Place {
+export interface RuleSetting {
   /** The project's root. */
   root: string;
   /** The host may have named the wrong folder for the line. */
@@ -56,13 +56,18 @@ function plainWords([first = "", ...args]: string[]): string[] {
   return ["npm", ...own.map((word, place) => place === 0 && /^pub(l|li|lis)?$/.test(word) ? "publish" : word)];
 }
 
-function isOwnScript(word: string, declared: string, folder: string | undefined, { root, realPath }: Place): boolean {
+function isOwnScript(
+  word: string,
+  declared: string,
+  folder: string | undefined,
+  { root, realPath }: RuleSetting,
+): boolean {
   const path = declared.includes("/") ? pathOf(word, folder) : undefined;
   return path !== undefined && realPath(path) === realPath(resolve(root, declared));
 }
 
 /** A script of the same name is taken for the declared one, unless its path shows that it is another. */
-function isProgram(word: string, declared: string, folder: string | undefined, place: Place): boolean {
+function isProgram(word: string, declared: string, folder: string | undefined, place: RuleSetting): boolean {
   if (programNameOf(word) !== programNameOf(declared)) return false;
   const hasNoPlainPath = (text: string): boolean => !/[\\/]/.test(text) || /[$`]|^~/.test(text);
   if (slashed(word) === slashed(declared) || hasNoPlainPath(word) || hasNoPlainPath(declared)) return true;
@@ -115,7 +120,12 @@ function coresOf(declared: string[], root: string): { words: string[]; folder: s
   return call?.mayBeProgram ? [core, { ...core, words: [...call.names, ...call.args] }] : [core];
 }
 
-function argumentsAfter(core: string[], start: Start, folder: string | undefined, place: Place): string[] | undefined {
+function argumentsAfter(
+  core: string[],
+  start: Start,
+  folder: string | undefined,
+  place: RuleSetting,
+): string[] | undefined {
   const isWord: IsWord = (given, declared) =>
     given === declared || (/[./]/.test(declared) && pathOf(given, folder) === pathOf(declared, place.root));
   const [wanted, given] = [scriptCallIn(core), start.script];
@@ -135,7 +145,12 @@ function argumentsAfter(core: string[], start: Start, folder: string | undefined
   return after && withoutRequired(after, rest.slice(count), isWord);
 }
 
-function readingOf(core: string[], args: string[], start: Start, { root, realPath, isFolderGuessed }: Place): Reading {
+function readingOf(
+  core: string[],
+  args: string[],
+  start: Start,
+  { root, realPath, isFolderGuessed }: RuleSetting,
+): Reading {
   const inProject = (path: string): string => relative(root, realPath(path)).replaceAll(sep, "/");
   const isOfPackage = start.script
     ? start.script.runner === "package"
@@ -156,7 +171,7 @@ function readingOf(core: string[], args: string[], start: Start, { root, realPat
   return { words, folder: isKnown ? inProject(folder) : undefined, per_folder: isOfPackage || undefined };
 }
 
-function matchOfStart(rule: OnceRule, start: Start, place: Place): Match | undefined {
+function matchOfStart(rule: OnceRule, start: Start, place: RuleSetting): Match | undefined {
   if (start.isRehearsal || start.words.some((word) => rule.unless.includes(word))) return undefined;
   const folder = place.isFolderGuessed ? undefined : start.folder;
   for (const declared of rule.commands) {
@@ -183,14 +198,17 @@ function matchOfStart(rule: OnceRule, start: Start, place: Place): Match | undef
 }
 
 /** One match for each time that the commands would do what the rule guards. */
-export function matchesOfCommands(rule: OnceRule, starts: Start[], place: Place): Match[] {
+export function matchesOfCommands(rule: OnceRule, starts: Start[], place: RuleSetting): Match[] {
   return starts.flatMap((start) => {
     const [own, inner] = [matchOfStart(rule, start, place), matchesOfCommands(rule, start.inner, place)];
-    if (!own) return inner;
+    // Alternatives are one call, which may be any of them.
+    const whole = own ?? (start.hasAlternatives ? inner.find((one) => one.start?.inLoop) ?? inner[0] : undefined);
+    if (!whole) return inner;
+    const all = own ? [own, ...inner] : inner;
     return {
-      ...own,
-      readings: [own, ...inner].flatMap(({ readings }) => readings),
-      formerSpellings: [own, ...inner].flatMap(({ formerSpellings }) => formerSpellings),
+      ...whole,
+      readings: all.flatMap(({ readings }) => readings),
+      formerSpellings: all.flatMap(({ formerSpellings }) => formerSpellings),
     };
   });
 }
@@ -200,8 +218,15 @@ function comparableName(name: string): string {
   return name.replace(/[^A-Za-z0-9]+/g, "_").toLowerCase();
 }
 
-export function matchOfTool(rule: OnceRule, server: string, tool: string, input: unknown): Match | undefined {
-  if (rule.tool === undefined || comparableName(rule.tool) !== comparableName(`${server}/${tool}`)) return undefined;
+/** With `isCut`, the host has shown only the start of the tool's name. */
+export function matchOfTool(
+  rule: OnceRule,
+  { server, tool, isCut }: { server: string; tool: string; isCut?: boolean },
+  input: unknown,
+): Match | undefined {
+  if (rule.tool === undefined) return undefined;
+  const [declared, called] = [comparableName(rule.tool), comparableName(`${server}/${tool}`)];
+  if (isCut ? !declared.startsWith(called) : declared !== called) return undefined;
   const words = Object.entries(isObject(input) ? input : {}).map(([name, value]) => value === true ? name : value);
   if (words.some((word) => rule.unless.includes(word as string))) return undefined;
   if (isObject(input) && Object.entries(input).some(([name, value]) => /^dry[-_]?run$/i.test(name) && value === true)) {
@@ -210,7 +235,7 @@ export function matchOfTool(rule: OnceRule, server: string, tool: string, input:
   return {
     declared: rule.tool,
     readings: [{ words: wordsOfToolCall(input ?? {}) }],
-    formerSpellings: [[comparableName(rule.tool), input ?? {}]],
+    formerSpellings: [[declared, input ?? {}]],
     isOwnScript: false,
   };
 }

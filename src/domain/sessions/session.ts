@@ -104,6 +104,8 @@ export interface Session<Plan = unknown, Reserved = unknown> {
   told: string[];
   /** An event was too long for the server, and no stop has said so yet. */
   hasLostEvent?: boolean;
+  /** One of its events came from a host that we cannot read, so nothing of it counts. */
+  isOfUnreadHost?: true;
 }
 
 /** For each project whose files could be read, by its root: the ID of a snapshot. */
@@ -116,7 +118,7 @@ export type SessionChange<Plan = unknown, Reserved = unknown> =
   | { kind: "tests_outlined"; root: string; baseline: string }
   | { kind: "check_judged"; root: string; check: string; isFailing: boolean }
   | { kind: "person_spoke"; at: number }
-  | { kind: "event_lost" | "loss_told" }
+  | { kind: "event_lost" | "loss_told" | "host_unread" }
   /** Ignored unless the turn is clean, since it would hide the turn's changes. */
   | { kind: "turn_began"; at: number; snapshots: Snapshots }
   | { kind: "call_started"; call: string; running: RunningCall<Plan> }
@@ -226,6 +228,8 @@ export function evolveSession<Plan, Reserved>(
     case "event_lost":
     case "loss_told":
       return { ...session, hasLostEvent: change.kind === "event_lost" };
+    case "host_unread":
+      return { ...session, isOfUnreadHost: true };
     case "turn_began":
       if (turn.phase !== "clean") return session;
       return { ...session, projects: withNewTurn(projects, change.snapshots), turn: { ...turn, since: change.at } };

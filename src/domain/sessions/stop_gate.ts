@@ -65,6 +65,8 @@ export interface CheckAtStop {
   /** Only a person can make a run of it count. */
   isBeyondAgent: boolean;
   isPaused: boolean;
+  /** The host ends the turn whatever we answer. */
+  isFinal?: boolean;
 }
 
 export type StopAction = "nothing" | "put_off" | "tell_person" | "send_back";
@@ -94,6 +96,7 @@ const CANNOT_SEND_BACK: [name: string, fits: (check: CheckAtStop) => boolean][] 
   ["the gate only warns", ({ mode }) => mode === "warn"],
   ["no run could pass", ({ changes, isBeyondAgent }) => changes === "unknown" || isBeyondAgent],
   ["a paused agent has been told to stop", ({ isPaused }) => isPaused],
+  ["the host would not deliver it", ({ isFinal }) => isFinal === true],
   ["a turn must be able to end", ({ turn }) => turn.wasSentBack],
 ];
 

@@ -12,6 +12,7 @@ import {
   objectIn,
   permissionDenial,
   readEvent,
+  SAVED_TAIL_BYTES,
   STILL_RUNNING,
   tailOf,
   textIn,
@@ -71,9 +72,6 @@ const CUT_SHORT = /^Exit code 1[34]\d\n(Command timed out after |\[Request inter
 /** The host cuts a long output to its start, and then takes the middle out of a failure's, so its end may be no end. */
 const SHORTENED = /\n\.\.\. \[\d+ characters truncated\] \.\.\.\n/;
 
-/** How much is read of the file in which the host saves a long output. */
-const SAVED_TAIL_BYTES = 262_144;
-
 /** The host may cut the saved file too, so the end of a very large one is not trusted. */
 const MAX_SAVED_BYTES = 32 * 1_048_576;
 
@@ -98,7 +96,7 @@ function mcpOf(event: JsonObject): HostCall["mcp"] {
   return named && { ...named, server: server ?? named.server };
 }
 
-function callOf(event: JsonObject, folder: string | undefined): HostCall {
+export function callOf(event: JsonObject, folder: string | undefined): HostCall {
   const dialect = event.tool_name === "PowerShell" ? "powershell" : "bash";
   return callIn(event, KINDS, mcpOf(event), { folder, dialect });
 }
@@ -138,7 +136,7 @@ function shellEnding(response: JsonObject, isOfSubagent: boolean): Ending {
     : { ...exited(0, printed.output), ...printed };
 }
 
-function endingOfUse({ kind, tool }: HostCall, { tool_response, agent_id }: JsonObject): Ending {
+export function endingOfUse({ kind, tool }: HostCall, { tool_response, agent_id }: JsonObject): Ending {
   const response = objectIn(tool_response);
   if (kind === "shell") return shellEnding(response, agent_id !== undefined);
   if (kind === "other" && response.status === "async_launched") {
@@ -150,7 +148,7 @@ function endingOfUse({ kind, tool }: HostCall, { tool_response, agent_id }: Json
   return { outcome: "succeeded", output: asText(tool_response) };
 }
 
-function endingOfFailure(call: HostCall, event: JsonObject): Ending {
+export function endingOfFailure(call: HostCall, event: JsonObject): Ending {
   const error = asText(event.error);
   if (event.is_interrupt === true) return UNKNOWN;
   if (call.kind !== "shell") return toolError(call, error, MCP_TIME_OUT);
@@ -165,7 +163,7 @@ function endingOfFailure(call: HostCall, event: JsonObject): Ending {
  * A batch repeats every call of a reply with no status, and adds those that were stopped before they ran. A call that
  * ran and printed these same words has had its own event, which came first under the same key.
  */
-function endingInBatch({ kind }: HostCall, response: string): Ending | undefined {
+export function endingInBatch({ kind }: HostCall, response: string): Ending | undefined {
   if (REFUSALS.some((refusal) => refusal.test(response))) return NEVER_RAN;
   const [, error] = /^<tool_use_error>(.*)<\/tool_use_error>/s.exec(response) ?? [];
   if (error === undefined) return undefined;

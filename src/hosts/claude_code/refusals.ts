@@ -9,7 +9,9 @@ const MAX_REFUSALS = 32;
 const MAY_HOLD_REFUSAL = '"toolDenialKind"';
 
 /** A "no" with a comment has the decision, and a plain one the mark. */
-function wasRefused({ toolDenialKind, toolDenialBeforeRun, toolCallEnded, permissionDecision }: JsonObject): boolean {
+export function wasRefused(
+  { toolDenialKind, toolDenialBeforeRun, toolCallEnded, permissionDecision }: JsonObject,
+): boolean {
   if (toolDenialKind !== "user-rejected") return false;
   if (toolCallEnded !== undefined && toolCallEnded !== "stopped_before_run") return false;
   return toolDenialBeforeRun === true || objectIn(permissionDecision).decision === "reject";

@@ -1,7 +1,7 @@
 // Reads Codex's hook events. They hold no exit code, and none comes for a failed patch, an MCP error or a command that
 // was left running. All of these are read from the end of its transcript, a file of JSON lines.
 import { fileURLToPath } from "node:url";
-import { type JsonObject, parseJson } from "../../platform/json.ts";
+import { type JsonObject, parseJson, stringOf } from "../../platform/json.ts";
 import {
   asText,
   callIn,
@@ -11,6 +11,7 @@ import {
   type Moments,
   NEVER_RAN,
   objectIn,
+  pathsInPatch,
   readEvent,
   RECENT_BYTES,
   STILL_RUNNING,
@@ -65,7 +66,7 @@ const GAP = /\n\.\.\. command output truncated for persistence \.\.\.\n|…\d+ (
 export const TRANSCRIPT_TAIL_BYTES = 1_048_576;
 
 /** A call that a script of the model made has only an `item`. One that was stopped before it ran may have none. */
-interface RecordedCall {
+export interface RecordedCall {
   id: string;
   /** What the model asked for. */
   request?: JsonObject;
@@ -90,7 +91,7 @@ function sourceOf({ request }: RecordedCall): string {
 }
 
 /** The texts of a script's output. The first is the host's heading, and the last of one that failed is its error. */
-function textsOf(output: unknown): string[] {
+export function textsOf(output: unknown): string[] {
   return [output].flat().map((block) => textIn(block) ?? textIn(objectIn(block).text) ?? "");
 }
 
@@ -106,8 +107,10 @@ function recordedCalls(path: string | undefined, thread: unknown): RecordedCall[
     calls.set(id, call);
   };
   const noteReply = ({ call_id: id, output }: JsonObject, atMs: number): void => {
-    const call = calls.get(String(id));
-    const script = call?.request?.name === "wait" ? scriptsByCell.get(String(argumentsOf(call.request).cell_id)) : call;
+    const call = calls.get(stringOf(id));
+    const script = call?.request?.name === "wait"
+      ? scriptsByCell.get(stringOf(argumentsOf(call.request).cell_id))
+      : call;
     if (!script || !isScript(script)) return note(id, { reply: textIn(output) });
     // With notify() a script adds replies of its own, which are plain text.
     if (typeof output === "string" && sourceOf(script).includes("notify")) return;
@@ -141,11 +144,16 @@ function recordedCalls(path: string | undefined, thread: unknown): RecordedCall[
         const item = objectIn(payload.item);
         // A forked thread starts with a copy of another's history, which is not its own work.
         if ((payload.thread_id ?? thread) !== thread) calls.clear();
-        else note(item.id, { item, startMs: Number(payload.started_at_ms), endMs: Number(payload.completed_at_ms) });
+        else note(item.id, { item, ...timesOf(payload) });
       }
     }
   }
   return [...calls.values()];
+}
+
+/** When a completed item began and ended. A time that its record does not give is NaN. */
+export function timesOf({ started_at_ms, completed_at_ms }: JsonObject): { startMs: number; endMs: number } {
+  return { startMs: Number(stringOf(started_at_ms)), endMs: Number(stringOf(completed_at_ms)) };
 }
 
 /** A time that the transcript does not give counts as an overlap. */
@@ -173,9 +181,9 @@ const STATE = /^Chunk ID: .*\nWall time: .*\nProcess (running|exited) /;
 const NO_PROCESS = "Failed to create unified exec process";
 const CONTROL_C = "\x03";
 /** Most scripts type into no command, and need no closer look. */
-const MAY_TYPE = /write_stdin|\btools\s*\[/;
+export const MAY_TYPE = /write_stdin|\btools\s*\[/;
 
-function argumentsOf(request: JsonObject | undefined): JsonObject {
+export function argumentsOf(request: JsonObject | undefined): JsonObject {
   return objectIn(parseJson(textIn(request?.arguments) ?? ""));
 }
 
@@ -184,7 +192,7 @@ function stateAtReply({ reply }: RecordedCall): string | undefined {
   return STATE.exec(reply ?? "")?.[1];
 }
 
-function folderOf({ item }: RecordedCall): string | undefined {
+export function folderOf({ item }: RecordedCall): string | undefined {
   try {
     return fileURLToPath(textIn(item?.cwd) ?? "");
   } catch {
@@ -194,8 +202,8 @@ function folderOf({ item }: RecordedCall): string | undefined {
 }
 
 /** The tool and input that a hook event gives for this call, so that both ways of seeing it compare as equal. */
-function asHookFields({ request, item }: RecordedCall): JsonObject | undefined {
-  const mcp = (server: unknown, tool: unknown) => `mcp__${server}__${tool}`.replace(/\W/g, "_");
+export function asHookFields({ request, item }: RecordedCall): JsonObject | undefined {
+  const mcp = (server: unknown, tool: unknown) => `mcp__${stringOf(server)}__${stringOf(tool)}`.replace(/\W/g, "_");
   const given = argumentsOf(request);
   if (request?.name === "exec_command") return { tool_name: "Bash", tool_input: { command: given.cmd } };
   if (request?.name === "apply_patch") return { tool_name: "apply_patch", tool_input: { command: request.input } };
@@ -218,11 +226,11 @@ function mayHaveHadControlC(command: RecordedCall, all: RecordedCall[]): boolean
     }
     if (other.request?.name !== "write_stdin") return false;
     const { session_id, chars } = argumentsOf(other.request);
-    return String(session_id) === processId && textIn(chars)?.includes(CONTROL_C);
+    return stringOf(session_id) === processId && textIn(chars)?.includes(CONTROL_C);
   });
 }
 
-function withGap(ending: Ending): Ending {
+export function withGap(ending: Ending): Ending {
   return GAP.test(ending.output ?? "") ? { ...ending, outputKept: "ends" } : ending;
 }
 
@@ -267,7 +275,7 @@ function wasDeclinedAtOnce(call: RecordedCall, all: RecordedCall[]): boolean {
 }
 
 /** Undefined while the transcript says nothing of it. `all` is every call that was read with it. */
-function recordedEnding(call: RecordedCall, all: RecordedCall[]): Ending | undefined {
+export function recordedEnding(call: RecordedCall, all: RecordedCall[]): Ending | undefined {
   const { request, item, reply = "" } = call;
   if (NOT_STARTED.test(reply) && !FORBIDDEN.test(reply)) return { outcome: "failed", output: reply, neverRan: true };
   if (isRefusal(reply, argumentsOf(request)) || wasDeclinedAtOnce(call, all)) return NEVER_RAN;
@@ -280,10 +288,10 @@ function recordedEnding(call: RecordedCall, all: RecordedCall[]): Ending | undef
 function patchedPaths(input: JsonObject): string[] {
   const patch = textIn(input.command);
   if (patch === undefined) return Object.keys(input).filter((key) => /[\\/]/.test(key));
-  return [...patch.matchAll(/^\*\*\* (?:\w+ File|Move to): (.+)$/gm)].map(([, path]) => path as string);
+  return pathsInPatch(patch);
 }
 
-function callOf(event: JsonObject, folder: string | undefined): HostCall {
+export function callOf(event: JsonObject, folder: string | undefined): HostCall {
   const call = callIn(event, KINDS, mcpNameIn(event.tool_name), { folder, dialect: SYSTEM_DIALECT });
   return call.kind === "edit" ? { ...call, paths: patchedPaths(objectIn(call.input)) } : call;
 }

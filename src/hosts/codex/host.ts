@@ -1,4 +1,4 @@
-import { storableText } from "../../platform/json.ts";
+import { storableText, stringOf } from "../../platform/json.ts";
 import { SERVER_NAME } from "../../platform/program.ts";
 import { commandLine } from "../../platform/shell.ts";
 import { hooksSetting, objectIn, permissionDenial, writeAnswer } from "../claude_format.ts";
@@ -17,7 +17,6 @@ import {
 import { KINDS, MOMENTS, read } from "./events.ts";
 
 const PLUGIN: PluginFormat = {
-  program: "codex",
   manifests: (server) => ({
     ".codex-plugin/plugin.json": PLUGIN_MANIFEST,
     ".agents/plugins/marketplace.json": {
@@ -27,8 +26,8 @@ const PLUGIN: PluginFormat = {
     ".mcp.json": { mcpServers: { [SERVER_NAME]: server } },
   }),
   hooksFile: "hooks/hooks.json",
-  install: (folder) => [["plugin", "marketplace", "add", folder], ["plugin", "add", PLUGIN_ID]],
-  remove: [["plugin", "remove", PLUGIN_ID], ["plugin", "marketplace", "remove", SERVER_NAME]],
+  install: (folder) => [["codex", "plugin", "marketplace", "add", folder], ["codex", "plugin", "add", PLUGIN_ID]],
+  remove: () => [["codex", "plugin", "remove", PLUGIN_ID], ["codex", "plugin", "marketplace", "remove", SERVER_NAME]],
   approve: "Start Codex, open /hooks and trust this plugin's hooks. Until then Codex skips them, and does not say so.",
   silentHooks: "Codex silently skips hooks that are not trusted: open /hooks in Codex, and trust them.",
   allow: {
@@ -78,6 +77,7 @@ export const codex: HostWithHooks = {
     return hooks ? [serverFile, jsonFile("~/.codex/hooks.json", hooks)] : [serverFile];
   },
   plugin: PLUGIN,
+  recognises: ({ transcript_path }) => /[\\/]rollout-[^\\/]+\.jsonl$/.test(stringOf(transcript_path)),
   clientName: "codex-mcp-client",
   sessionIn({ sessionId, threadId }) {
     if (typeof sessionId !== "string" || typeof threadId !== "string") return undefined;

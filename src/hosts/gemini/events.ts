@@ -113,13 +113,13 @@ function mcpOf(event: JsonObject): HostCall["mcp"] {
   return mcpNameIn(textIn(event.tool_name)?.replace(/^mcp_([^_]+)_/, "mcp__$1__"));
 }
 
-function startingCall(event: JsonObject): HostCall {
+export function startingCall(event: JsonObject): HostCall {
   const cwd = textIn(event.cwd);
   const folder = cwd && resolve(cwd, textIn(objectIn(event.tool_input).dir_path) ?? "");
   return callIn(event, KINDS, mcpOf(event), { folder, dialect: SYSTEM_DIALECT });
 }
 
-function endingOf(call: HostCall, response: JsonObject): Ending {
+export function endingOf(call: HostCall, response: JsonObject): Ending {
   const { llmContent, returnDisplay, error } = response;
   if (error) return toolError(call, asText(objectIn(error).message ?? error), MCP_TIME_OUT);
   if (call.kind === "shell") {

@@ -1,6 +1,6 @@
-import { IS_WINDOWS, SERVER_NAME } from "../../platform/program.ts";
-import { commandLine } from "../../platform/shell.ts";
-import { hooksSetting, writeAnswer } from "../claude_format.ts";
+import { stringOf } from "../../platform/json.ts";
+import { SERVER_NAME } from "../../platform/program.ts";
+import { commandFailingWith1, hooksSetting, writeAnswer } from "../claude_format.ts";
 import {
   guardedTools,
   HOOK_TIMEOUT_SECONDS,
@@ -13,11 +13,10 @@ import {
 import { KINDS, MOMENTS, read } from "./events.ts";
 
 const PLUGIN: PluginFormat = {
-  program: "gemini",
   manifests: (server) => ({ "gemini-extension.json": { ...PLUGIN_MANIFEST, mcpServers: { [SERVER_NAME]: server } } }),
   hooksFile: "hooks/hooks.json",
-  install: (folder) => [["extensions", "install", folder, "--consent"]],
-  remove: [["extensions", "uninstall", SERVER_NAME]],
+  install: (folder) => [["gemini", "extensions", "install", folder, "--consent"]],
+  remove: () => [["gemini", "extensions", "uninstall", SERVER_NAME]],
   approve: "--consent accepts the extension's server, hooks and Skills. Start a new session, and trust the " +
     "project's folder if asked. Gemini CLI asks before it uses each tool.",
   silentHooks: "In Gemini CLI, see that /hooks lists them as enabled, and that the project's folder is trusted.",
@@ -27,12 +26,6 @@ const PLUGIN: PluginFormat = {
   },
 };
 
-/**
- * The host takes any exit code above 1 for a denial, even of the person's prompt, and a shell gives 126 or 127 for a
- * program that it cannot start. With 1 it warns and goes on.
- */
-const FAIL_WITH_1 = IS_WINDOWS ? "; if ($LASTEXITCODE -ne 0) { exit 1 }" : " || exit 1";
-
 export const gemini: HostWithHooks = {
   read,
   write: (answer, input) =>
@@ -40,12 +33,14 @@ export const gemini: HostWithHooks = {
   // AfterTool has no matcher, because the start of a name does not tell our tools from a `packr_billing` server's.
   subscriptions: (enforce) => subscriptionsTo(MOMENTS, { BeforeTool: guardedTools(KINDS, "mcp_", enforce) }),
   hookSetting(launch, events) {
-    const command = commandLine(launch) + FAIL_WITH_1;
+    const command = commandFailingWith1(launch);
     return hooksSetting(events, { name: SERVER_NAME, command, timeout: HOOK_TIMEOUT_SECONDS * 1000 });
   },
   files: (server, hooks) => [jsonFile("~/.gemini/settings.json", { mcpServers: { [SERVER_NAME]: server }, ...hooks })],
   plugin: PLUGIN,
   clientName: "gemini-cli-mcp-client",
+  sendsAllTools: true,
+  recognises: ({ transcript_path }) => /[\\/]chats[\\/]session-[^\\/]+$/.test(stringOf(transcript_path)),
   // It takes any JSON text for structured content, a refusal's too, and checks it against the tool's output schema.
   rejectsOutputSchemas: true,
 };

@@ -19,7 +19,7 @@ export interface RefusedCall {
   between: { fromMs: number; toMs: number };
 }
 
-function wasRefused({ status, result }: JsonObject): boolean {
+export function wasRefused({ status, result }: JsonObject): boolean {
   const [part] = [result].flat();
   return status === "cancelled" && objectIn(objectIn(objectIn(part).functionResponse).response).error === DENIED;
 }

@@ -22,6 +22,11 @@ function serverOf({ installation, registrationPath, locationArgs }: Setup): Laun
   return registrationPath ? readDescriptor(registrationPath) : launchOf(programPath(), ["serve", ...locationArgs]);
 }
 
+/** The server, with names for its tools that this host takes. */
+export function serverFor(host: HostName, { command, args }: Launch): Launch {
+  return { command, args: HOSTS[host].rejectsDots ? [...args, "--tool-names", "underscore"] : args };
+}
+
 /** The hook runs the server's own command line, with `hook` in the place of `serve`. */
 export function hookSetting(
   host: HookHost,
@@ -42,8 +47,7 @@ export function hooksMode(enforce: boolean): HooksMode {
 export function hostConfiguration(host: HostName, setup: Setup, profile: Profile, enforce = false): HostConfiguration {
   requireToolsToList(setup, profile);
   const launch = withArguments(serverOf(setup), profileArguments(profile));
-  const args = HOSTS[host].rejectsDots ? [...launch.args, "--tool-names", "underscore"] : launch.args;
-  const server = { command: launch.command, args };
+  const server = serverFor(host, launch);
   if (!hasHooks(host)) return { host, server, hooks: "none", files: HOSTS[host].files(server) };
   const files = HOSTS[host].files(server, hookSetting(host, launch, enforce, false));
   return { host, server, hooks: hooksMode(enforce), files };

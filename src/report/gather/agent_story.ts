@@ -5,9 +5,13 @@ import { percent } from "../../platform/wording.ts";
 import { unknownEvent } from "../../store/fold.ts";
 import type { AgentEvent } from "../../workflows/agents/agent_stream.ts";
 import type { Entry, Fact, Link, Tone } from "../model.ts";
+import { inPlainWords } from "./plain_words.ts";
 import { agentLink, factsOf, type Gathering, workLink } from "./source.ts";
 
 type Deed = Omit<Entry, "at" | "who"> & { who?: Entry["who"] };
+
+/** The ID of the work that each of an agent's attempts was at, by the attempt's key. */
+export type Attempts = Map<string, string | undefined>;
 
 export const VERDICT_TONES: Record<Verdict, Tone> = { proceed: "good", guide: "warning", pause: "bad", reject: "bad" };
 
@@ -60,15 +64,23 @@ function checkInDeed({ by_hook, told, response_text, confidence, steps }: CheckI
   };
 }
 
-function outcomeDeed(gathering: Gathering, { grade, reporter, detail }: Outcome): Deed {
+/** A receipt is told in the words that its task's story has for it. */
+function outcomeDeed(gathering: Gathering, { grade, reporter, detail }: Outcome, attempts: Attempts): Deed {
+  const work = reporter && grade.attempt && attempts.get(grade.attempt);
+  const answer = isGood(grade)
+    ? `accepted its work${grade.observed ? "" : ", which is no independent word"}`
+    : "found that its task needs work";
   const others: Record<string, string> = { checks: "the project's checks", person: "a person" };
   const known = reporter && (gathering.names.has(reporter) ? agentLink(gathering, reporter) : others[reporter]);
   return {
     who: known || (grade.observed ? "an observer" : undefined),
-    did: `reported that ${OUTCOMES[grade.type]}`,
-    text: detail,
+    did: work ? answer : `reported that ${OUTCOMES[grade.type]}`,
+    text: work && detail ? inPlainWords(detail.replace(`Mission ${work}: `, "")) : detail,
     tone: isGood(grade) ? "good" : "bad",
-    facts: factsOf({ "The agent's confidence had been": confidenceInWords(grade.confidence) }),
+    facts: factsOf({
+      Work: work && workLink(work),
+      "The agent's confidence had been": confidenceInWords(grade.confidence),
+    }),
   };
 }
 
@@ -77,10 +89,14 @@ function conditionFacts(conditions: string[]): Fact[] {
 }
 
 /** Undefined for bookkeeping that tells a reader nothing. Without a `who`, the agent did it. */
-export function deedOf(gathering: Gathering, event: Exclude<AgentEvent, { kind: "tool_call" }>): Deed | undefined {
+export function deedOf(
+  gathering: Gathering,
+  event: Exclude<AgentEvent, { kind: "tool_call" }>,
+  attempts: Attempts,
+): Deed | undefined {
   switch (event.kind) {
     case "onboarded": {
-      const Reasons = event.inherited?.halt.reasons;
+      const Reasons = event.inherited?.halt.reasons.map(inPlainWords);
       return Reasons ? { did: "arrived under its parent's pause", tone: "bad", facts: factsOf({ Reasons }) } : {
         did: "arrived",
       };
@@ -96,7 +112,7 @@ export function deedOf(gathering: Gathering, event: Exclude<AgentEvent, { kind: 
     case "check_in":
       return checkInDeed(event);
     case "outcome":
-      return outcomeDeed(gathering, event);
+      return outcomeDeed(gathering, event, attempts);
     case "calibration": {
       const did = `said that a claim of its own was ${event.correct ? "right" : "wrong"}`;
       return { did, facts: factsOf({ "Its confidence had been": confidenceInWords(event.confidence) }) };
@@ -107,7 +123,7 @@ export function deedOf(gathering: Gathering, event: Exclude<AgentEvent, { kind: 
       return { did, facts: factsOf({ Work: event.mission && workLink(event.mission) }) };
     }
     case "halted": {
-      const facts = factsOf({ Reasons: event.reasons });
+      const facts = factsOf({ Reasons: event.reasons.map(inPlainWords) });
       if (event.by_person) return { who: "a person", did: "paused it", tone: "bad", facts };
       return { did: event.verdict === "pause" ? "was paused" : "was rejected", tone: "bad", facts };
     }

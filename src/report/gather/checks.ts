@@ -1,12 +1,13 @@
-// A check has a stream for each content of its files. The report joins them into one story of its runs.
+// A check, with the story of its runs.
 import { weakeningInWords } from "../../config/rules.ts";
-import { CAUSES, checkStreams, type Run, type RunResult } from "../../domain/checks/runs.ts";
+import { CAUSES, checkKey, type RunResult } from "../../domain/checks/runs.ts";
 import { SHOWN_DIGEST_CHARS } from "../../domain/missions/draft.ts";
-import { eachStream, readEvents } from "../../store/streams.ts";
 import { countsInWords } from "../../workflows/checks/wording.ts";
-import type { Entry, Item, Link, Tone } from "../model.ts";
+import { findProject, isBroken } from "../../workflows/projects/project.ts";
+import type { Entry, Fact, Item, Tone } from "../model.ts";
+import type { ListedRun, Runs } from "./runs.ts";
 import { overlaps } from "./selection.ts";
-import { agentLink, factsOf, type Gathering, latestOf, type Source } from "./source.ts";
+import { agentLink, factsOf, type Gathering, MAX_STORY_ENTRIES, type Source, workLink } from "./source.ts";
 
 const RESULTS: Record<RunResult, { words: string; tone: Tone }> = {
   passed: { words: "passed", tone: "good" },
@@ -15,27 +16,7 @@ const RESULTS: Record<RunResult, { words: string; tone: Tone }> = {
   unknown: { words: "has an unknown result", tone: "warning" },
 };
 
-type RunOnFiles = Run & { files: string };
-
-/** Finds the check that a receipt's run belongs to. */
-export type CheckLinks = (name: string, run: string) => Link | undefined;
-
-/** Oldest first, by the check's key. */
-async function runsByCheck({ tx }: Gathering): Promise<Map<string, RunOnFiles[]>> {
-  const byCheck = new Map<string, RunOnFiles[]>();
-  for await (const { id, length, state } of eachStream(tx, checkStreams)) {
-    const [key = "", ofParts, files = ""] = id.split(/(\.part)?:/);
-    const stored = length === 1 ? [{ event: state.latest }] : await readEvents(tx, checkStreams, id, 0, length);
-    const runs = byCheck.get(key) ?? [];
-    // A part that failed is in both streams.
-    for (const { event } of stored) if (!ofParts || event.result !== "failed") runs.push({ ...event, files });
-    byCheck.set(key, runs);
-  }
-  for (const runs of byCheck.values()) runs.sort((a, b) => a.at - b.at);
-  return byCheck;
-}
-
-function entryOf(gathering: Gathering, { at, by, result, doubt, files, part, counts, weakened }: RunOnFiles): Entry {
+export function runEntry(gathering: Gathering, { at, by, result, part }: ListedRun): Entry {
   return {
     at,
     who: by === "person" ? "a person" : agentLink(gathering, by),
@@ -43,18 +24,32 @@ function entryOf(gathering: Gathering, { at, by, result, doubt, files, part, cou
       RESULTS[result].words
     }`,
     tone: RESULTS[result].tone,
-    facts: factsOf({
-      [`Why it is ${result === "likely" ? "only likely" : "unknown"}`]: doubt && CAUSES[doubt],
-      "Digest of the files": files.slice(0, SHOWN_DIGEST_CHARS),
-      Tests: countsInWords(counts, "") || undefined,
-      "Tests that were weakened": weakened?.map(weakeningInWords),
-    }),
   };
 }
 
-function describeCheck(gathering: Gathering, id: string, runs: RunOnFiles[]): Item {
-  const { check, project, result, at, part } = runs.at(-1) as RunOnFiles;
+function runFacts({ result, doubt, files, counts, weakened }: ListedRun): Fact[] {
+  return factsOf({
+    [`Why it is ${result === "likely" ? "only likely" : "unknown"}`]: doubt && CAUSES[doubt],
+    "Digest of the files": files.slice(0, SHOWN_DIGEST_CHARS),
+    Tests: countsInWords(counts, "") || undefined,
+    "Tests that were weakened": weakened?.map(weakeningInWords),
+  });
+}
+
+/** The record holds no command line. A check's key is a digest of its command, so the project's rules can tell it. */
+async function commandsOf({ setup }: Gathering, { key, project }: ListedRun): Promise<string[] | undefined> {
+  const found = await findProject(setup.root, project, {});
+  if (!found || isBroken(found)) return undefined;
+  return found.rules.checks.find((check) => checkKey(project, check) === key)?.commands;
+}
+
+async function describeCheck(gathering: Gathering, id: string, runs: ListedRun[]): Promise<Item> {
+  const last = runs.at(-1) as ListedRun;
+  const { check, project, result, at, part } = last;
   const tally = Object.entries(Object.groupBy(runs, (run) => run.result)).map(([name, all]) => `${all.length} ${name}`);
+  // The run that gives the state is always told, and so is any that work links to.
+  const chosen = runs.filter((run) => run === last || run.work || overlaps(gathering.selection, run.at));
+  const told = chosen.filter((run, place) => run.work || place >= chosen.length - MAX_STORY_ENTRIES);
   return {
     id,
     title: check,
@@ -62,25 +57,24 @@ function describeCheck(gathering: Gathering, id: string, runs: RunOnFiles[]): It
     tone: RESULTS[result].tone,
     at,
     project,
-    facts: factsOf({ Runs: tally.join(", ") }),
-    ...latestOf(runs.filter((run) => overlaps(gathering.selection, run.at)).map((run) => entryOf(gathering, run))),
+    facts: factsOf({ Command: await commandsOf(gathering, last), Runs: tally.join(", ") }),
+    story: told.map((run) => ({
+      ...runEntry(gathering, run),
+      id: run.id,
+      facts: [...factsOf({ Work: [...run.work ?? []].map(workLink) }), ...runFacts(run)],
+    })),
+    earlier_entries: chosen.length - told.length || undefined,
   };
 }
 
-export async function checkSource(gathering: Gathering): Promise<Source & { links: CheckLinks }> {
-  const byCheck = await runsByCheck(gathering);
-  const links = new Map<string, Link>();
-  for (const [id, runs] of byCheck) {
-    for (const run of runs) links.set(`${run.check} ${run.id}`, { kind: "checks", id, name: run.check });
-  }
+export function checkSource(gathering: Gathering, { byCheck }: Runs): Source {
+  const runsOf = (id: string): ListedRun[] =>
+    byCheck.get(id)?.filter(({ at }) => at <= (gathering.pastEnd ?? Infinity)) ?? [];
   return {
-    candidates: [...byCheck].map(([id, runs]) => ({
-      id,
-      first: runs[0]?.at,
-      last: runs.at(-1)?.at,
-      project: runs[0]?.project,
-    })),
-    describe: (id) => describeCheck(gathering, id, byCheck.get(id) ?? []),
-    links: (name, run) => links.get(`${name} ${run}`),
+    candidates: [...byCheck].map(([id, [first]]) => {
+      const last = runsOf(id).at(-1);
+      return { id, first: first?.at, last: last?.at, project: first?.project, isOpen: last?.result === "failed" };
+    }),
+    describe: (id) => describeCheck(gathering, id, runsOf(id)),
   };
 }

@@ -1,5 +1,4 @@
 // Chooses what goes into the file, section by section, and counts what does not.
-import { countSendBacks, sendBacksInWords } from "../../domain/checks/send_backs.ts";
 import { basename } from "node:path";
 import type { Setup } from "../../config/setup.ts";
 import { GUIDE_RISK, PAUSE_RISK } from "../../domain/governance/assessment.ts";
@@ -9,13 +8,17 @@ import { IS_WINDOWS } from "../../platform/program.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { jsonBytes } from "../../platform/text.ts";
 import type { Transaction } from "../../store/store.ts";
+import type { Attention } from "../../workflows/attention/attention_item.ts";
+import { namesOfProject } from "../../workflows/projects/known_projects.ts";
 import { isLink, type Item, keyOf, type Kind, type Report, type Section, valuesIn } from "../model.ts";
 import { agentSource } from "./agents.ts";
 import { checkSource } from "./checks.ts";
+import { gatherGate } from "./gate.ts";
 import { knowledgeSource } from "./knowledge.ts";
-import { gatherNeeds } from "./needs.ts";
+import { allNeeds, needsInFile, subjectOf } from "./needs.ts";
 import { operationSource } from "./operations.ts";
 import { reviewSource } from "./reviews.ts";
+import { readRuns, type Runs } from "./runs.ts";
 import { isForSomeWork, isInProject, overlaps, type Selection } from "./selection.ts";
 import type { Candidate, Gathering, Source } from "./source.ts";
 import { workSource } from "./work.ts";
@@ -67,13 +70,12 @@ async function refuseUnknownNames({ tx, selection }: Gathering, sources: Source[
   });
 }
 
-async function sourcesOf(gathering: Gathering): Promise<Record<Kind, Source>> {
+async function sourcesOf(gathering: Gathering, runs: Runs, needs: Attention[]): Promise<Record<Kind, Source>> {
   const agents = await agentSource(gathering);
-  const checks = await checkSource(gathering);
   // What a section links to is chosen after it: work brings in its agents, and they their notes and reviews.
   return {
-    work: await workSource(gathering, checks.links),
-    checks,
+    work: await workSource(gathering, runs, needs),
+    checks: checkSource(gathering, runs),
     agents,
     operations: await operationSource(gathering),
     reviews: await reviewSource(gathering),
@@ -81,12 +83,15 @@ async function sourcesOf(gathering: Gathering): Promise<Record<Kind, Source>> {
   };
 }
 
-export async function gatherReport(tx: Transaction, setup: Setup, selection: Selection): Promise<Report> {
-  const gathering: Gathering = { tx, setup, now: await tx.now(), selection, names: new Map() };
-  const sources = await sourcesOf(gathering);
+export async function gatherReport(tx: Transaction, setup: Setup, asked: Selection): Promise<Report> {
+  const selection = { ...asked, projectNames: await namesOfProject(tx, asked.project) };
+  const now = await tx.now();
+  const pastEnd = (selection.until ?? now) < now ? selection.until : undefined;
+  const gathering: Gathering = { tx, setup, now, selection, pastEnd, names: new Map(), saidInWork: new Map() };
+  const [runs, needs] = [await readRuns(gathering), await allNeeds(gathering)];
+  const sources = await sourcesOf(gathering, runs, needs);
   await refuseUnknownNames(gathering, Object.values(sources));
-  const attention = await gatherNeeds(gathering);
-  const urgent = new Set(attention.items.map(({ subject }) => keyOf(subject)));
+  const urgent = new Set(needs.map((need) => keyOf(subjectOf(need))));
 
   /** The keys of what belongs with the work that was asked for. */
   const belonging = new Set(selection.missions?.map((id) => keyOf({ kind: "work", id })));
@@ -96,33 +101,41 @@ export async function gatherReport(tx: Transaction, setup: Setup, selection: Sel
     return owner !== undefined && !isOfAnotherProject && belonging.has(keyOf({ kind: "agents", id: owner }));
   };
 
+  /** The keys of the checks and agents that the work in the file links to. */
+  const linked = new Set<string>();
+  const isInTime = (key: string, { first, last, isOpen }: Candidate): boolean =>
+    overlaps(selection, first, isOpen || urgent.has(key) || linked.has(key) ? Infinity : last);
+
   const sections = {} as Record<Kind, Section>;
   for (const [kind, source] of Object.entries(sources) as [Kind, Source][]) {
-    const chosen = source.candidates.filter((candidate) => belongs(kind, candidate)).flatMap((candidate) => {
-      // What needs a person is in the file, however old it is.
-      if (urgent.has(keyOf({ kind, id: candidate.id }))) return { ...candidate, comesFirst: true };
-      return overlaps(selection, candidate.first, candidate.last) ? candidate : [];
-    });
+    const chosen: Candidate[] = [];
+    for (const candidate of source.candidates.filter((candidate) => belongs(kind, candidate))) {
+      const key = keyOf({ kind, id: candidate.id });
+      if (isInTime(key, candidate)) chosen.push(urgent.has(key) ? { ...candidate, comesFirst: true } : candidate);
+      // A need is listed even where its subject began after the selection's end.
+      if (urgent.has(key)) belonging.add(key);
+    }
     sections[kind] = await fill(kind, source, chosen);
-    if (!isForSomeWork(selection)) continue;
     for (const item of sections[kind].items) {
       belonging.add(keyOf({ kind, id: item.id }));
       if (kind !== "work") continue;
-      for (const link of valuesIn(item).filter(isLink)) if (link.kind !== "work") belonging.add(keyOf(link));
+      for (const link of valuesIn(item).filter(isLink).filter(({ kind }) => kind !== "work")) {
+        linked.add(keyOf(link));
+        belonging.add(keyOf(link));
+      }
     }
   }
 
-  const needs = attention.items.filter(({ subject }) => !isForSomeWork(selection) || belonging.has(keyOf(subject)));
+  const chosenNeeds = needs.filter((need) => !isForSomeWork(selection) || belonging.has(keyOf(subjectOf(need))));
   return {
     workspace: setup.registration?.workspace_id ?? basename(setup.root),
     generated_at: gathering.now,
     shell: IS_WINDOWS ? "powershell" : "posix",
     narrowed_to: selectionInWords(selection),
+    as_it_stood_at: pastEnd,
     risk_levels: { guide: GUIDE_RISK, pause: PAUSE_RISK },
-    sent_back: sendBacksInWords(
-      await countSendBacks(tx, (project) => !selection.project || isInProject(selection, project)),
-    ),
-    attention: { items: needs, total: attention.total },
+    gate: await gatherGate(gathering, runs, (project, owner) => belongs("checks", { id: "", project, owner })),
+    attention: needsInFile(chosenNeeds, needs.length),
     sections,
   };
 }

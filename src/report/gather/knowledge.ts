@@ -1,8 +1,9 @@
-import type { NoteContent, NoteEvent } from "../../domain/knowledge/events.ts";
+import { isPerson, type NoteContent, type NoteEvent } from "../../domain/knowledge/events.ts";
 import type { NoteState } from "../../domain/knowledge/fold.ts";
 import { loadNote, noteStreams } from "../../domain/knowledge/notes.ts";
-import { eachStream, readEvents } from "../../store/streams.ts";
+import { readEvents } from "../../store/streams.ts";
 import type { Entry, Fact, Item, Link, Tone } from "../model.ts";
+import { asItStood, eachAsItStood } from "./past.ts";
 import { agentLink, factsOf, type Gathering, latestOf, type Source } from "./source.ts";
 
 function noteLink(id: string | undefined): Link | undefined {
@@ -44,7 +45,7 @@ function toneOf(note: NoteState): Tone {
 }
 
 async function describeNote(gathering: Gathering, id: string): Promise<Item> {
-  const { state, length } = await loadNote(gathering.tx, id);
+  const { state, length } = await asItStood(gathering, noteStreams, await loadNote(gathering.tx, id));
   const events = await readEvents(gathering.tx, noteStreams, id, 0, length);
   return {
     id,
@@ -59,17 +60,23 @@ async function describeNote(gathering: Gathering, id: string): Promise<Item> {
       Replaces: noteLink(state.supersedes),
     }),
     ...latestOf(
-      events.map(({ event }) => ({ at: event.at, who: agentLink(gathering, event.by.uuid), ...deedOf(event, state) })),
+      events.map(({ event }) => ({
+        at: event.at,
+        who: isPerson(event.by) ? "a person" : agentLink(gathering, event.by.uuid),
+        ...deedOf(event, state),
+      })),
     ),
   };
 }
 
 export async function knowledgeSource(gathering: Gathering): Promise<Source> {
-  const candidates = await Array.fromAsync(eachStream(gathering.tx, noteStreams), ({ id, state }) => ({
+  const candidates = await Array.fromAsync(eachAsItStood(gathering, noteStreams), ({ id, state }) => ({
     id,
     first: state.created_at,
     last: state.updated_at,
     owner: state.author.uuid,
+    project: state.project,
+    isOpen: isGrave(state),
     comesFirst: isGrave(state),
   }));
   return { candidates, describe: (id) => describeNote(gathering, id) };

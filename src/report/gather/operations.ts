@@ -1,8 +1,8 @@
 import type { GuardedEnding } from "../../domain/operations/events.ts";
-import type { OperationState } from "../../domain/operations/fold.ts";
+import { isUncertain, type OperationState } from "../../domain/operations/fold.ts";
 import { loadOperation, operationStreams } from "../../domain/operations/journal.ts";
-import { eachStream } from "../../store/streams.ts";
 import type { Entry, Item, Tone } from "../model.ts";
+import { asItStood, eachAsItStood } from "./past.ts";
 import { agentLink, factsOf, type Gathering, type Source } from "./source.ts";
 
 /** An entry, with what the operation's state is once that has happened. */
@@ -45,7 +45,7 @@ function projectOf({ reserved: { guard, request } }: OperationState): string | u
 }
 
 async function describeOperation(gathering: Gathering, id: string): Promise<Item> {
-  const { state: operation } = await loadOperation(gathering.tx, id);
+  const { state: operation } = await asItStood(gathering, operationStreams, await loadOperation(gathering.tx, id));
   const { tool, guard, request } = operation.reserved;
   const steps = stepsOf(gathering, operation);
   // That no result came says nothing more once a person or the host has spoken.
@@ -64,11 +64,12 @@ async function describeOperation(gathering: Gathering, id: string): Promise<Item
 }
 
 export async function operationSource(gathering: Gathering): Promise<Source> {
-  const candidates = await Array.fromAsync(eachStream(gathering.tx, operationStreams), ({ id, state }) => ({
+  const candidates = await Array.fromAsync(eachAsItStood(gathering, operationStreams), ({ id, state }) => ({
     id,
     first: state.reserved.at,
     last: stepsOf(gathering, state).at(-1)?.at,
     project: projectOf(state),
+    isOpen: isUncertain(state),
     owner: state.reserved.by,
   }));
   return { candidates, describe: (id) => describeOperation(gathering, id) };

@@ -1,9 +1,10 @@
 import { policyOf } from "../../config/policy.ts";
-import { type Phase, phaseOf, type ReviewEvent } from "../../domain/governance/review.ts";
+import { isOpen, type Phase, phaseOf, type ReviewEvent } from "../../domain/governance/review.ts";
 import { loadReview, reviewStreams } from "../../domain/governance/review_stream.ts";
-import { eachStream, readEvents } from "../../store/streams.ts";
+import { readEvents } from "../../store/streams.ts";
 import { PHASES_IN_WORDS } from "../../workflows/recovery/review_views.ts";
 import type { Entry, Item, Tone } from "../model.ts";
+import { asItStood, eachAsItStood } from "./past.ts";
 import { agentLink, factsOf, type Gathering, type Source } from "./source.ts";
 
 const TONES: Partial<Record<Phase, Tone>> = { resolved: "good", escalated: "bad", closed: "neutral" };
@@ -36,8 +37,8 @@ function deedOf(event: ReviewEvent): Omit<Entry, "at" | "who"> {
 
 async function describeReview(gathering: Gathering, id: string): Promise<Item> {
   const { tx, now, setup } = gathering;
-  const { state, length } = await loadReview(tx, id);
-  const phase = phaseOf(state, now, policyOf(setup.settings.policy));
+  const { state, length } = await asItStood(gathering, reviewStreams, await loadReview(tx, id));
+  const phase = phaseOf(state, gathering.pastEnd ?? now, policyOf(setup.settings.policy));
   const requester = agentLink(gathering, state.requester);
   const events = await readEvents(tx, reviewStreams, id, 0, length);
   return {
@@ -62,8 +63,14 @@ async function describeReview(gathering: Gathering, id: string): Promise<Item> {
 
 export async function reviewSource(gathering: Gathering): Promise<Source> {
   const candidates = await Array.fromAsync(
-    eachStream(gathering.tx, reviewStreams),
-    ({ id, state }) => ({ id, first: state.requested_at, last: state.moved_at, owner: state.requester }),
+    eachAsItStood(gathering, reviewStreams),
+    ({ id, state }) => ({
+      id,
+      isOpen: isOpen(state.phase),
+      first: state.requested_at,
+      last: state.moved_at,
+      owner: state.requester,
+    }),
   );
   return { candidates, describe: (id) => describeReview(gathering, id) };
 }

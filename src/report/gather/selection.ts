@@ -9,6 +9,8 @@ export interface Selection {
   missions?: string[];
   /** A repository's root, or a label. */
   project?: string;
+  /** What else its things may be stored under, as after a move. */
+  projectNames?: string[];
 }
 
 /** Whether it asks for certain work, and so only for the agents, notes and so on that belong with that work. */
@@ -22,8 +24,9 @@ export function overlaps({ since = -Infinity, until = Infinity }: Selection, fir
 }
 
 /** A label stands for the folder of that name, and a repository for each project inside it. */
-export function isInProject({ project: wanted }: Selection, project: string | undefined): boolean {
+export function isInProject({ project: wanted, projectNames }: Selection, project: string | undefined): boolean {
   if (wanted === undefined || project === undefined) return false;
+  if (projectNames?.some((name) => isAbsolute(name) && (name === project || isInside(name, project)))) return true;
   if (isAbsolute(wanted) && isAbsolute(project)) return wanted === project || isInside(wanted, project);
   return wanted === project || basename(wanted) === project || basename(project) === wanted;
 }

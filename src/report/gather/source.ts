@@ -11,8 +11,12 @@ export interface Gathering {
   setup: Setup;
   now: number;
   selection: Selection;
+  /** The end of the selection, if that is in the past. Things are then told as they stood at that time. */
+  pastEnd?: number;
   /** Every agent's name, by its UUID. */
   names: Map<string, string>;
+  /** Each agent's latest note or summary in the work that has been described. */
+  saidInWork: Map<string, NonNullable<Item["said"]>>;
 }
 
 /** Little enough to hold for the whole record. Only those that get into the file are read in full. */
@@ -23,6 +27,8 @@ export interface Candidate {
   project?: string;
   /** The agent whose it is. */
   owner?: string;
+  /** It is not over, so it belongs to every time after its start. */
+  isOpen?: boolean;
   /** It keeps its place in a full section, however old it is. */
   comesFirst?: boolean;
 }

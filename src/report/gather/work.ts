@@ -1,20 +1,18 @@
-import { weakeningInWords } from "../../config/rules.ts";
-import { DELIVERED_CHECKS_LABEL, deliveredCheckInWords } from "../../domain/missions/delivered_checks.ts";
 import { isOwnTime } from "../../domain/missions/clocks.ts";
 import type { Verifier } from "../../domain/missions/events.ts";
 import { explain } from "../../domain/missions/explanation.ts";
-import { loadMission, missionStreams } from "../../domain/missions/journal.ts";
-import type { MissionState } from "../../domain/missions/state.ts";
-import { withStanding } from "../../domain/missions/work_queries.ts";
-import { lastingDecision, type Standing } from "../../domain/missions/work_state.ts";
-import { eachStream } from "../../store/streams.ts";
+import { loadMission, type MissionStream, missionStreams } from "../../domain/missions/journal.ts";
+import { countingReceipt, type MissionState, workerOf } from "../../domain/missions/state.ts";
+import { withStanding, type Work } from "../../domain/missions/work_queries.ts";
+import { lastingDecision, type Standing, standingOfWork } from "../../domain/missions/work_state.ts";
+import type { Attention } from "../../workflows/attention/attention_item.ts";
 import { overviewOf, standingInWords } from "../../workflows/missions/overview.ts";
-import { type StoryEntry, storyOf } from "../../workflows/missions/story.ts";
-import type { Entry, Item, Tone } from "../model.ts";
-import type { CheckLinks } from "./checks.ts";
+import type { Item, Tone } from "../model.ts";
+import { subjectOf, titleOfNeed } from "./needs.ts";
+import { asItStood, eachAsItStood } from "./past.ts";
+import type { Runs } from "./runs.ts";
 import { agentLink, factsOf, type Gathering, latestOf, type Source, workLink } from "./source.ts";
-
-const ENTRY_TONES: Partial<Record<StoryEntry["kind"], Tone>> = { accepted: "good", objected: "bad", failed: "bad" };
+import { workStory } from "./work_story.ts";
 
 const ACCEPTORS: Record<Verifier, string> = {
   self: "anybody, its worker too",
@@ -34,30 +32,39 @@ function lastChangeOf({ last_at, task }: MissionState): number | undefined {
   return time === undefined || isOwnTime(time) ? undefined : time;
 }
 
-function entryOf(gathering: Gathering, checkLinks: CheckLinks, told: StoryEntry): Entry {
-  const { kind, at, who, agent_id, did, text, checks = [], check_states = [] } = told;
-  return {
-    ...typeof at === "string" ? { at: Date.parse(at) / 1000 } : { tick: at },
-    who: agent_id ? agentLink(gathering, agent_id) : who,
-    did,
-    text,
-    tone: ENTRY_TONES[kind],
-    facts: checks.length + check_states.length === 0 ? undefined : factsOf({
-      [DELIVERED_CHECKS_LABEL]: check_states.map(deliveredCheckInWords),
-      "Checks that passed": checks.map(({ name, run }) => checkLinks(name, run) ?? name),
-      "Tests that were weakened": [...checks, ...check_states].flatMap(({ weakened = [] }) =>
-        weakened.map(weakeningInWords)
-      ),
-    }),
-  };
+async function workAsItStood(gathering: Gathering, id: string): Promise<Work> {
+  const load = async (id: string): Promise<MissionStream> =>
+    await asItStood(gathering, missionStreams, await loadMission(gathering.tx, id));
+  const work = await withStanding(gathering.tx, await load(id));
+  if (gathering.pastEnd === undefined) return work;
+  let isHeldBack = false;
+  for (const earlier of overviewOf(work).after ?? []) {
+    isHeldBack ||= standingOfWork((await load(earlier)).state).state !== "done";
+  }
+  return { ...work, standing: standingOfWork(work.state, isHeldBack) };
 }
 
-async function describeWork(gathering: Gathering, checkLinks: CheckLinks, id: string): Promise<Item> {
-  const { tx, selection, names } = gathering;
-  const work = await withStanding(tx, await loadMission(tx, id));
+/** "In progress" and "waiting" suggest that all is well, so work that needs a person goes by the name of that need. */
+function stateOf(standing: Standing, need: Attention | undefined): Pick<Item, "state" | "tone"> {
+  const isMisleading = need && !standing.awaits && ["in_progress", "waiting"].includes(standing.state);
+  if (isMisleading) return { state: titleOfNeed(need.kind).toLowerCase(), tone: "warning" };
+  return { state: standingInWords(standing), tone: toneOf(standing) };
+}
+
+/** The story names the agent that accepted it, and the state calls that the worker's word. This joins the two. */
+function whyOwnWord(gathering: Gathering, { state, standing }: Work): string | undefined {
+  const acceptor = countingReceipt(state)?.actor?.uuid;
+  if (standing.verified_by !== "self" || !acceptor || acceptor === workerOf(state)?.uuid) return undefined;
+  return `“${
+    agentLink(gathering, acceptor).name
+  }” accepted it, but is not known to be independent of the worker, so that counts as the worker's word.`;
+}
+
+async function describeWork(gathering: Gathering, runs: Runs, id: string, need?: Attention): Promise<Item> {
+  const work = await workAsItStood(gathering, id);
   const { state, standing } = work;
   const { title, kind, details, reviewer, after, project } = overviewOf(work);
-  const story = (await storyOf(tx, id, names)).map((told) => entryOf(gathering, checkLinks, told));
+  const story = await workStory(gathering, runs, work);
   const holder = state.open_begin?.worker?.uuid;
   const ofMission = state.task ? {} : {
     "Stages": state.mission.stages.join(" → "),
@@ -67,8 +74,7 @@ async function describeWork(gathering: Gathering, checkLinks: CheckLinks, id: st
   return {
     id,
     title,
-    state: standingInWords(standing),
-    tone: toneOf(standing),
+    ...stateOf(standing, need),
     at: lastChangeOf(state),
     project,
     labels: [kind],
@@ -76,21 +82,26 @@ async function describeWork(gathering: Gathering, checkLinks: CheckLinks, id: st
     facts: factsOf({
       // The story opens with the details as they were first given.
       "Details, as amended": state.amended?.details && details,
+      "On whose word": whyOwnWord(gathering, work),
       "Held by": holder && agentLink(gathering, holder),
       "May be accepted by": ACCEPTORS[reviewer],
       "Comes after": after?.map(workLink),
       ...ofMission,
     }),
-    ...selection.missions ? { story } : latestOf(story),
+    ...gathering.selection.missions ? { story } : latestOf(story),
   };
 }
 
-export async function workSource(gathering: Gathering, checkLinks: CheckLinks): Promise<Source> {
-  const candidates = await Array.fromAsync(eachStream(gathering.tx, missionStreams), ({ id, state }) => ({
+export async function workSource(gathering: Gathering, runs: Runs, needs: Attention[]): Promise<Source> {
+  // A need is of the present, and says nothing of how the work stood before.
+  const ofWork = needs.filter((need) => gathering.pastEnd === undefined && subjectOf(need).kind === "work");
+  const needsById = new Map(ofWork.map((need) => [need.id, need]));
+  const candidates = await Array.fromAsync(eachAsItStood(gathering, missionStreams), ({ id, state }) => ({
     id,
     first: state.task?.added_at,
     last: lastChangeOf(state),
+    isOpen: !["done", "cancelled"].includes(standingOfWork(state).state),
     project: state.task?.project,
   }));
-  return { candidates, describe: (id) => describeWork(gathering, checkLinks, id) };
+  return { candidates, describe: (id) => describeWork(gathering, runs, id, needsById.get(id)) };
 }

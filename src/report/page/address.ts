@@ -2,9 +2,11 @@
 import { useEffect, useState } from "preact/hooks";
 import { type Kind, KINDS } from "../model.ts";
 
-export type View = "overview" | "attention" | "search" | Kind;
+export type View = "overview" | "attention" | "gate" | "search" | Kind;
 
-export type Filters = Partial<Record<"q" | "state" | "project" | "label" | "with" | "order" | "page", string>>;
+export type Filters = Partial<
+  Record<"q" | "state" | "project" | "label" | "with" | "order" | "page" | "entry" | "need", string>
+>;
 
 export interface Address {
   view: View;
@@ -12,7 +14,7 @@ export interface Address {
   filters: Filters;
 }
 
-const VIEWS: readonly View[] = ["overview", "attention", "search", ...KINDS];
+const VIEWS: readonly View[] = ["overview", "attention", "gate", "search", ...KINDS];
 
 export function hrefOf(view: View, filters: Filters = {}, id?: string): string {
   const query = new URLSearchParams(Object.entries(filters).filter(([, value]) => value)).toString();

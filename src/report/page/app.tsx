@@ -1,12 +1,15 @@
 // The frame around every view: the search, the index, and where the keyboard's focus goes.
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { KINDS } from "../model.ts";
-import { type Address, changeFilters, hrefOf, useAddress, type View } from "./address.ts";
+import { type Address, hrefOf, useAddress, type View } from "./address.ts";
+import { heading, isTyping, useArrival } from "./arrival.ts";
+import { ShellContext } from "./commands.tsx";
 import { useContents } from "./contents.ts";
 import { DetailView } from "./detail.tsx";
+import { GateView } from "./gate.tsx";
 import { ListView } from "./list.tsx";
-import { AttentionView, ShellContext } from "./needs.tsx";
+import { AttentionView } from "./needs.tsx";
 import { Narrowing } from "./omissions.tsx";
 import { Overview } from "./overview.tsx";
 import { TermsContext, Time, Words } from "./parts.tsx";
@@ -16,41 +19,20 @@ import { KIND_WORDS } from "./wording.ts";
 
 const SEARCH_BOX_ID = "search";
 
-function heading(): HTMLElement | null {
-  return document.querySelector("h1");
-}
-
-function isTyping(): boolean {
-  return document.activeElement?.matches("input, select") ?? false;
-}
-
 function focusSearchOnSlash(event: KeyboardEvent): void {
   if (event.key !== "/" || event.ctrlKey || event.metaKey || isTyping()) return;
   event.preventDefault();
   document.getElementById(SEARCH_BOX_ID)?.focus();
 }
 
-/** After a link is followed, a keyboard or a screen reader goes on from the new heading, as on a new page. */
-function useArrival({ view, id, filters }: Address, workspace: string): void {
-  const isFirstView = useRef(true);
-  useLayoutEffect(() => {
-    document.title = `${heading()?.textContent} · ${workspace}`;
-    if (!isFirstView.current && !isTyping()) {
-      scrollTo(0, 0);
-      heading()?.focus();
-    }
-    isFirstView.current = false;
-    if (id !== undefined) document.querySelector("main mark")?.scrollIntoView({ block: "center" });
-  }, [view, id, filters.page]);
-}
-
 function Index({ current }: { current: View }): VNode {
-  const { attention, sections } = useContents().report;
+  const { attention, gate, sections } = useContents().report;
   const tabs: { view: View; title: string; count?: number }[] = [
     { view: "overview", title: "Overview" },
-    { view: "attention", title: "Needs you", count: attention.items.length },
+    { view: "attention", title: "Needs you", count: attention.kinds.reduce((sum, { count }) => sum + count, 0) },
     ...KINDS.map((view) => ({ view, title: KIND_WORDS[view].title, count: sections[view].items.length })),
   ];
+  if (gate.total > 0) tabs.splice(2, 0, { view: "gate", title: "Caught", count: gate.total });
   return (
     <nav aria-label="Sections">
       {tabs.map(({ view, title, count }) => (
@@ -66,6 +48,7 @@ function CurrentView({ address }: { address: Address }): VNode {
   const { view, id } = address;
   if (view === "overview") return <Overview />;
   if (view === "attention") return <AttentionView address={address} />;
+  if (view === "gate") return <GateView address={address} />;
   if (view === "search") return <ListView address={address} />;
   if (id === undefined) return <ListView key={view} kind={view} address={address} />;
   return <DetailView key={`${view}/${id}`} kind={view} id={id} address={address} />;
@@ -96,7 +79,7 @@ export function App(): VNode {
             id={SEARCH_BOX_ID}
             label="Search everything"
             query={isSearching ? address.filters.q : ""}
-            onSearch={(q) => isSearching ? changeFilters({ q }) : location.assign(hrefOf("search", { q }))}
+            onSearch={(q) => location[isSearching ? "replace" : "assign"](hrefOf("search", { q }))}
           />
         </div>
         <Index current={address.view} />

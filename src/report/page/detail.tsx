@@ -3,9 +3,10 @@ import type { VNode } from "preact";
 import { type Fact, keyOf, type Kind } from "../model.ts";
 import { type Address, hrefOf } from "./address.ts";
 import { type Listed, useContents } from "./contents.ts";
+import { LatestCatches } from "./gate.tsx";
 import { AgentMeasures } from "./measures.tsx";
-import { NeedList } from "./needs.tsx";
-import { Facts, State, Time, Words } from "./parts.tsx";
+import { NeedList, useNow } from "./needs.tsx";
+import { Facts, LongWords, State, Time, Words } from "./parts.tsx";
 import { Rows } from "./rows.tsx";
 import { Story } from "./story.tsx";
 import { counted, KIND_WORDS } from "./wording.ts";
@@ -44,6 +45,7 @@ function Absent({ kind, id }: { kind: Kind; id: string }): VNode {
 
 export function DetailView({ kind, id, address }: { kind: Kind; id: string; address: Address }): VNode {
   const contents = useContents();
+  const now = useNow();
   const item = contents.find({ kind, id });
   if (!item) return <Absent kind={kind} id={id} />;
   const needs = contents.report.attention.items.filter(({ subject }) => keyOf(subject) === keyOf(item));
@@ -64,17 +66,28 @@ export function DetailView({ kind, id, address }: { kind: Kind; id: string; addr
         </span>
       </p>
       {kind === "checks" && <p class="about">{KIND_WORDS.checks.about}</p>}
+      {item.said && (
+        <figure class="said">
+          <figcaption class="faint">
+            What it last said, <Time at={item.said.at} />
+          </figcaption>
+          <blockquote>
+            <LongWords text={item.said.text} />
+          </blockquote>
+        </figure>
+      )}
       <div class="card">
         <Facts facts={[...item.facts, ...common.filter(({ values }) => values.length > 0)]} />
       </div>
       {needs.length > 0 && (
         <section>
-          <h2>It needs you</h2>
+          <h2>It needs you{now}</h2>
           <NeedList needs={needs} linked={false} />
         </section>
       )}
-      {item.measures && <AgentMeasures measures={item.measures} />}
+      <LatestCatches about={item} />
       <Story item={item} address={address} />
+      {item.measures && <AgentMeasures measures={item.measures} />}
       <Linked item={item} />
     </>
   );

@@ -8,7 +8,7 @@ import { Omissions } from "./omissions.tsx";
 import { pageOf, Pager } from "./paging.tsx";
 import { TermsContext, Words } from "./parts.tsx";
 import { Rows } from "./rows.tsx";
-import { matches } from "./search.ts";
+import { bestFirst, matches } from "./search.ts";
 import { SearchBox } from "./search_box.tsx";
 import { counted, KIND_WORDS } from "./wording.ts";
 
@@ -72,7 +72,7 @@ export function ListView({ kind, address }: { kind?: Kind; address: Address }): 
   const all = kind ? contents.of(kind) : contents.all;
   const found = useMemo(() => {
     const among = linked ? contents.mentioning(linked).filter((item) => !kind || item.kind === kind) : all;
-    return among.filter((item) => matches(item, terms));
+    return bestFirst(among.filter((item) => matches(item, terms)), terms);
   }, [kind, linked, terms]);
   const shown = found.filter((item) => passes(item, filters));
   const page = pageOf(shown, PAGE_ROWS, filters.page);

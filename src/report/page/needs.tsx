@@ -1,87 +1,83 @@
-// What needs a person, with commands to copy.
-import { createContext, type VNode } from "preact";
-import { useContext, useRef, useState } from "preact/hooks";
-import type { Command, Need, Report } from "../model.ts";
+// What needs a person.
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Need } from "../model.ts";
 import { type Address, hrefOf } from "./address.ts";
+import { Commands, ShellChoice } from "./commands.tsx";
 import { useContents } from "./contents.ts";
 import { pageOf, Pager } from "./paging.tsx";
-import { Time, Words } from "./parts.tsx";
+import { LongWords, Time, Words } from "./parts.tsx";
 import { counted } from "./wording.ts";
 
 const PAGE_NEEDS = 50;
 
-type Shell = Report["shell"];
-
-export const ShellContext = createContext<{ shell: Shell; choose(shell: Shell): void }>({
-  shell: "posix",
-  choose() {},
-});
-
-function ShellChoice(): VNode {
-  const { shell, choose } = useContext(ShellContext);
+/** A count of each kind, which leads to its list. */
+export function NeedTiles({ current }: { current?: string }): VNode | null {
+  const { kinds } = useContents().report.attention;
+  if (kinds.length === 0) return null;
   return (
-    <label class="aside">
-      Commands for{" "}
-      <select value={shell} onChange={({ currentTarget }) => choose(currentTarget.value as Shell)}>
-        <option value="posix">bash or zsh</option>
-        <option value="powershell">PowerShell 7</option>
-      </select>
-    </label>
+    <ul class="tiles brief">
+      {kinds.map(({ kind, title, count }) => (
+        <li key={kind}>
+          <a href={hrefOf("attention", { need: kind })} class="warning" aria-current={kind === current || undefined}>
+            {title}: <strong>{count.toLocaleString()}</strong>
+          </a>
+        </li>
+      ))}
+    </ul>
   );
 }
 
-function Commands({ commands }: { commands: Command[] }): VNode {
-  const { shell } = useContext(ShellContext);
-  const [chosen, setChosen] = useState<{ command: Command; shell: Shell; isCopied: boolean }>();
-  const line = useRef<HTMLElement>(null);
-  async function copy(command: Command): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(command[shell]);
-      setChosen({ command, shell, isCopied: true });
-    } catch {
-      // A browser has no clipboard for a page that came over plain HTTP. The line is then selected for the reader.
-      setChosen({ command, shell, isCopied: false });
-      requestAnimationFrame(() => line.current && getSelection()?.selectAllChildren(line.current));
-    }
-  }
+/** Needs are of the present, even in a file that shows all else as it stood before. */
+export function useNow(): string {
+  return useContents().report.as_it_stood_at === undefined ? "" : " now";
+}
+
+function NeedWords({ need: { title, summary, since, subject }, linked }: { need: Need; linked: boolean }): VNode {
+  const contents = useContents();
+  const item = linked ? contents.find(subject) : undefined;
+  const said = contents.report.as_it_stood_at === undefined ? item?.said : undefined;
   return (
-    <div class="commands">
-      {commands.map((command) => (
-        <button type="button" key={command.does} onClick={() => copy(command)}>
-          <span class="faint">Copy:</span> {command.does}
-        </button>
-      ))}
-      <span role="status">
-        {chosen && (chosen.isCopied ? "Copied. Run it in your terminal." : "Copy this, and run it in your terminal.")}
-      </span>
-      {chosen && <code ref={line}>{chosen.command[chosen.shell]}</code>}
-    </div>
+    <>
+      <p>
+        <strong>{item ? <a href={hrefOf(subject.kind, {}, subject.id)}>{title}</a> : title}</strong>{" "}
+        {item?.kind === "operations" && (
+          <>
+            <code>
+              <Words text={item.title} />
+            </code>
+            {" "}
+          </>
+        )}
+        {since && (
+          <span class="faint">
+            since <Time at={since} />
+          </span>
+        )}
+      </p>
+      <p>
+        <Words text={summary} />
+      </p>
+      {said && (
+        <blockquote>
+          <span class="faint">It last said:</span> <LongWords text={said.text} />
+        </blockquote>
+      )}
+    </>
   );
 }
 
 export function NeedList({ needs, linked = true }: { needs: Need[]; linked?: boolean }): VNode | null {
-  const contents = useContents();
+  const [latest, setLatest] = useState<Need>();
   if (needs.length === 0) return null;
   return (
     <>
       <ShellChoice />
       <ul class="needs">
-        {needs.map(({ title, summary, since, subject, commands }) => (
-          <li key={`${title} ${subject.id}`}>
-            <p>
-              <strong>
-                {linked && contents.find(subject) ? <a href={hrefOf(subject.kind, {}, subject.id)}>{title}</a> : title}
-              </strong>{" "}
-              {since && (
-                <span class="faint">
-                  since <Time at={since} />
-                </span>
-              )}
-            </p>
-            <p>
-              <Words text={summary} />
-            </p>
-            <Commands commands={commands} />
+        {needs.map((need) => (
+          <li key={`${need.kind} ${need.subject.id}`}>
+            <NeedWords need={need} linked={linked} />
+            <Commands commands={need.commands} isLatest={need === latest} onUse={() => setLatest(need)} />
           </li>
         ))}
       </ul>
@@ -104,11 +100,19 @@ export function NeedsNotShown(): VNode | null {
 }
 
 export function AttentionView({ address }: { address: Address }): VNode {
-  const page = pageOf(useContents().report.attention.items, PAGE_NEEDS, address.filters.page);
+  const { need } = address.filters;
+  const chosen = useContents().report.attention.items.filter(({ kind }) => !need || kind === need);
+  const page = pageOf(chosen, PAGE_NEEDS, address.filters.page);
   return (
     <>
-      <h1 tabIndex={-1}>What needs you</h1>
+      <h1 tabIndex={-1}>What needs you{useNow()}</h1>
       <NeedsNotShown />
+      <NeedTiles current={need} />
+      {need && (
+        <p>
+          <a href={hrefOf("attention")}>Show every kind</a>
+        </p>
+      )}
       <NeedList needs={page.rows} />
       <Pager page={page} address={address} />
     </>

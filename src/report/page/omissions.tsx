@@ -2,11 +2,11 @@
 import type { VNode } from "preact";
 import type { Kind } from "../model.ts";
 import { useContents } from "./contents.ts";
-import { Words } from "./parts.tsx";
+import { Time, Words } from "./parts.tsx";
 import { counted, KIND_WORDS } from "./wording.ts";
 
 export function Narrowing(): VNode | null {
-  const { narrowed_to } = useContents().report;
+  const { narrowed_to, as_it_stood_at } = useContents().report;
   if (narrowed_to.length === 0) return null;
   return (
     <p class="notice">
@@ -14,6 +14,11 @@ export function Narrowing(): VNode | null {
       <code>
         <Words text={narrowed_to.join(" ")} />
       </code>. Run <code>report</code> without that for the rest.
+      {as_it_stood_at !== undefined && (
+        <>
+          {" "}Everything is shown as it stood at <Time at={as_it_stood_at} />, but for what needs you now.
+        </>
+      )}
     </p>
   );
 }

@@ -4,12 +4,13 @@ import { capitalised } from "../../platform/wording.ts";
 import { KINDS } from "../model.ts";
 import { hrefOf } from "./address.ts";
 import { type Listed, useContents } from "./contents.ts";
-import { NeedList, NeedsNotShown } from "./needs.tsx";
+import { LatestCatches } from "./gate.tsx";
+import { NeedList, NeedsNotShown, NeedTiles, useNow } from "./needs.tsx";
 import { Omissions } from "./omissions.tsx";
 import { Rows } from "./rows.tsx";
 import { KIND_WORDS } from "./wording.ts";
 
-const SHOWN_NEEDS = 5;
+const SHOWN_NEEDS_PER_KIND = 3;
 const SHOWN_ROWS = 6;
 
 function latest(items: Listed[]): Listed[] {
@@ -45,7 +46,9 @@ function Group({ title, items }: { title: string; items: Listed[] }): VNode | nu
 
 export function Overview(): VNode {
   const contents = useContents();
-  const { attention, sections, sent_back } = contents.report;
+  const { attention, sections } = contents.report;
+  const needs = [...Map.groupBy(attention.items, ({ kind }) => kind).values()]
+    .flatMap((ofKind) => ofKind.slice(0, SHOWN_NEEDS_PER_KIND));
   const work = contents.of("work");
   const done = work.filter((item) => item.done);
   const grave = (kind: "checks" | "knowledge"): Listed[] => contents.of(kind).filter(({ tone }) => tone === "bad");
@@ -54,11 +57,13 @@ export function Overview(): VNode {
       <h1 tabIndex={-1} class="unseen">Overview</h1>
       <Omissions kinds={KINDS} />
       <section>
-        <h2>What needs you</h2>
+        <h2>What needs you{useNow()}</h2>
         <NeedsNotShown />
-        <NeedList needs={attention.items.slice(0, SHOWN_NEEDS)} />
-        {attention.items.length > SHOWN_NEEDS && (
+        <NeedTiles />
+        <NeedList needs={needs} />
+        {attention.items.length > needs.length && (
           <p>
+            These are the {SHOWN_NEEDS_PER_KIND} of each kind that have waited longest.{" "}
             <a href={hrefOf("attention")}>All {attention.items.length.toLocaleString()} that need you</a>
           </p>
         )}
@@ -74,12 +79,7 @@ export function Overview(): VNode {
           </p>
         </section>
       )}
-      {sent_back && (
-        <section>
-          <h2>What the stop gate caught, in all</h2>
-          <p>{sent_back}</p>
-        </section>
-      )}
+      <LatestCatches />
       <Group title="The rest of the work" items={work.filter((item) => !item.done)} />
       <Group title="Checks whose last run failed" items={grave("checks")} />
       <Group title="Open notes of high or critical severity" items={grave("knowledge")} />

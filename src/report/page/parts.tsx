@@ -51,8 +51,8 @@ export function LongWords({ text }: { text: string }): VNode {
 /** An agent's name is in quotes, so that one called "a person" cannot pass for a person. */
 export function Mention({ link }: { link: Link }): VNode {
   const target = useContents().find(link);
-  const words = <Words text={target?.title ?? link.name} />;
-  const name = target ? <a href={hrefOf(link.kind, {}, link.id)}>{words}</a> : words;
+  const words = <Words text={link.words ?? target?.title ?? link.name} />;
+  const name = target ? <a href={hrefOf(link.kind, { entry: link.entry }, link.id)}>{words}</a> : words;
   return <>{link.kind === "agents" ? <>“{name}”</> : name}{!target && " (not in this file)"}</>;
 }
 

@@ -14,9 +14,11 @@ const PAGE_ENTRIES = 100;
 /** These never end, so what happened last matters most. */
 const KINDS_TOLD_BACKWARDS = ["agents", "checks"];
 
-function Step({ entry: { at, tick, who, did, text, facts, tone } }: { entry: Entry }): VNode {
+/** `isTarget` says that the reader followed a link to this very entry. */
+export function Step({ entry, isTarget }: { entry: Entry; isTarget?: boolean }): VNode {
+  const { at, tick, who, did, text, facts, tone } = entry;
   return (
-    <li class={tone}>
+    <li class={tone} aria-current={isTarget || undefined} tabIndex={isTarget ? -1 : undefined}>
       <span class="faint when">{tick === undefined ? <Time at={at} /> : `tick ${tick}`}</span>
       <div>
         <p>
@@ -38,8 +40,9 @@ export function Story({ item, address }: { item: Listed; address: Address }): VN
   const { order = KINDS_TOLD_BACKWARDS.includes(item.kind) ? "newest" : "oldest" } = address.filters;
   const numbered = [...item.story.entries()];
   if (order === "newest") numbered.reverse();
-  // A reader who comes from a search is taken to the page that holds the match.
-  const match = terms.length > 0 ? numbered.findIndex(([, entry]) => entryMatches(entry, terms)) : 0;
+  const isTarget = ({ id }: Entry): boolean => id !== undefined && id === address.filters.entry;
+  // A reader who comes from a link or a search is taken to the page that holds the entry.
+  const match = numbered.findIndex(([, entry]) => isTarget(entry) || (terms.length > 0 && entryMatches(entry, terms)));
   const page = pageOf(numbered, PAGE_ENTRIES, address.filters.page ?? match / PAGE_ENTRIES + 1);
   return (
     <section>
@@ -56,7 +59,11 @@ export function Story({ item, address }: { item: Listed; address: Address }): VN
       <EarlierEntries kind={item.kind} count={item.earlier_entries} />
       {numbered.length === 0
         ? <p class="empty">Nothing happened in the time that this file covers.</p>
-        : <ol class="story">{page.rows.map(([place, entry]) => <Step key={place} entry={entry} />)}</ol>}
+        : (
+          <ol class="story">
+            {page.rows.map(([place, entry]) => <Step key={place} entry={entry} isTarget={isTarget(entry)} />)}
+          </ol>
+        )}
       <Pager page={page} address={address} />
     </section>
   );

@@ -1,5 +1,13 @@
 import { sql } from "kysely";
-import { ageOrder, filteredIds, matchExpression, type TextIndex } from "../text_index.ts";
+import { addNoteColumns } from "../note_columns.ts";
+import {
+  ageOrder,
+  type Alternatives,
+  filteredIds,
+  matchExpression,
+  type TextIndex,
+  withProjectsFirst,
+} from "../text_index.ts";
 
 const TSQUERY_SYNTAX = { quote: "'", and: " & ", or: " | " };
 
@@ -23,8 +31,12 @@ export const postgresTextIndex: TextIndex = {
   },
   async clear(db) {
     // Unlike deleting, truncating gives the table and its index new files.
-    if (await postgresTextIndex.exists(db)) await sql`truncate notes restart identity`.execute(db);
-    else await postgresTextIndex.create(db);
+    if (await postgresTextIndex.exists(db)) {
+      await sql`truncate notes restart identity`.execute(db);
+    } else {
+      await postgresTextIndex.create(db);
+      await addNoteColumns(db);
+    }
   },
   async differing(db, expected) {
     const numbers: number[] = [];
@@ -41,15 +53,24 @@ export const postgresTextIndex: TextIndex = {
   },
   find(db, query) {
     const text = matchExpression(query.required, TSQUERY_SYNTAX);
-    let notes = db.selectFrom("notes");
+    let notes = withProjectsFirst(db.selectFrom("notes"), query);
     if (text) notes = notes.where(sql<boolean>`terms @@ ${text}::tsquery`);
     if (query.ranked) notes = notes.orderBy(sql`ts_rank(terms, ${text.replaceAll("&", "|")}::tsquery, 1)`, "desc");
     return filteredIds(db, notes.orderBy("number", ageOrder(query)), query);
   },
-  async count(db, terms, cap) {
+  findHeaviest(db, weighted, query) {
+    const holds = (...required: Alternatives[]) =>
+      sql<boolean>`terms @@ ${matchExpression(required, TSQUERY_SYNTAX)}::tsquery`;
+    const scores = weighted.map(({ terms, weight }) => sql`(${holds(terms)})::integer * ${weight}::integer`);
+    const matches = db.selectFrom("notes").where(holds(weighted.flatMap(({ terms }) => terms), ...query.required));
+    const ordered = withProjectsFirst(matches, query).orderBy(sql.join(scores, sql` + `), "desc");
+    return filteredIds(db, ordered.orderBy("number", "desc"), query);
+  },
+  async count(db, lists, cap) {
+    const expressions = lists.map((terms) => matchExpression([terms], TSQUERY_SYNTAX));
     const { rows } = await sql<{ notes: number }>`select
-      (select count(*) from (select from notes where terms @@ quote_literal(term)::tsquery limit ${cap}) as few) as notes
-      from unnest(${terms}::text[]) with ordinality as asked (term, place) order by place`.execute(db);
+      (select count(*) from (select from notes where terms @@ expression::tsquery limit ${cap}) as few) as notes
+      from unnest(${expressions}::text[]) with ordinality as asked (expression, place) order by place`.execute(db);
     return rows.map(({ notes }) => notes);
   },
 };

@@ -7,7 +7,7 @@ const HOST_AND_PORT = /^(?:\[(?<ipv6>[^\]]+)\]|(?<name>[^[:][^:]*)?)(?::(?<port>
 /** `problem` must quote no value from the URL, since a mistyped password can end up in any of them. */
 export function invalidUrl(problem: string): Refusal {
   return new Refusal("SETTINGS_INVALID", `The URL in store.url_file: ${problem}`, {
-    next_action: "Correct the URL, percent-encoding special characters. docs/fleet.md lists its parameters.",
+    next_action: "Correct the URL, percent-encoding special characters. docs/reference/fleet.md lists its parameters.",
   });
 }
 

@@ -1,9 +1,12 @@
 import { type SelectQueryBuilder, sql } from "kysely";
+import { addNoteColumns } from "../note_columns.ts";
 import type { Tables } from "../tables.ts";
-import { ageOrder, filteredIds, matchExpression, type TextIndex } from "../text_index.ts";
+import { ageOrder, filteredIds, matchExpression, type TextIndex, withProjectsFirst } from "../text_index.ts";
 import { differing } from "./text_index_check.ts";
 
 const FTS5_SYNTAX = { quote: '"', and: " AND ", or: " OR " };
+
+type Notes = SelectQueryBuilder<Tables, "notes", object>;
 
 /** FTS5 with its plainest tokenizer, which only splits at spaces what `terms.ts` has already segmented. */
 export const sqliteTextIndex: TextIndex = {
@@ -26,6 +29,7 @@ export const sqliteTextIndex: TextIndex = {
     await sql`drop table if exists notes`.execute(db);
     await sqliteTextIndex.create(db);
     await sqliteTextIndex.tune(db);
+    await addNoteColumns(db);
   },
   differing,
   async put(db, number, terms) {
@@ -39,14 +43,31 @@ export const sqliteTextIndex: TextIndex = {
     // A cross join makes the index the outer loop, whatever the planner would guess.
     const matches = db.selectFrom("note_terms").crossJoin("notes").whereRef("notes.number", "=", "note_terms.rowid")
       .where(sql<boolean>`note_terms match ${matchExpression(query.required, FTS5_SYNTAX)}`);
-    const ranked = query.ranked ? matches.orderBy(sql`bm25(note_terms)`) : matches;
-    const ordered = ranked.orderBy("note_terms.rowid", ageOrder(query));
-    return filteredIds(db, ordered as SelectQueryBuilder<Tables, "notes", object>, query);
+    const grouped = withProjectsFirst(matches as Notes, query);
+    const ranked = query.ranked ? grouped.orderBy(sql`bm25(note_terms)`) : grouped;
+    return filteredIds(db, ranked.orderBy(sql`note_terms.rowid`, ageOrder(query)), query);
   },
-  async count(db, terms, cap) {
+  findHeaviest(db, weighted, query) {
+    const asked = weighted.map((
+      { terms, weight },
+    ) => [matchExpression([terms, ...query.required], FTS5_SYNTAX), weight]);
+    const scores = sql<{ number: number }>`(with asked as materialized
+      (select value ->> 0 as expression, value ->> 1 as weight from json_each(${JSON.stringify(asked)}))
+      select note_terms.rowid as number, sum(weight) as score from asked cross join note_terms
+      where note_terms match expression group by 1)`;
+    const matches = db.selectFrom(scores.as("scores")).crossJoin("notes").whereRef(
+      "notes.number",
+      "=",
+      "scores.number",
+    );
+    const ordered = withProjectsFirst(matches as Notes, query).orderBy(sql`score`, "desc");
+    return filteredIds(db, ordered.orderBy("notes.number", "desc"), query);
+  },
+  async count(db, lists, cap) {
+    const expressions = lists.map((terms) => matchExpression([terms], FTS5_SYNTAX));
     const { rows } = await sql<{ notes: number }>`select
-      (select count(*) from (select 1 from note_terms where note_terms match '"' || value || '"' limit ${cap})) as notes
-      from json_each(${JSON.stringify(terms)}) order by key`.execute(db);
+      (select count(*) from (select 1 from note_terms where note_terms match value limit ${cap})) as notes
+      from json_each(${JSON.stringify(expressions)}) order by key`.execute(db);
     return rows.map(({ notes }) => notes);
   },
 };

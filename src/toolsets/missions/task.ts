@@ -1,6 +1,12 @@
 import * as z from "zod";
 import { VERIFIERS } from "../../domain/missions/events.ts";
-import { MAX_DEPENDENCIES, MAX_PROJECT_CHARS, MAX_PROSE_CHARS, MAX_TITLE_CHARS } from "../../domain/missions/limits.ts";
+import {
+  MAX_DEPENDENCIES,
+  MAX_PROJECT_CHARS,
+  MAX_PROSE_CHARS,
+  MAX_TITLE_CHARS,
+  PRIORITIES,
+} from "../../domain/missions/limits.ts";
 import { WORK_STATES } from "../../domain/missions/work_state.ts";
 import { identifier, MAX_ID_CHARS, proofShape, prose } from "../../platform/schemas.ts";
 import { toolsFor, WRITES_ONCE } from "../../tools/tool.ts";
@@ -19,7 +25,10 @@ export const task = toolsFor<ToolContext>()({
     mission_id: identifier.optional().describe("The task; default: your open one"),
     title: prose(MAX_TITLE_CHARS).optional().describe("add, start: what is wanted"),
     details: text.describe("add, start: more of it"),
-    after: z.array(identifier).max(MAX_DEPENDENCIES).optional().describe("add, start: IDs to wait for"),
+    after: z.array(identifier).max(MAX_DEPENDENCIES).optional().describe("add, start, release: IDs to wait for"),
+    priority: z.int().min(PRIORITIES.first).max(PRIORITIES.last).optional().describe(
+      "add, start: 0 is first; default 2",
+    ),
     reviewer: z.enum(VERIFIERS).optional().describe("add, start: the least that may complete it"),
     project: prose(MAX_PROJECT_CHARS).optional().describe("A folder or label; default: this session's"),
     take_over: z.boolean().optional().describe("start: take it from its holder"),

@@ -16,7 +16,7 @@ import { uncertainOperations } from "./unfinished_work.ts";
 import { type InProgress, workSources } from "./work_attention.ts";
 
 function resuming(setup: Setup, agent: string, does: string): Choice {
-  return { does, launch: launchFor(setup, "operator", "resume", agent) };
+  return { does, launch: launchFor(setup, "agent", "resume", agent) };
 }
 
 function finding(setup: Setup, ref: string, outcome: string): Choice {

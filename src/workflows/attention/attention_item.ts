@@ -9,6 +9,7 @@ export const ATTENTION_TITLES = {
   uncertain_operation: "Uncertain operation",
   awaiting_person: "Awaiting your review",
   escalated: "Escalated mission",
+  stranded_task: "Behind a cancelled task",
   needs_work: "In need of repair",
 } as const;
 

@@ -1,11 +1,22 @@
 // The missions and tasks that need a person.
 import { launchFor, launchOn, type Setup } from "../../config/setup.ts";
 import { snapshotTime } from "../../domain/missions/clocks.ts";
+import { type Decision, expectedCost } from "../../domain/missions/decision.ts";
 import { deliveredChecksSentence } from "../../domain/missions/delivered_checks.ts";
 import { explain } from "../../domain/missions/explanation.ts";
+import { MAX_QUANTITY } from "../../domain/missions/limits.ts";
 import { snapshotOf } from "../../domain/missions/snapshot.ts";
 import { countingReceipt, titleOf } from "../../domain/missions/state.ts";
-import { countWork, eachWork, pagesOfWork, type Work, type WorkFilter } from "../../domain/missions/work_queries.ts";
+import {
+  cancelledAmong,
+  countWork,
+  eachWork,
+  loadWork,
+  pagesOfWork,
+  strandedTasks,
+  type Work,
+  type WorkFilter,
+} from "../../domain/missions/work_queries.ts";
 import { lastingDecision, standingSince } from "../../domain/missions/work_state.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { clip } from "../../platform/text.ts";
@@ -109,10 +120,30 @@ function awaitingPerson(work: Work, setup: Setup): Attention {
   return attentionFor("awaiting_person", work, summary, act(setup, "accept", work), act(setup, "reject", work));
 }
 
+/** A budget is offered that leaves as much again as the mission first had, and at least enough for its next action. */
+function allowMore({ id, state }: Work, decided: Decision, setup: Setup): Choice {
+  const isOutOfBudget = decided.decision === "escalate" && decided.fact === "budget";
+  const more = isOutOfBudget ? Math.max(state.mission.budget, expectedCost(state, decided.action)) : 0;
+  const budget = Math.min(MAX_QUANTITY, Math.ceil(state.spent + more));
+  const options = isOutOfBudget ? [`--budget=${budget}`] : [];
+  return {
+    does: isOutOfBudget ? `Raise its budget to ${budget} s` : "Allow more attempts",
+    launch: launchOn(setup, ["mission", "request"], [id, String(state.facts.requested?.value)], options),
+  };
+}
+
 function escalated(work: Work, setup: Setup): Attention {
-  const { reason } = explain(work.state, lastingDecision(work.state));
+  const decided = lastingDecision(work.state);
+  const { reason } = explain(work.state, decided);
   const summary = `${named(work)} cannot go on without its principal. ${reason}`;
-  return attentionFor("escalated", work, summary, act(setup, "show", work), act(setup, "cancel", work));
+  return attentionFor(
+    "escalated",
+    work,
+    summary,
+    act(setup, "show", work),
+    allowMore(work, decided, setup),
+    act(setup, "cancel", work),
+  );
 }
 
 function needsWork(work: Work, setup: Setup): Attention | undefined {
@@ -121,6 +152,28 @@ function needsWork(work: Work, setup: Setup): Attention | undefined {
   const finding = clip(countingReceipt(work.state)?.evidence ?? "", QUOTED_CHARS);
   const summary = `${named(work)} was found wanting, and nobody is repairing it: ${finding}`;
   return attentionFor("needs_work", work, summary, act(setup, "show", work), act(setup, "cancel", work));
+}
+
+/** Its command leaves it waiting for the rest of what it came after. */
+async function* stranded(tx: Transaction, ids: string[], setup: Setup): AsyncGenerator<Attention> {
+  for (const id of ids) {
+    const [work] = await loadWork(tx, [{ id }]) as [Work];
+    const after = work.state.task?.after ?? [];
+    const cancelled = await cancelledAmong(tx, after);
+    const rest = after.filter((earlier) => !cancelled.includes(earlier)).map((earlier) => `--after=${earlier}`);
+    const launch = launchOn(setup, ["mission", "amend"], id, rest.length > 0 ? rest : ["--no-after"]);
+    const names = clip(cancelled.map((earlier) => `"${earlier}"`).join(", "), QUOTED_CHARS);
+    const summary = `${
+      named(work)
+    } can never start, because it comes after cancelled work: ${names}. Amend or cancel it.`;
+    yield attentionFor(
+      "stranded_task",
+      work,
+      summary,
+      { does: "Let it go on without", launch },
+      act(setup, "cancel", work),
+    );
+  }
 }
 
 export async function workSources(
@@ -145,6 +198,7 @@ export async function workSources(
     yield* openBegins(tx, setup);
     yield* interrupted;
   }
+  const strandedIds = await strandedTasks(tx);
   const openBeginCount = await countWork(tx, { state: "in_progress", is_task: 0 });
   const rejectedCount = await countWork(tx, { state: "needs_work" }) -
     await countWork(tx, { awaits: "principal", state: "needs_work" });
@@ -154,6 +208,7 @@ export async function workSources(
       await awaitedBy("person", awaitingPerson),
       await awaitedBy("checks", awaitingPerson),
       await awaitedBy("principal", escalated),
+      { count: strandedIds.length, items: stranded(tx, strandedIds, setup) },
       { count: rejectedCount, items: each({ state: "needs_work" }, needsWork) },
     ],
     in_progress: running,

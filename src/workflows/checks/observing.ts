@@ -1,6 +1,6 @@
 // Gathers what is known of a check's run once its line has ended, and has it judged.
 import { join } from "node:path";
-import { type Counts, type Summary, summaryIn } from "../../adapters/runners/summary.ts";
+import { type Counts, type Extent, type Summary, summaryIn } from "../../adapters/runners/summary.ts";
 import type { Tree } from "../../adapters/tree/scan.ts";
 import type { Check, Project, Weakening } from "../../config/rules.ts";
 import { type PlannedRun, printedCodeIn } from "../../domain/checks/lines.ts";
@@ -91,11 +91,17 @@ function compareFiles(
   return { during, written: onlyChecksWrote && line.end && !gitMoved ? writtenAfter(all, known) : undefined };
 }
 
-function summaryOf({ plan, line: { end } }: Subject): Summary | undefined {
-  if (!end || plan.output === "none") return undefined;
+/** Undefined if a summary in the output may be of something else. */
+export function extentOfOutput({ output }: PlannedRun, outputKept: "start" | "ends" | undefined): Extent | undefined {
+  if (output === "none") return undefined;
   // What a host cuts from a long output is lost as surely as what a pipe does.
-  if (end.outputKept === "start" || plan.output === "pieces") return summaryIn(end.output, "pieces");
-  return summaryIn(end.output, end.outputKept ? "end" : plan.output);
+  if (outputKept === "start" || output === "pieces") return "pieces";
+  return outputKept ? "end" : output;
+}
+
+function summaryOf({ plan, line: { end } }: Subject): Summary | undefined {
+  const extent = extentOfOutput(plan, end?.outputKept);
+  return end && extent && summaryIn(end.output, extent);
 }
 
 /** Compares a pass with the last one by the same command: in this session, or on the files that it started with. */

@@ -1,6 +1,13 @@
 // A project's files as its checks see them. Each project is read at most once for one event or call.
-import { join, posix, relative, sep } from "node:path";
-import { checkoutAround, scanTree, type Tree, TreeUnknown } from "../../adapters/tree/scan.ts";
+import { posix, relative, sep } from "node:path";
+import {
+  checkoutAround,
+  type ScanOptions,
+  type ScanScope,
+  scanTree,
+  type Tree,
+  TreeUnknown,
+} from "../../adapters/tree/scan.ts";
 import type { Check, Project } from "../../config/rules.ts";
 import { Deadline } from "../../platform/clock.ts";
 import { projectCaches } from "../../config/state_directory.ts";
@@ -9,8 +16,22 @@ import { projectCaches } from "../../config/state_directory.ts";
 export type Scan = { tree: Tree; cause?: undefined } | { tree?: undefined; cause: string };
 
 /** A pattern for this one path. A `*` stays a wildcard, as it is in a report's name. */
-function patternOf(path: string): string {
+export function patternOf(path: string): string {
   return posix.join("/", path).replace(/[[\]?\\]/g, "\\$&");
+}
+
+export function ownScope({ root, rules }: Project): ScanScope {
+  return { folder: root, leaveOut: rules.checks.flatMap(({ report }) => report ? [patternOf(report)] : []) };
+}
+
+/**
+ * The rest of the checkout, for a project in one of its folders. A check that does not say which files it depends on
+ * may depend on these, as on a sibling package. Undefined for any other check.
+ */
+export function outsideScope({ root }: Project, { files }: Check): ScanScope | undefined {
+  const top = files ? undefined : checkoutAround(root);
+  if (top === undefined) return undefined;
+  return { folder: top, leaveOut: [`${patternOf(relative(top, root).replaceAll(sep, "/"))}/`] };
 }
 
 export class ProjectFiles {
@@ -18,17 +39,22 @@ export class ProjectFiles {
 
   constructor(readonly workspace: string, readonly deadline: Deadline = new Deadline(Infinity)) {}
 
-  #scan(root: string, cache: string, folder: string, leaveOut: string[]): Scan {
-    const caches = projectCaches(this.workspace, root);
-    const cacheDirectory = join(caches.path, cache);
+  protected read({ folder }: ScanScope, options: ScanOptions): Tree {
+    return scanTree(folder, options);
+  }
+
+  /** `scope` is the project's own, or its outside one. */
+  within({ root }: Project, scope: ScanScope): Scan {
+    const caches = projectCaches(this.workspace, root, scope.folder === root ? "tree" : "outside");
+    const cacheDirectory = caches.path;
     let scan = this.#scans.get(cacheDirectory);
     try {
       const options = {
-        leaveOut,
+        leaveOut: scope.leaveOut,
         deadline: this.deadline,
-        cacheDirectory: caches.isWritable ? cacheDirectory : undefined,
+        cacheDirectory: caches.makeFolder() ? cacheDirectory : undefined,
       };
-      scan ??= { tree: scanTree(folder, options) };
+      scan ??= { tree: this.read(scope, options) };
     } catch (error) {
       if (!(error instanceof TreeUnknown)) throw error;
       scan = { cause: error.message };
@@ -37,17 +63,12 @@ export class ProjectFiles {
     return scan;
   }
 
-  of({ root, rules }: Project): Scan {
-    return this.#scan(root, "tree", root, rules.checks.flatMap(({ report }) => report ? [patternOf(report)] : []));
+  of(project: Project): Scan {
+    return this.within(project, ownScope(project));
   }
 
-  /**
-   * The rest of the checkout, for a project in one of its folders. A check that does not say which files it depends on
-   * may depend on these, as on a sibling package. Undefined for any other check.
-   */
-  outside({ root }: Project, { files }: Check): Scan | undefined {
-    const top = files ? undefined : checkoutAround(root);
-    if (top === undefined) return undefined;
-    return this.#scan(root, "outside", top, [`${patternOf(relative(top, root).replaceAll(sep, "/"))}/`]);
+  outside(project: Project, check: Check): Scan | undefined {
+    const scope = outsideScope(project, check);
+    return scope && this.within(project, scope);
   }
 }

@@ -20,6 +20,8 @@ export interface Stop {
   /** The root of the project that the agent is in. */
   here: string | undefined;
   isPaused: boolean;
+  /** The host ends the turn whatever we answer. */
+  isFinal?: boolean;
 }
 
 export interface JudgedCheck extends Pick<CheckAtStop, "changes" | "isClaimUnbacked"> {
@@ -67,7 +69,7 @@ function otherTestsPassed({ state: { writes, turn } }: SessionFile): boolean {
 }
 
 export async function judgeStop(tx: Transaction, stop: Stop, subjects: ScannedProject[]): Promise<JudgedCheck[]> {
-  const { session, message, background, isPaused } = stop;
+  const { session, message, background, isPaused, isFinal } = stop;
   const changes = subjects.map((subject) => changesIn(stop, subject));
   const claimed = rootsOfClaim(
     stop,
@@ -107,6 +109,7 @@ export async function judgeStop(tx: Transaction, stop: Stop, subjects: ScannedPr
           : undefined,
         isBeyondAgent: status.cause === CAUSES.rewritten,
         isPaused,
+        isFinal,
       });
       judged.push({ ...facts, project, status, action });
     }

@@ -10,7 +10,7 @@ import { narrowedSettings, type Settings, settingsOf } from "../../adapters/test
 import { readCacheFile, writeCacheFile } from "../../adapters/tree/cache.ts";
 import type { Tree } from "../../adapters/tree/scan.ts";
 import type { Check, Project, Weakening } from "../../config/rules.ts";
-import { nameFor, projectCaches } from "../../config/state_directory.ts";
+import { type LocalFiles, nameFor, projectCaches } from "../../config/state_directory.ts";
 import type { Deadline } from "../../platform/clock.ts";
 import { sha256 } from "../../platform/digest.ts";
 import { MAX_DOCUMENT_BYTES, readBounded, removeIfPresent, statIfPresent } from "../../platform/files.ts";
@@ -40,7 +40,8 @@ interface Baseline {
   definitions: Record<string, Definition>;
 }
 
-const folderOf = (workspace: string, root: string): string => join(projectCaches(workspace, root).path, "outlines");
+const outlinesOf = (workspace: string, root: string): LocalFiles => projectCaches(workspace, root, "outlines");
+const folderOf = (workspace: string, root: string): string => outlinesOf(workspace, root).path;
 
 function load(folder: string, id: string): Baseline | undefined {
   const body = /^\w+$/.test(id) ? readCacheFile(join(folder, id), `${FORMAT} ${id}`) : undefined;
@@ -114,7 +115,7 @@ export function keepOutlines(workspace: string, project: Project, tree: Tree, de
   }
   const body = Buffer.from(`{"files":[${rows.join()}],"definitions":${JSON.stringify(definitions)}}`);
   const id = sha256(body).slice(0, ID_CHARS);
-  if (!projectCaches(workspace, root).isWritable) return id;
+  if (!outlinesOf(workspace, root).makeFolder()) return id;
   writeCacheFile(join(folder, id), `${FORMAT} ${id}`, body);
   kept.filter((other) => other.id !== id).forEach((other, place) => {
     if (place + 1 >= MAX_BASELINES || other.ageMs > MAX_AGE_MS) removeIfPresent(join(folder, other.id));

@@ -1,7 +1,7 @@
 import { requiredVerifier } from "../../domain/missions/authority.ts";
 import type { Verifier } from "../../domain/missions/events.ts";
 import { VERIFIER_NAMES } from "../../domain/missions/explanation.ts";
-import { detailsOf, titleOf } from "../../domain/missions/state.ts";
+import { detailsOf, priorityOf, titleOf } from "../../domain/missions/state.ts";
 import type { Work } from "../../domain/missions/work_queries.ts";
 import type { Standing, WorkState } from "../../domain/missions/work_state.ts";
 
@@ -15,6 +15,7 @@ export interface WorkOverview {
   details?: string;
   reviewer: Verifier;
   after?: string[];
+  priority?: number;
   project?: string;
 }
 
@@ -28,6 +29,7 @@ export function overviewOf({ id, state, standing }: Work): WorkOverview {
     details: detailsOf(state),
     reviewer: requiredVerifier(state),
     after: state.task?.after,
+    priority: priorityOf(state),
     project: state.task?.project,
   };
 }

@@ -8,6 +8,7 @@ import type { Store, Transaction } from "../../store/store.ts";
 import { loadStream } from "../../store/streams.ts";
 import { loadAgent } from "../agents/agent_stream.ts";
 import { actorOf, type Connection } from "../agents/connection.ts";
+import { nameOfProject } from "../projects/known_projects.ts";
 
 export interface LessonRequest extends Proof {
   mission_id: string;
@@ -28,7 +29,8 @@ async function shareLesson(
   // Named by its content, so that a retry finds the note that it has already stored.
   const id = `lesson-${digestOfJson([journal_digest, context, checks]).slice(0, 20)}`;
   if (await loadStream(tx, noteStreams, id)) return id;
-  const author = { uuid: actor.uuid, name: (await loadAgent(tx, actor.uuid)).state.name };
+  const { name, place } = (await loadAgent(tx, actor.uuid)).state;
+  const author = { uuid: actor.uuid, name };
   const source = `Mission ${mission_id}, ${verification}, journal ${journal_digest}`;
   const details = clipBytes([source, context, ...checks.map((check) => `- ${check}`)].join("\n"), 30_000);
   const content = {
@@ -37,6 +39,7 @@ async function shareLesson(
     discovery_type: "lesson",
     tags: ["lesson"],
     status: "open" as const,
+    project: await nameOfProject(tx, place?.project),
   };
   return (await storeNote(tx, author, content, {}, id)).id;
 }

@@ -1,12 +1,16 @@
 // A mission's events in plain words, for a person.
+import { grantorOf } from "../../domain/missions/authority.ts";
 import { isOwnTime } from "../../domain/missions/clocks.ts";
 import type {
+  Amended,
   DeliveredCheck,
   End,
+  Fact,
   MissionEvent,
   Observe,
   Overruling,
   PassedCheck,
+  Verifier,
   Voice,
 } from "../../domain/missions/events.ts";
 import { VERIFIER_NAMES } from "../../domain/missions/explanation.ts";
@@ -32,6 +36,15 @@ export interface StoryEntry {
   checks?: PassedCheck[];
   /** Of a delivery: where each of the project's checks stood then. */
   check_states?: DeliveredCheck[];
+  /** Of a request or a budget. It `stands` until another replaces it. */
+  authority?: Authority;
+}
+
+export interface Authority {
+  fact: Fact;
+  value: string | number;
+  given_by: Verifier;
+  stands: boolean;
 }
 
 type Deed = Pick<StoryEntry, "did" | "text" | "checks" | "check_states"> & { kind?: StoryEntry["kind"] };
@@ -58,8 +71,8 @@ function receiptDeed(event: Observe, after: MissionState): Deed {
 function observeDeed(event: Observe, after: MissionState): Deed | undefined {
   const { fact, value, evidence: text } = event;
   if (fact === "receipt") return receiptDeed(event, after);
-  // Finishing or releasing a task says this already.
-  if (after.task && after.last_attempt?.ended.position === after.revision - 1) return undefined;
+  // Finishing, releasing or accepting a task says this already.
+  if (after.task && (event.by || after.last_attempt?.ended.position === after.revision - 1)) return undefined;
   const verbs = { requested: "asked for the stage", stage: "saw it at the stage", budget: "set its budget to" };
   return { did: `${verbs[fact]} ${JSON.stringify(value)}`, text };
 }
@@ -70,6 +83,11 @@ function endDeed({ outcome, given_up, evidence, unverified_reason, check_states 
   if (outcome === "unknown") return { did: "ended the attempt, not knowing what it did", text };
   if (outcome === "failed") return { kind: "failed", did: "ended the attempt, which failed", text };
   return { kind: "delivered", did: after.task ? "finished it" : "ended the attempt", text, check_states };
+}
+
+function amendmentInWords({ title, details, after, priority }: Amended): string {
+  const order = after && `After: ${after.join(", ") || "nothing"}`;
+  return [title, details, order, priority !== undefined && `Priority: ${priority}`].filter(Boolean).join("\n");
 }
 
 /** `after` is the state that the event led to. */
@@ -89,7 +107,9 @@ function deedOf(event: MissionEvent, after: MissionState): Deed | undefined {
     case "cancel":
       return { did: "cancelled it", text: event.note };
     case "amend":
-      return { did: "amended it to", text: [event.title, event.details].filter(Boolean).join("\n") };
+      return { did: "amended it to", text: amendmentInWords(event) };
+    case "requeue":
+      return event.after && { did: "made it wait for", text: event.after.join(", ") };
     case "clock_accepted":
       return { did: "corrected its clock", text: event.note };
   }
@@ -100,6 +120,10 @@ function voiceOf(event: MissionEvent): Voice {
   return event.kind === "clock_accepted" ? { by: "person" } : event;
 }
 
+function isWork(event: MissionEvent): boolean {
+  return event.kind === "begin" || (event.kind === "observe" && event.fact === "stage" && !event.by);
+}
+
 export async function nameOf(tx: Transaction, { by, actor }: Voice): Promise<string> {
   if (by) return VERIFIER_NAMES[by];
   return (await peekAgent(tx, actor?.uuid))?.state.name ?? "an anonymous caller";
@@ -108,6 +132,8 @@ export async function nameOf(tx: Transaction, { by, actor }: Voice): Promise<str
 /** `names` holds the names that have been looked up, so that many stories can share them. */
 export async function storyOf(tx: Transaction, id: string, names = new Map<string, string>()): Promise<StoryEntry[]> {
   const story: StoryEntry[] = [];
+  const workers: Voice[] = [];
+  const grants = new Map<StoryEntry, Observe>();
   let state: MissionState | undefined;
   for await (const { body } of eventRowsOf(tx, missionStreams.name, id)) {
     const event = JSON.parse(body) as MissionEvent;
@@ -122,7 +148,16 @@ export async function storyOf(tx: Transaction, id: string, names = new Map<strin
     const who = event.kind === "create" && !event.task ? "somebody" : name;
     const time = event.kind === "create" ? event.task?.added_at : event.at;
     const at = time === undefined || isOwnTime(time) ? time : isoTime(time);
-    story.push({ kind: "other", at, who, agent_id: voice.by ? undefined : voice.actor?.uuid, ...deed });
+    const entry: StoryEntry = { kind: "other", at, who, agent_id: voice.by ? undefined : voice.actor?.uuid, ...deed };
+    story.push(entry);
+    if (isWork(event)) workers.push(voice);
+    if (event.kind === "observe" && (event.fact === "requested" || event.fact === "budget")) grants.set(entry, event);
+  }
+  // Whoever authorises the work usually does so before it is known who will do it.
+  for (const [entry, { id, fact, value, ...voice }] of grants) {
+    const given_by = grantorOf(voice, workers);
+    entry.authority = { fact, value, given_by, stands: state?.facts[fact]?.id === id };
+    if (given_by === "self") entry.did += ", on the worker's own authority";
   }
   return story;
 }

@@ -2,7 +2,7 @@
 import { relative, sep } from "node:path";
 import { withMembers } from "../../adapters/starts/folders.ts";
 import { type Start, startsOf } from "../../adapters/starts/starts.ts";
-import { mayHoldWords, type ShellLine as ReadLine, Unreadable } from "../../adapters/shell/command.ts";
+import { mayHoldWords, type ReadLine, Unreadable } from "../../adapters/shell/command.ts";
 import { coreOf } from "../../adapters/shell/launchers.ts";
 import { roughlyStartedBy, startedBy } from "../../adapters/shell/started.ts";
 import type { OnceRule, Project } from "../../config/rules.ts";
@@ -53,14 +53,14 @@ function withoutRepeats(calls: GuardedCall[]): GuardedCall[] {
 
 function guardedToolCalls(
   projects: Project[],
-  { server, tool }: { server: string; tool: string },
+  mcp: NonNullable<HostCall["mcp"]>,
   input: unknown,
   cwd: string | undefined,
 ): GuardedCall[] {
   return withoutRepeats(
     projects.filter((project) => reachOf(project, realFolder(cwd), projects)).flatMap((project) =>
       project.rules.once.flatMap((rule) => {
-        const match = matchOfTool(rule, server, tool, input);
+        const match = matchOfTool(rule, mcp, input);
         return match ? [{ ...match, project, rule }] : [];
       })
     ),

@@ -27,7 +27,10 @@ function plainAddress(url: string): string {
 
 /** The working tree that an origin names, if it is one on this machine. */
 function localOrigin(url: string, { root }: Checkout): string | undefined {
-  const path = url.startsWith("file:///") ? fileURLToPath(url) : url.replaceAll("\\\\", "\\");
+  // Git takes a percent sign that starts no escape as it is.
+  const path = url.startsWith("file:///")
+    ? fileURLToPath(url.replace(/%(?![2-7][0-9a-f])|%(?=2f|5c)/gi, "%25"))
+    : url.replaceAll("\\\\", "\\");
   const folder = isAbsolute(path) || path.startsWith(".")
     ? realFolder(resolve(root, path.replace(/[\\/]\.git\/?$/, "")))
     : undefined;
@@ -57,6 +60,30 @@ function namesOf(root: string, depth = 0): string[] {
 export function identitiesOf(root: string, workspace: string): string[] {
   const [path, home] = [projectName(root), realFolder(workspace)];
   return [...new Set(namesOf(root)), ...home && isInside(home, path) ? [nameFor("workspace", below(home, path))] : []];
+}
+
+/** Where a repository was first cloned from. A source on this machine that has no origin is known by its folder. */
+function firstOriginOf(checkout: Checkout, depth = 0): string | undefined {
+  const url = originOf(checkout);
+  if (!url) return undefined;
+  const source = depth < MAX_CLONES_IN_A_ROW ? localOrigin(url, checkout) : undefined;
+  const ofSource = source === undefined ? undefined : checkoutOf(source);
+  if (ofSource) return firstOriginOf(ofSource, depth + 1) ?? folderIdentity(ofSource.commonDirectory)[0];
+  // Two repositories that each have the origin "../main.git" need not have the same one.
+  const isPath = isAbsolute(url) || !url.includes(":");
+  return nameFor("origin", isPath ? resolve(checkout.root, url) : plainAddress(url));
+}
+
+/** The digests by which a repository, or a folder outside Git, is known. The table `projects` says what each is. */
+export function signsOf(root: string): Record<"folder" | "origin" | "address" | "history", string | null> {
+  const isBare = statIfPresent(join(root, "HEAD"))?.isFile && statIfPresent(join(root, "objects"))?.isDirectory;
+  const checkout = isBare ? { root, gitDirectory: root, commonDirectory: root } : checkoutOf(root);
+  const [folder = null] = folderIdentity(checkout?.commonDirectory ?? root);
+  if (!checkout) return { folder, origin: null, address: null, history: null };
+  const [first = ""] = textIfPresent(join(checkout.commonDirectory, "logs", "HEAD")).split("\n", 1);
+  const url = originOf(checkout);
+  const address = url ? nameFor("address", plainAddress(url)) : null;
+  return { folder, origin: firstOriginOf(checkout) ?? null, address, history: first && nameFor("log", first) };
 }
 
 /** For the tops of two checkouts. */

@@ -152,7 +152,7 @@ export function manifestsIn(folder: string): string[] {
 }
 
 /** The top of the checkout, and then the nearest folder with a manifest. A home folder holds many projects, and is none. */
-function* rootsToInfer(start: string): Generator<string> {
+export function* rootsToInfer(start: string): Generator<string> {
   const home = realFolder(Deno.env.get("HOME") || Deno.env.get("USERPROFILE"));
   const homeAndAbove = new Set(home ? foldersUpFrom(home) : []);
   const folders = [...foldersUpFrom(start)].filter((folder) => !homeAndAbove.has(folder));
@@ -180,6 +180,10 @@ function stampOf(root: string, paths: string[]): string {
     }
   });
   return `${RULES_FORM}:${smallSha256(stamps.join("\n"))}`;
+}
+
+function inferredProject(root: string, rules: Rules): Project {
+  return { root, rules, file: join(root, RULES_FILE), digest: `${RULES_FORM}:inferred` };
 }
 
 /** Inferring loads many parsers, so its result is remembered. */
@@ -212,9 +216,19 @@ export async function findProject(
   if (workspace === undefined || start === undefined) return undefined;
   for (const root of rootsToInfer(start)) {
     const rules = pinned?.[root]?.project.rules ?? await inferredRules(workspace, root, isAfresh);
-    if (rules) return { root, rules, file: join(root, RULES_FILE), digest: `${RULES_FORM}:inferred` };
+    if (rules) return inferredProject(root, rules);
   }
   return undefined;
+}
+
+/** For a command that has no workspace, and so remembers nothing. */
+export async function findProjectAlone(folder: string): Promise<Project | BrokenProject | undefined> {
+  const [declared, start] = [await findProject(undefined, folder), realFolder(folder)];
+  for (const root of declared || start === undefined ? [] : rootsToInfer(start)) {
+    const rules = manifestsIn(root).length > 0 && (await import("./infer_rules.ts")).inferRules(root).rules;
+    if (rules) return inferredProject(root, rules);
+  }
+  return declared;
 }
 
 /** The project of the first of these folders that has a packr.jsonc, or else of the first that has inferred checks. */

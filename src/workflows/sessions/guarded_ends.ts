@@ -35,6 +35,8 @@ export async function recordEnds(tx: Transaction, ends: EndToRecord[], by: strin
       await keepWordKey(tx, unreserved.key);
       attempt = await reserveAttempt(tx, { ...unreserved.reservation, by });
     }
+    // A model's provider may give a later call the same ID, and its refusal says nothing of one that was seen to start.
+    if (attempt?.state.unanswered && end.kind === "ended" && end.outcome === "did-not-run") continue;
     if (attempt) await recordGuardedEnd(tx, attempt, end);
   }
 }

@@ -14,14 +14,13 @@ import {
   type Write,
 } from "../../domain/sessions/session.ts";
 import { type Deadline, sleep } from "../../platform/clock.ts";
-import { ensureDirectory } from "../../platform/private_files.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { LocalFiles, nameFor } from "../../config/state_directory.ts";
 
 export type SessionState = Session<PlannedRun, Reserved>;
 type Change = SessionChange<PlannedRun, Reserved>;
 
-const STATE_FILE = "state.json";
+export const STATE_FILE = "state.json";
 const LOCK_FILE = ".lock";
 const DAY_MS = 86_400_000;
 const KEPT_SESSION_DAYS = 30;
@@ -90,11 +89,10 @@ export class SessionFile {
    * Returns the state that they were made to. A session that has met no project has nothing worth keeping.
    */
   async save(deadline: Deadline): Promise<SessionState> {
-    const { projects, reserved, told } = this.#state;
-    const isWorthKeeping = Object.keys({ ...projects, ...reserved }).length + told.length > 0 ||
+    const { projects, reserved, told, isOfUnreadHost } = this.#state;
+    const isWorthKeeping = Object.keys({ ...projects, ...reserved }).length + told.length > 0 || isOfUnreadHost ||
       this.#files.names().length > 0;
-    if (this.#unsaved.length === 0 || !isWorthKeeping || !this.#files.isWritable) return this.#state;
-    ensureDirectory(this.#files.path);
+    if (this.#unsaved.length === 0 || !isWorthKeeping || !this.#files.makeFolder()) return this.#state;
     const lock = Deno.openSync(join(this.#files.path, LOCK_FILE), { write: true, create: true, mode: 0o600 });
     try {
       while (!lock.tryLockSync(true)) {

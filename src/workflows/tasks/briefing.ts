@@ -3,8 +3,9 @@ import { Buffer } from "node:buffer";
 import type { Setup } from "../../config/setup.ts";
 import { tiesAmong } from "../../domain/agents/profile.ts";
 import { verifierOf } from "../../domain/missions/authority.ts";
-import { countingReceipt, titleOf } from "../../domain/missions/state.ts";
-import { findWork, type Work } from "../../domain/missions/work_queries.ts";
+import { PRIORITIES } from "../../domain/missions/limits.ts";
+import { countingReceipt, priorityOf, titleOf } from "../../domain/missions/state.ts";
+import { findWork, openTasksIn, type Work } from "../../domain/missions/work_queries.ts";
 import { operationStreams, UNCERTAIN } from "../../domain/operations/journal.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { clipBytes, printable } from "../../platform/text.ts";
@@ -12,8 +13,12 @@ import type { Transaction } from "../../store/store.ts";
 import { listStreams } from "../../store/streams.ts";
 import { type Agent, peekAgent } from "../agents/agent_stream.ts";
 import { checksLine, type ChecksToBrief } from "../checks/briefing_line.ts";
+import { standingInWords } from "../missions/overview.ts";
 import { standingOf } from "../verdicts/standing.ts";
+import { notesSection } from "./briefing_notes.ts";
 import { interruptionOf } from "./interruption.ts";
+import { justFinishedBy } from "./just_finished.ts";
+import { lostProjects } from "../projects/known_projects.ts";
 
 const MAX_BRIEFING_BYTES = 2000;
 
@@ -23,6 +28,7 @@ const MAX_VERDICT_BYTES = 800;
 const TITLE_BYTES = 90;
 const NAME_BYTES = 50;
 const NOTE_BYTES = 220;
+const NAMED_LOST_TASKS = 3;
 
 const NOTHING_TO_SAY =
   "packr: no work is in hand here. Its tools need no onboarding: begin a piece of work by calling task with the action start and a title.";
@@ -75,6 +81,23 @@ async function heldByOthers(tx: Transaction, works: Work[], setup: Setup): Promi
   ];
 }
 
+function unusualPriority({ state }: Work): string | undefined {
+  return priorityOf(state) === PRIORITIES.usual ? undefined : `priority ${priorityOf(state)}`;
+}
+
+/** A session with no project is offered every task anyway. */
+async function ofLostProjects(tx: Transaction, projects: string[] | undefined): Promise<Section> {
+  const lines: string[] = [];
+  for (const project of projects ? (await lostProjects(tx, projects)).slice(0, MOST_READ) : []) {
+    const ids = (await openTasksIn(tx, project, NAMED_LOST_TASKS)).map((id) => printable(JSON.stringify(id)));
+    lines.push(`- in ${quoted(project, NOTE_BYTES)}, such as ${ids.join(", ")}`);
+  }
+  return {
+    heading: "Open tasks belong to a folder that no longer exists. If it was this project, start them by ID",
+    lines,
+  };
+}
+
 function mayReview(agent: Agent | undefined, { state }: Work): boolean {
   if (!agent) return true;
   const actor = { uuid: agent.id, ancestors: agent.state.ancestors };
@@ -82,7 +105,7 @@ function mayReview(agent: Agent | undefined, { state }: Work): boolean {
 }
 
 /** In the order of their claim on the room. */
-async function sectionsFor(tx: Transaction, { agent, projects, setup }: Audience): Promise<Section[]> {
+async function sectionsFor(tx: Transaction, { agent, projects, setup, isCompacted }: Audience): Promise<Section[]> {
   const own = agent ? await findWork(tx, { holder: agent.id }, MOST_READ) : [];
   const open = await findWork(tx, { state: "in_progress", projects }, MOST_READ);
   const ofOthers = open.filter(({ state }) => !agent || state.open_begin?.worker?.uuid !== agent.id);
@@ -91,8 +114,13 @@ async function sectionsFor(tx: Transaction, { agent, projects, setup }: Audience
   const rejected = await findWork(tx, { state: "needs_work", projects }, MOST_READ);
   const inReview = await findWork(tx, { awaits: "agent", projects }, MOST_READ);
   const ready = await findWork(tx, { state: "ready", tasksOnly: true, projects }, MOST_READ);
+  const finished = agent && isCompacted ? await justFinishedBy(tx, agent) : [];
   return [
     { heading: "Yours, and open", lines: own.map((work) => lineOf(work, finding(work), latestNotes(work, 2))) },
+    {
+      heading: "Just finished by you. Do not do it again",
+      lines: finished.map((work) => lineOf(work, standingInWords(work.standing))),
+    },
     interrupted,
     {
       heading: "Operations that may or may not have happened. Do not repeat them",
@@ -104,7 +132,8 @@ async function sectionsFor(tx: Transaction, { agent, projects, setup }: Audience
       lines: inReview.filter((work) => mayReview(agent, work)).map((work) => lineOf(work)),
     },
     running,
-    { heading: "Ready to start", lines: ready.map((work) => lineOf(work)) },
+    { heading: "Ready to start", lines: ready.map((work) => lineOf(work, unusualPriority(work))) },
+    await ofLostProjects(tx, projects),
   ];
 }
 
@@ -140,6 +169,8 @@ export interface Audience {
   projects: string[] | undefined;
   setup: Setup;
   checks?: ChecksToBrief;
+  /** The host has just shortened the conversation, so the agent may not remember its latest work. */
+  isCompacted?: boolean;
 }
 
 /** `spareBytes` is left free for what the caller adds. */
@@ -147,9 +178,12 @@ export async function briefingFor(tx: Transaction, audience: Audience, spareByte
   const sections = (await sectionsFor(tx, audience)).filter(({ lines }) => lines.length > 0);
   const verdict = audience.agent && verdictLine(audience.agent, audience.setup);
   const checks = await checksLine(tx, audience.checks);
-  if (sections.length === 0) return [verdict ?? NOTHING_TO_SAY, checks].filter(Boolean).join(" ");
+  const notes = await notesSection(tx, audience.projects, quoted);
+  const idle = sections.length === 0 ? [verdict ?? NOTHING_TO_SAY, checks].filter(Boolean).join(" ") : undefined;
+  if (notes.lines.length > 0) sections.push(notes);
+  else if (idle) return idle;
   // A verdict may be long, and then matters more than the checks do.
-  const opening = [OPENING, verdict ?? checks].filter((line) => line !== undefined);
+  const opening = [OPENING, idle ?? verdict ?? checks].filter((line) => line !== undefined);
   return fitted(opening, sections, MAX_BRIEFING_BYTES - spareBytes);
 }
 

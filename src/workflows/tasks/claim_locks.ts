@@ -24,7 +24,7 @@ function pathOf({ root, mission_id, begin_id }: Claim): string {
 export function holdClaim(claim: Claim): void {
   const path = pathOf(claim);
   if (heldFiles.has(path)) return;
-  ensureDirectory(dirname(path));
+  ensureDirectory(dirname(path), stateDirectoryOf(claim.root));
   ensurePrivateFile(path);
   const file = Deno.openSync(path, { read: true, write: true });
   file.lockSync(false);

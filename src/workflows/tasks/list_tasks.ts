@@ -1,4 +1,5 @@
-import { titleOf } from "../../domain/missions/state.ts";
+import { PRIORITIES } from "../../domain/missions/limits.ts";
+import { priorityOf, titleOf } from "../../domain/missions/state.ts";
 import { findPlaces, loadWork, type Work, type WorkPlace } from "../../domain/missions/work_queries.ts";
 import { WORK_STATES, type WorkState } from "../../domain/missions/work_state.ts";
 import type { JsonObject } from "../../platform/json.ts";
@@ -15,18 +16,25 @@ interface Position extends WorkPlace {
 }
 
 function positionIn(cursor: string): Position {
-  const [, name, time, id] = /^([a-z_]+):(\d+(?:\.\d+)?):(.+)$/s.exec(cursor) ?? [];
+  const [, name, priority = PRIORITIES.usual, time, id] = /^([a-z_]+):(?:p(\d):)?(\d+(?:\.\d+)?):(.+)$/s.exec(cursor) ??
+    [];
   const state = WORK_STATES.find((known) => known === name);
-  if (state && id) return { state, added_at: Number(time), id };
+  if (state && id) return { state, priority: Number(priority), queued_at: Number(time), id };
   throw refuseProblems("INVALID_ARGUMENTS", [{ path: "cursor", message: "is not a next_cursor of this listing" }]);
 }
 
 function entryOf({ id, state, standing }: Work): JsonObject {
   const title = clip(titleOf(state), LISTED_TITLE_CHARS);
-  return { mission_id: id, state: standing.state, title, verified_by: standing.verified_by };
+  return {
+    mission_id: id,
+    state: standing.state,
+    title,
+    priority: priorityOf(state),
+    verified_by: standing.verified_by,
+  };
 }
 
-/** One page of tasks: what is under way first and what is over last, and within each state the oldest first. */
+/** One page of tasks: what is under way first and what is over last, and within each state in the order of the queue. */
 export async function listTasks(
   tx: Transaction,
   { state: wanted, projects, cursor }: { state?: WorkState; projects?: string[]; cursor?: string },
@@ -43,5 +51,5 @@ export async function listTasks(
   }
   const tasks = fitting((await loadWork(tx, found.slice(0, PAGE_TASKS))).map(entryOf));
   const last = tasks.length < found.length ? found[tasks.length - 1] : undefined;
-  return { tasks, next_cursor: last && `${last.state}:${last.added_at}:${last.id}` };
+  return { tasks, next_cursor: last && `${last.state}:p${last.priority}:${last.queued_at}:${last.id}` };
 }

@@ -1,10 +1,12 @@
 // What a person says of a mission or a task. These are reached from the command line alone.
 import type { Setup } from "../../config/setup.ts";
-import type { Draft } from "../../domain/missions/draft.ts";
-import type { Amended, Voice } from "../../domain/missions/events.ts";
+import type { Amendment, Draft } from "../../domain/missions/draft.ts";
+import type { Voice } from "../../domain/missions/events.ts";
 import { loadMission } from "../../domain/missions/journal.ts";
-import { detailsOf, titleOf } from "../../domain/missions/state.ts";
+import { detailsOf, priorityOf, titleOf } from "../../domain/missions/state.ts";
+import { distinctIds, lockOrder, requirePossibleOrder } from "../../domain/missions/work_order.ts";
 import { withStanding, type Work } from "../../domain/missions/work_queries.ts";
+import { canonicalJson } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Store } from "../../store/store.ts";
 import { commitDraft } from "../missions/commit_events.ts";
@@ -30,7 +32,7 @@ export function accept(note: string | undefined): PersonAct {
     if (work.state.accepted_by_person) return undefined;
     return (draft) => {
       draft.giveUp("taken", "A person accepted the work as it stood");
-      if (work.state.open_begin || !work.state.final_reached) draft.reachFinalStage("A person saw it");
+      if (work.state.open_begin || !work.state.final_reached) draft.reachFinalStage("Accepted as it stood");
       draft.receipt(true, note ?? "Accepted");
     };
   };
@@ -59,25 +61,38 @@ export function cancel(note: string | undefined): PersonAct {
 export function release(note: string | undefined): PersonAct {
   return ({ state }) => {
     if (!state.open_begin) return undefined;
-    return (draft) => (note === undefined ? draft : draft.note(note)).giveUp("taken", "A person released it");
+    return (draft) => (note === undefined ? draft : draft.note(note)).giveUp("taken", "A person released it").requeue();
   };
 }
 
-export function amend({ title, details }: Pick<Amended, "title" | "details">): PersonAct {
-  return ({ state }) => {
-    const isSame = [undefined, titleOf(state)].includes(title) && [undefined, detailsOf(state)].includes(details);
-    return isSame ? undefined : (draft) => draft.amend({ title, details });
+export function amend({ title, details, after, priority }: Amendment): PersonAct {
+  return ({ id, state }) => {
+    if (!state.task && (after || priority !== undefined)) {
+      throw new Refusal("WRONG_STATE", `"${id}" is a mission with stages, so it is in no queue`, {
+        next_action: "Amend only its title or details. Nothing was changed.",
+      });
+    }
+    const isSame = [undefined, titleOf(state)].includes(title) && [undefined, detailsOf(state)].includes(details) &&
+      [undefined, priorityOf(state)].includes(priority) &&
+      (!after || canonicalJson(distinctIds(after)) === canonicalJson(state.task?.after));
+    return isSame
+      ? undefined
+      : (draft) => draft.amend({ title, details, after: after && distinctIds(after), priority });
   };
 }
 
+/** `after` is what the act makes the task come after, if it changes that. */
 export async function actAsPerson(
   { store, setup }: { store: Store; setup: Setup },
   mission_id: string,
   act: PersonAct,
+  after?: string[],
 ): Promise<{ work: Work; changed: boolean }> {
   const { before, work } = await store.write(async (tx) => {
+    if (after) await lockOrder(tx, mission_id, after);
     const before = await withStanding(tx, await loadMission(tx, mission_id));
     const write = act(before);
+    if (after) await requirePossibleOrder(tx, mission_id, distinctIds(after));
     return { before, work: write ? await commitDraft(tx, before, { voice: PERSON, setup }, write) : before };
   });
   const begin_id = before.state.open_begin?.id;

@@ -2,6 +2,7 @@
 import { policyOf } from "../../config/policy.ts";
 import type { Draft } from "../../domain/missions/draft.ts";
 import type { MissionStream } from "../../domain/missions/journal.ts";
+import { distinctIds, lockOrder, requirePossibleOrder } from "../../domain/missions/work_order.ts";
 import { withStanding, type Work } from "../../domain/missions/work_queries.ts";
 import { standingOfWork } from "../../domain/missions/work_state.ts";
 import { digestOfJson } from "../../platform/digest.ts";
@@ -11,7 +12,7 @@ import { type ChecksToPass, doubtOfPass, requirePassed } from "../checks/task_ch
 import { commitDraft } from "../missions/commit_events.ts";
 import { attemptKey } from "../missions/grade_receipt.ts";
 import { checkIn } from "../verdicts/check_in.ts";
-import { claimedRefusal, IF_STARTED_ELSEWHERE, isRetry, type TaskCall } from "./task_call.ts";
+import { claimedRefusal, IF_STARTED_ELSEWHERE, isRetry, loadTask, type TaskCall } from "./task_call.ts";
 import { checkStatesOf } from "./task_project.ts";
 import { nextActionFor } from "./task_view.ts";
 
@@ -74,16 +75,21 @@ export function finishTask(
     }
     return (draft) => {
       draft.deliver(summary, unverified_reason ?? doubt, checkStates);
+      if (stream.state.rejected_by_person) return;
       if (passed && !doubt) draft.receiptOfChecks(passed);
       if (reviewer === "self") draft.receipt(true, "The worker's own word");
     };
   });
 }
 
-export function releaseTask(call: TaskCall, stream: MissionStream, text: string | undefined): Promise<Work> {
-  return once(call, stream, ["release", text ?? null], async () => {
+export async function releaseTask(call: TaskCall, id: string, text?: string, more: string[] = []): Promise<Work> {
+  const after = more.length > 0 ? distinctIds(more) : undefined;
+  if (after) await lockOrder(call.tx, id, after);
+  const stream = await loadTask(call.tx, id);
+  return await once(call, stream, ["release", text ?? null, ...after ?? []], async () => {
     await requireHeld(call, stream);
-    return (draft) => (text === undefined ? draft : draft.note(text)).giveUp("released", "Given back");
+    if (after) await requirePossibleOrder(call.tx, id, distinctIds([...stream.state.task?.after ?? [], ...after]));
+    return (draft) => (text === undefined ? draft : draft.note(text)).giveUp("released", "Given back").requeue(after);
   });
 }
 

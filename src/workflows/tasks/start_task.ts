@@ -34,7 +34,7 @@ export async function startTask(call: TaskCall, stream: MissionStream, takeOver 
   return await commitDraft(tx, stream, call, (draft) => draft.giveUp("taken", "Taken over").begin());
 }
 
-/** The caller's own open task, so that a retry claims no second one; or else the oldest that is ready. */
+/** The caller's own open task, so that a retry claims no second one; or else the first in the queue. */
 export async function startNextTask(call: TaskCall, projects: string[] | undefined): Promise<Work | undefined> {
   const { tx } = call;
   // Callers choose one at a time, or all would wait for the same task and then find it taken.

@@ -1,12 +1,12 @@
 // The task tool's actions: what each needs, what it does and what it answers.
 import type { Verifier } from "../../domain/missions/events.ts";
 import type { MissionStream } from "../../domain/missions/journal.ts";
-import type { MissionState } from "../../domain/missions/state.ts";
+import { type MissionState, priorityOf } from "../../domain/missions/state.ts";
 import { withStanding, type Work } from "../../domain/missions/work_queries.ts";
 import { standingOfWork, type WorkState } from "../../domain/missions/work_state.ts";
 import { refuseProblems } from "../../platform/refusal.ts";
 import type { Proof } from "../../platform/schemas.ts";
-import type { Store } from "../../store/store.ts";
+import type { Store, Transaction } from "../../store/store.ts";
 import { requireArguments } from "../../tools/actions.ts";
 import type { HostAbilities } from "../../tools/host_abilities.ts";
 import type { Agent } from "../agents/agent_stream.ts";
@@ -16,10 +16,10 @@ import { addTask, type NewTask } from "./add_task.ts";
 import { briefingFor } from "./briefing.ts";
 import { dropClaim, holdClaim } from "./claim_locks.ts";
 import { listTasks } from "./list_tasks.ts";
-import { namesOfProject, projectNamed } from "./projects.ts";
+import { namesOfProject, projectNamed } from "../projects/known_projects.ts";
 import { type Delivery, finishTask, noteOnTask, releaseTask, reviewTask } from "./report_on_task.ts";
 import { otherWorkAdvice, refuseIfPaused, startNextTask, startTask } from "./start_task.ts";
-import { ensureIdentity, loadTask, type TaskCall, taskCallOf, taskMeant } from "./task_call.ts";
+import { ensureIdentity, idMeant, loadTask, type TaskCall, taskCallOf, taskMeant } from "./task_call.ts";
 import { checksForFinishing, checksForListing, defaultReviewer } from "./task_project.ts";
 import { startedView, type TaskView, taskView } from "./task_view.ts";
 
@@ -42,7 +42,7 @@ interface Prepared extends TaskRequest {
 
 type TaskContext = Connection & { store: Store; host: HostAbilities };
 
-const NEW_TASK = ["title", "details", "after", "reviewer", "project"] as const;
+const NEW_TASK = ["title", "details", "after", "priority", "reviewer", "project"] as const;
 
 /** The words that an action would lose if they were let through unread. */
 const ARGUMENTS_OF: Record<TaskRequest["action"], readonly (keyof TaskRequest)[]> = {
@@ -50,14 +50,16 @@ const ARGUMENTS_OF: Record<TaskRequest["action"], readonly (keyof TaskRequest)[]
   start: NEW_TASK,
   note: ["text"],
   finish: ["summary", "unverified_reason"],
-  release: ["text"],
+  release: ["text", "after"],
   review: ["text"],
   list: [],
 };
 
 function refuseUnread(request: TaskRequest): void {
   const read = ARGUMENTS_OF[request.action];
-  const texts = (["details", "text", "summary", "unverified_reason"] as const).filter((name) => !read.includes(name));
+  const texts = (["details", "text", "summary", "unverified_reason", "priority"] as const).filter((name) =>
+    !read.includes(name)
+  );
   const problems = texts.filter((name) => request[name] !== undefined)
     .map((path) => ({
       path,
@@ -66,26 +68,24 @@ function refuseUnread(request: TaskRequest): void {
   if (problems.length > 0) throw refuseProblems("INVALID_ARGUMENTS", problems);
 }
 
-function projectsOf(request: TaskRequest, agent: Agent | undefined): string[] | undefined {
-  return namesOfProject(request.project ?? agent?.state.place?.project);
+function projectsOf(tx: Transaction, request: TaskRequest, agent: Agent | undefined): Promise<string[] | undefined> {
+  return namesOfProject(tx, request.project ?? agent?.state.place?.project);
 }
 
 function add(call: TaskCall, request: Prepared): Promise<MissionStream> {
   const { tx, voice, agent } = call;
-  // Starting by title what somebody else has finished means doing it anew. Anything else may be a retry.
-  const isBygone = (mission: MissionState): boolean =>
-    request.action === "start" && standingOfWork(mission).state === "done" &&
-    mission.last_attempt?.worker?.uuid !== agent.id;
+  // What a person cancelled is not brought back by an agent that asks for it again.
+  const isOver = (mission: MissionState): boolean => standingOfWork(mission).state === "done";
   const defaults = { reviewer: request.defaultReviewer ?? "self", project: agent.state.place?.project };
-  return addTask(tx, requireArguments(request, "title"), { voice, defaults, isBygone });
+  return addTask(tx, requireArguments(request, "title"), { voice, defaults, isOver });
 }
 
 async function start(call: TaskCall, request: Prepared): Promise<Work | undefined> {
   const { title, mission_id, take_over } = request;
   await refuseIfPaused(call);
   if (title === undefined) {
-    if (request.details !== undefined || request.after || request.reviewer) requireArguments(request, "title");
-    if (mission_id === undefined) return await startNextTask(call, projectsOf(request, call.agent));
+    if (NEW_TASK.some((name) => name !== "project" && request[name] !== undefined)) requireArguments(request, "title");
+    if (mission_id === undefined) return await startNextTask(call, await projectsOf(call.tx, request, call.agent));
     return await startTask(call, await loadTask(call.tx, mission_id), take_over);
   }
   const work = await withStanding(call.tx, await add(call, request));
@@ -108,7 +108,7 @@ async function act(call: TaskCall, request: Prepared): Promise<Work | undefined>
       return await finishTask(call, await meant(), delivery, request.toPass as ChecksToPass);
     }
     case "release":
-      return await releaseTask(call, await meant(), request.text);
+      return await releaseTask(call, await idMeant(call, request.mission_id), request.text, request.after);
     case "review": {
       const { accepted, text } = requireArguments(request, "mission_id", "accepted", "text");
       return await reviewTask(call, await meant(), accepted, text);
@@ -119,15 +119,20 @@ async function act(call: TaskCall, request: Prepared): Promise<Work | undefined>
 }
 
 async function nothingReady(call: TaskCall, request: TaskRequest): Promise<object> {
-  const instead = await otherWorkAdvice(call, projectsOf(request, call.agent));
+  const instead = await otherWorkAdvice(call, await projectsOf(call.tx, request, call.agent));
   return { mission_id: null, next_action: `No task is ready. ${instead}` };
 }
 
-/** A title that names a task which is over starts nothing, and the caller may have meant new work. */
-function answerTo(request: TaskRequest, view: TaskView): TaskView {
-  if (request.action !== "start" || view.state !== "done") return view;
-  const advice = "Nothing was started, because this task was finished earlier. To do it anew, give a new mission_id.";
-  return { ...view, next_action: advice };
+/** A request may have found a task that exists, where the caller meant a new one. */
+function answerTo(request: TaskRequest, { state }: Work, view: TaskView): TaskView {
+  if (request.action === "start" && view.state === "done") {
+    const advice = "Nothing was started, because this task was finished earlier. To do it anew, leave out mission_id.";
+    return { ...view, next_action: advice };
+  }
+  const priority = priorityOf(state);
+  if (request.priority === undefined || request.priority === priority) return view;
+  const notice = `It was there already, and keeps its priority of ${priority}, which only a person can change.`;
+  return { ...view, next_action: `${notice} ${view.next_action}` };
 }
 
 async function prepared(request: TaskRequest, context: TaskContext): Promise<Prepared> {
@@ -142,7 +147,7 @@ async function list(request: TaskRequest, context: TaskContext): Promise<object>
   const checks = await checksForListing(request, context);
   return await context.store.read(async (tx) => {
     const { agent } = await speakerOf(tx, request, context);
-    const projects = projectsOf(request, agent);
+    const projects = await projectsOf(tx, request, agent);
     const briefing = await briefingFor(tx, { agent, projects, setup: context.setup, checks });
     return { briefing, ...await listTasks(tx, { ...request, projects }) };
   });
@@ -171,7 +176,7 @@ export async function runTaskAction(sent: TaskRequest, context: TaskContext): Pr
     if (!work) return { uuid, answer: await nothingReady(call, request) };
     const isStarted = request.action === "start" && work.standing.state === "in_progress";
     const answer = isStarted ? await startedView(call, work) : await taskView(call, work, request.action === "review");
-    return { work, uuid, answer: answerTo(request, answer) };
+    return { work, uuid, answer: answerTo(request, work, answer) };
   });
   if (work) updateClaimLocks(work, uuid, context);
   return { ...answer, client_session_id };

@@ -83,11 +83,11 @@ export async function openTasksOf({ tx, agent }: TaskCall): Promise<string[]> {
 }
 
 /** With no ID it is the caller's one open task. Failing that it is their latest, so that a retry finds what it ended. */
-export async function taskMeant(call: TaskCall, mission_id: string | undefined): Promise<MissionStream> {
-  if (mission_id !== undefined) return await loadTask(call.tx, mission_id);
+export async function idMeant(call: TaskCall, mission_id: string | undefined): Promise<string> {
+  if (mission_id !== undefined) return mission_id;
   const open = await openTasksOf(call);
   const meant = open.length === 0 ? call.agent.state.latest_mission : open[0];
-  if (meant !== undefined && open.length <= 1) return await loadTask(call.tx, meant);
+  if (meant !== undefined && open.length <= 1) return meant;
   if (meant === undefined) {
     throw new Refusal("INVALID_ARGUMENTS", "mission_id: is needed, because you have no open task", {
       fields: ["mission_id"],
@@ -96,6 +96,10 @@ export async function taskMeant(call: TaskCall, mission_id: string | undefined):
   }
   const message = `is needed, because you have several open tasks: ${open.join(", ")}`;
   throw refuseProblems("INVALID_ARGUMENTS", [{ path: "mission_id", message }]);
+}
+
+export async function taskMeant(call: TaskCall, mission_id: string | undefined): Promise<MissionStream> {
+  return await loadTask(call.tx, await idMeant(call, mission_id));
 }
 
 /** Whether the caller's latest event in this task came from the same call. */

@@ -16,7 +16,8 @@ import {
   SCAN_IN_CALL_MS,
   sessionOfAgent,
 } from "../checks/task_checks.ts";
-import { taskCallOf, taskMeant } from "./task_call.ts";
+import { folderOfProject, namesOfProject } from "../projects/known_projects.ts";
+import { type TaskCall, taskCallOf, taskMeant } from "./task_call.ts";
 
 type Context = Connection & { store: Store };
 type Request = Proof & { project?: string; mission_id?: string };
@@ -37,18 +38,27 @@ export async function checksForListing(request: Request, context: Context): Prom
   );
 }
 
+/** A task that followed its project is judged on the files where its worker is, and never on another clone's. */
+async function whereDone({ tx, agent }: TaskCall, project: string | undefined): Promise<string | undefined> {
+  if (project === undefined) return undefined;
+  const own = agent.state.place?.project;
+  if ((await namesOfProject(tx, own))?.includes(project)) return own;
+  return await folderOfProject(tx, project) ?? project;
+}
+
 /** The task that is meant, and the files that it is delivered with. */
 export async function checksForFinishing(
   request: Request,
   context: Context,
 ): Promise<{ mission_id: string; toPass: ChecksToPass }> {
-  const { agent, id, state } = await context.store.read(async (tx) => {
+  const { agent, id, state, project } = await context.store.read(async (tx) => {
     const call = await taskCallOf(tx, request, context);
-    return { agent: call.agent, ...await taskMeant(call, request.mission_id) };
+    const stream = await taskMeant(call, request.mission_id);
+    return { agent: call.agent, ...stream, project: await whereDone(call, stream.state.task?.project) };
   });
   if (!state.open_begin) return { mission_id: id, toPass: "It was not started." };
   try {
-    return { mission_id: id, toPass: await checksToPass(context.setup, agent, state.task?.project) };
+    return { mission_id: id, toPass: await checksToPass(context.setup, agent, project) };
   } catch (error) {
     // For any other reviewer the checks only inform, so files that cannot be read must not stop the delivery.
     if (state.task?.reviewer === "checks") throw error;
@@ -65,8 +75,14 @@ export async function checkStatesOf(tx: Transaction, toPass: ChecksToPass): Prom
     // Nobody asked for an inferred linter, so it says nothing that one was not run.
     const { checks, inferred } = subject.project.rules;
     const asked = checks.filter((check) => !inferred || runsTests(subject.project, check));
-    for (const { name, state, changed_tests, weakened } of await statusesOf(tx, subject, asked)) {
-      states.push({ name, state, changed_tests, weakened: weakened.length > 0 ? weakened : undefined, project });
+    for (const [place, status] of (await statusesOf(tx, subject, asked)).entries()) {
+      const { name, state, command, counts, changed_tests, run } = status;
+      const weakened = status.weakened.length > 0 ? status.weakened : undefined;
+      const files = {
+        files_digest: subject.scan.tree?.digest(asked[place]?.files).digest,
+        folder: subject.project.root,
+      };
+      states.push({ name, state, command, counts, changed_tests, weakened, run: run?.id, project, ...files });
     }
   }
   return states;

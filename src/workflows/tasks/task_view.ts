@@ -5,7 +5,7 @@ import type { Verifier } from "../../domain/missions/events.ts";
 import { overrulingNotice, VERIFIER_NAMES } from "../../domain/missions/explanation.ts";
 import { detailsOf, titleOf } from "../../domain/missions/state.ts";
 import { notDoneAmong } from "../../domain/missions/work_index.ts";
-import type { Work } from "../../domain/missions/work_queries.ts";
+import { cancelledAmong, type Work } from "../../domain/missions/work_queries.ts";
 import type { WorkState } from "../../domain/missions/work_state.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { nameOf } from "../missions/story.ts";
@@ -47,6 +47,10 @@ export async function nextActionFor(call: TaskCall, work: Work): Promise<string>
   const { task, open_begin } = work.state;
   switch (work.standing.state) {
     case "waiting": {
+      const [cancelled] = await cancelledAmong(call.tx, task?.after ?? []);
+      if (cancelled !== undefined) {
+        return `It comes after ${JSON.stringify(cancelled)}, which was cancelled. A person must amend or cancel it.`;
+      }
       const unmet = (await notDoneAmong(call.tx, task?.after ?? [])).slice(0, LISTED_DEPENDENCIES);
       return `It cannot start until these are done: ${unmet.map((id) => JSON.stringify(id)).join(", ")}.`;
     }

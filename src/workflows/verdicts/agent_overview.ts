@@ -18,6 +18,7 @@ export interface AgentOverview extends AgentSummary {
   reasons: string[];
   tool_calls: number;
   paused_by_person: boolean;
+  project?: string;
 }
 
 export interface ShownCall {
@@ -29,8 +30,9 @@ export interface ShownCall {
 
 export function agentOverview(agent: Agent, setup: Setup): AgentOverview {
   const { verdict, reasons } = standingOf(agent, setup);
-  const { counts: { tool_calls }, halt } = agent.state;
-  return { ...agentSummary(agent), verdict, reasons, tool_calls, paused_by_person: halt?.by_person ?? false };
+  const { counts: { tool_calls }, halt, place } = agent.state;
+  const paused_by_person = halt?.by_person ?? false;
+  return { ...agentSummary(agent), verdict, reasons, tool_calls, paused_by_person, project: place?.project };
 }
 
 /** Every agent, the most recently seen first. */

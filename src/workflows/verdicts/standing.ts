@@ -16,7 +16,7 @@ export interface Standing extends ScoredVerdict {
 }
 
 export function resumeCommand(setup: Setup, uuid: string): string {
-  return commandFor(setup, "operator", "resume", uuid);
+  return commandFor(setup, "agent", "resume", uuid);
 }
 
 function wayOut(halt: Halt, command: string): string {
@@ -62,9 +62,10 @@ export function standingOf({ id, state }: Agent, setup: Setup): Standing {
   };
 }
 
-/** Undefined while the verdict is `proceed`. */
-export function verdictWarning(agent: Agent, setup: Setup): string | undefined {
+/** Undefined while the verdict is `proceed`. Guidance is advice to the agent, so a person gets only its reasons. */
+export function verdictWarning(agent: Agent, setup: Setup, reader: "agent" | "person" = "agent"): string | undefined {
   const { verdict, reasons, guidance, next_action } = standingOf(agent, setup);
   if (verdict === "proceed") return undefined;
-  return [`packr verdict: ${verdict}.`, ...reasons, guidance, next_action].join(" ");
+  const advice = reader === "person" && verdict === "guide" ? [] : [guidance, next_action];
+  return [`packr verdict: ${verdict}.`, ...reasons, ...advice].join(" ");
 }

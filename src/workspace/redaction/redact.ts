@@ -82,6 +82,9 @@ async function redactStreams(
       ...entries.flat(),
     ]);
   }
+  for (const { name } of await Array.fromAsync(eachRow(tx, "projects"))) {
+    if (leak.isIn(name)) await tx.db.deleteFrom("projects").where("name", "=", name).execute();
+  }
   // A table is made anew, because a text index keeps the words of rows that were replaced.
   for (const table of DERIVED_TABLES) {
     if (holding.some(({ kind }) => kind === table.source.name)) await refill(table, tx, tx);

@@ -15,5 +15,5 @@ const events = [
 
 Deno.test("the note fold changes only with its version", () => {
   const history = events.map((event, at) => ({ ...event, at, by: { uuid: `agent-${at}`, name: "ada" } }));
-  assertFingerprint(noteStreams, history, { version: 2, digest: "4cce7797e0468661" });
+  assertFingerprint(noteStreams, history, { version: 3, digest: "4cce7797e0468661" });
 });

@@ -47,5 +47,5 @@ function stamped(event, index) {
 
 Deno.test("the mission fold changes only with its version", () => {
   const history = [{ kind: "create", mission }, ...events.map(stamped)];
-  assertFingerprint(missionStreams, history, { version: 2, digest: "fe73ea212ca6baa3" });
+  assertFingerprint(missionStreams, history, { version: 3, digest: "fe73ea212ca6baa3" });
 });

@@ -70,6 +70,7 @@ const STOPS = {
   "an interruption": [{ turn: { phase: "interrupted" } }, "tell_person"],
   "a gate that warns": [{ mode: "warn" }, "tell_person"],
   "a paused agent": [{ isPaused: true }, "tell_person"],
+  "a host that ends the turn anyway": [{ isFinal: true }, "tell_person"],
   "an agent that was sent back": [{ turn: { phase: "changed", wasSentBack: true } }, "tell_person"],
 };
 

@@ -97,14 +97,27 @@ Deno.test("init prints the host's commands, and asks for a reinstall when the ho
 
 Deno.test("the plugin and the instructions fit the enabled groups", async () => {
   const settings = settingsFile({ tool_groups: ["missions"] });
-  const { plugin } = await cliJson("init", join(scratch(), "site"), "--host", "gemini", "--settings", settings);
+  const { plugin } = await cliJson(
+    "init",
+    join(scratch(), "site"),
+    "--host",
+    "gemini",
+    "--settings",
+    settings,
+    "--profile",
+    "full",
+  );
   assert.deepEqual(filesBelow(plugin.path), [
+    "LICENSE",
+    "README.md",
     "gemini-extension.json",
     "hooks/hooks.json",
     "skills/packr-missions/SKILL.md",
     "skills/packr-setup/SKILL.md",
     "skills/packr-tasks/SKILL.md",
   ]);
+  assert.match(Deno.readTextFileSync(join(plugin.path, "LICENSE")), /^MIT License/);
+  assert.match(Deno.readTextFileSync(join(plugin.path, "README.md")), /--host gemini/);
   await using narrow = await open(serverOf(plugin));
   assert.match(narrow.client.getInstructions(), /snapshot/);
   assert.doesNotMatch(narrow.client.getInstructions(), /process_agent_update|vibepackr/);
@@ -133,14 +146,16 @@ Deno.test("a plugin, host-config and doctor keep the hooks, whichever groups are
   }
 });
 
-Deno.test("doctor tells of a host that calls tools and runs no hook", { ignore: isWindows }, async () => {
+Deno.test("doctor tells of a host that starts the server and runs no hook", { ignore: isWindows }, async () => {
   const home = join(scratch(), "site");
   const { plugin, workspace_root } = await cliJson("init", home, "--host", "codex");
   const hookChecks = async () =>
     (await cliJson("doctor", "--installation", home)).checks.filter(({ name }) => name.startsWith("hooks"));
-  await using session = await open(serverOf(plugin), clientNamed("codex-mcp-client"));
   const [unused, ...others] = await hookChecks();
   assert.deepEqual([unused.name, unused.advice, others], ["hooks codex", undefined, []]);
+  await using session = await open(serverOf(plugin), clientNamed("codex-mcp-client"));
+  const [started] = await hookChecks();
+  assert.match(started.detail + started.advice, /^never fired, but this host started the server.*not trusted/);
 
   await session.call("missions");
   const { code, stdout, stderr } = await cli("doctor", "--installation", home);
@@ -158,8 +173,22 @@ Deno.test("doctor tells of a host that calls tools and runs no hook", { ignore: 
   assert.match((await hookChecks())[0].advice, /not trusted/);
 });
 
+Deno.test("a host that sends the whole tool list gets a compact plugin, unless it is told otherwise", async () => {
+  const isCompact = async (host, ...more) => {
+    const { plugin } = await cliJson("init", join(scratch(), "site"), "--host", host, ...more);
+    return serverOf(plugin).args.includes("compact");
+  };
+  assert(await isCompact("gemini"));
+  assert(!await isCompact("gemini", "--profile", "full"));
+  assert(!await isCompact("gemini", "--settings", settingsFile({ tool_groups: ["adapter"] })));
+  assert(!await isCompact("claude-code"));
+
+  const { descriptor_path } = await cliJson("init", join(scratch(), "site"), "--host", "gemini");
+  assert(!readJson(descriptor_path).args.includes("compact"));
+});
+
 Deno.test("Gemini CLI alone gets no output schemas, and no tool refuses the argument that it adds", async () => {
-  const { plugin } = await cliJson("init", join(scratch(), "site"), "--host", "gemini");
+  const { plugin } = await cliJson("init", join(scratch(), "site"), "--host", "gemini", "--profile", "full");
   await using gemini = await open(serverOf(plugin), clientNamed("gemini-cli-mcp-client"));
   await using other = await open(serverOf(plugin));
   assert((await gemini.client.listTools()).tools.every(({ outputSchema }) => !outputSchema));

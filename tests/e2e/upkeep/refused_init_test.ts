@@ -1,21 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { runToEnd } from "../../../scripts/driver/command.ts";
-import { sha256 } from "../../../src/platform/digest.ts";
 import { launchOf } from "../../../src/platform/program.ts";
 import { settingsFile } from "../../support/governance.ts";
 import { assertRefused, cli, cliJson, isWindows, launch, program, scratch } from "../../support/program.ts";
-import { laterRelease } from "../../support/releases.ts";
-
-/** Every folder and file below a folder, with its mode and content. */
-function treeOf(folder) {
-  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory, isSymlink }) => {
-    const path = join(folder, name);
-    const entry = `${path} ${Deno.lstatSync(path).mode}`;
-    if (isDirectory) return [entry, ...treeOf(path)];
-    return [isSymlink ? entry : `${entry} ${sha256(Deno.readFileSync(path))}`];
-  }).sort();
-}
+import { laterRelease, treeOf } from "../../support/releases.ts";
 
 async function assertLeavesAsItWas(folder, code, args, path = program()) {
   const before = treeOf(folder);
@@ -62,10 +51,10 @@ Deno.test("an upgrade that is refused at its last step puts the plugins back", {
   await assertLeavesAsItWas(home, "FILE_UNAVAILABLE", [home, "--host", "gemini"]);
 });
 
-Deno.test("of several inits at once, those that are refused leave the winner's setup whole", async () => {
+Deno.test("of several inits at once, one makes the setup and the others find it made", async () => {
   const home = join(scratch(), "site");
   const results = await Promise.all([1, 2, 3].map(() => runToEnd(launch("init", home))));
-  assert.equal(results.filter(({ code }) => code === 0).length, 1);
+  assert.deepEqual(results.map(({ stdout }) => stdout.split(" ")[0]).sort(), ["Already", "Already", "Registered"]);
   const { code, stderr } = await cli("doctor", "--installation", home);
   assert.equal(code, 0, stderr);
 });

@@ -69,7 +69,7 @@ Deno.test(
       const witness = join(scratch(), "runs");
       Deno.writeTextFileSync(witness, "");
       session.env = { WITNESS: witness, LC_ALL: "C" };
-      // A redirection that fails is put down to its command (docs/shell.md).
+      // A redirection that fails is put down to its command (docs/reference/shell.md).
       const hasBrokenRedirection = steps.some(({ line }) => line?.includes("< missing"));
       for (const { line, edit } of steps) {
         if (line) await session.shell(line);

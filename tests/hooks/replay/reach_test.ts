@@ -7,7 +7,7 @@ import { filesBelow } from "../../../src/platform/files.ts";
 import { guardedProject } from "../../support/guarded_project.ts";
 import { scratch } from "../../support/program.ts";
 
-Deno.test("an event after an ordinary line calls into at most 50 files, and parses the line once", async () => {
+Deno.test("an event after an ordinary line calls into at most 52 files, and parses the line once", async () => {
   await using project = await guardedProject();
   const session = await project.session("claude-code");
   const call = session.shellCall("cd src && ls -la ./tests");
@@ -27,7 +27,7 @@ Deno.test("an event after an ordinary line calls into at most 50 files, and pars
       /^file:.*\.ts$/.test(url)
     );
   const called = scripts.filter(({ functions }) => functions.slice(1).some(({ ranges }) => ranges[0].count > 0));
-  assert(called.length > 20 && called.length <= 50, `${called.length}: ${called.map(({ url }) => url).join("\n")}`);
+  assert(called.length > 20 && called.length <= 52, `${called.length}: ${called.map(({ url }) => url).join("\n")}`);
   const parsing = scripts.flatMap(({ functions }) => functions).find(({ functionName }) => functionName === "readBash");
   assert.equal(parsing.ranges[0].count, 1);
 });

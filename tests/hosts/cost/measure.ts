@@ -46,7 +46,7 @@ async function rowOf(name: HostName, rounds: number, empty: string): Promise<str
   const watched = await Installation.watched(new Host(name), "--profile", "compact");
   const compact = [await sampleOf(watched.host)];
 
-  const [bare, packr] = [new Host(name), await Installation.into(new Host(name))];
+  const [bare, packr] = [new Host(name), await Installation.into(new Host(name), "--profile", "full")];
   const [without, full]: [Sample[], Sample[]] = [[], []];
   const emptyMs: number[] = [];
   // They take turns, so that a busy moment on the machine falls on both alike.

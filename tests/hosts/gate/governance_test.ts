@@ -22,11 +22,13 @@ inEachHost("each way that a command ends gets its outcome", async (host) => {
     },
   ]);
   const inBackground = host.name === "claude-code" ? "failed" : "unknown";
-  assert.deepEqual(outcomesOf(await packr.onlyAgent()), ["succeeded", "failed", inBackground, inBackground]);
+  // OpenCode has no background of its own, and a line that ends in `&` succeeds at once.
+  const last = host.name === "opencode" ? "succeeded" : inBackground;
+  assert.deepEqual(outcomesOf(await packr.onlyAgent()), ["succeeded", "failed", inBackground, last]);
 });
 
 inEachHost("a loop is paused, and then the agent may read but not edit, whatever it calls itself", async (host) => {
-  const packr = await Installation.into(host, "--enforce");
+  const packr = await Installation.into(host, "--enforce", "--profile", "full");
   Deno.writeTextFileSync(join(host.project, "notes.txt"), "still readable\n");
   const test = failingTestRun(host);
   const edit = { write: "fix.txt", content: "a fix\n" };

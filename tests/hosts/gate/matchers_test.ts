@@ -13,7 +13,7 @@ const RULES = { once: { deploy: { command: "./deploy.sh" }, invoice: { tool: "bi
 const ONE_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
 /** The tools for which a process starts. In Claude Code and Codex the server takes the events after them. */
-const STARTED: Record<HostName, { before: string[]; after: string[] }> = {
+const STARTED: Partial<Record<HostName, { before: string[]; after: string[] }>> = {
   "claude-code": {
     before: ["mcp__plugin_packr_packr__identity", "Bash", "mcp__billing__send_invoice"],
     after: [],
@@ -22,9 +22,17 @@ const STARTED: Record<HostName, { before: string[]; after: string[] }> = {
     before: ["mcp__packr__identity", "Bash", "mcp__billing__send_invoice"],
     after: [],
   },
+  copilot: {
+    before: ["packr-identity", "Bash", "billing-send_invoice"],
+    after: ["Read", "Write", "packr-identity", "Bash", "billing-send_invoice"],
+  },
   gemini: {
     before: ["mcp_packr_identity", "run_shell_command", "mcp_billing_send_invoice"],
     after: ["read_file", "write_file", "mcp_packr_identity", "run_shell_command", "mcp_billing_send_invoice"],
+  },
+  qwen: {
+    before: ["mcp__packr__identity", "run_shell_command", "mcp__billing__send_invoice"],
+    after: ["read_file", "write_file", "run_shell_command", "mcp__billing__send_invoice"],
   },
 };
 
@@ -32,7 +40,7 @@ inEachHost("no hook starts before a read or an edit, and a guarded command and t
   writeFiles(host.project, { "packr.jsonc": RULES, "deploy.sh": "#!/bin/sh\necho It went through\n" });
   Deno.writeFileSync(join(host.project, "logo.png"), Buffer.from(ONE_PIXEL, "base64"));
   await host.addServer("billing", { command: "node", args: [SERVER_FILE, host.project] });
-  const packr = await Installation.watched(host);
+  const packr = await Installation.watched(host, "--profile", "full");
 
   const identity = { mcp: "identity" };
   const guarded = [{ shell: "./deploy.sh" }, { server: "billing", mcp: "send_invoice", args: { amount: 120 } }];
@@ -53,4 +61,4 @@ inEachHost("no hook starts before a read or an edit, and a guarded command and t
     assert.match(second, /OPERATION_ALREADY_RAN/);
   }
   assert(turn.resultOf(identity).includes((await packr.onlyAgent()).uuid), turn.resultOf(identity));
-});
+}, Object.keys(STARTED));

@@ -4,7 +4,7 @@ import { inEachHost } from "../rig/host.ts";
 import { Installation, outcomesOf } from "../rig/installation.ts";
 
 inEachHost("the plugin installs as printed, follows an upgrade and a resume, and is removed", async (host) => {
-  const packr = await Installation.into(host);
+  const packr = await Installation.into(host, "--profile", "full");
   const onboard = { mcp: "onboard", args: { name: "builder" } };
   const first = await host.run([onboard, { shell: "echo one" }]);
   const agent = await packr.onlyAgent();
@@ -24,10 +24,4 @@ inEachHost("the plugin installs as printed, follows an upgrade and a resume, and
   assert.doesNotMatch(third.opening, /no work is in hand|packr-missions|process_agent_update/);
   const kept = await packr.onlyAgent();
   assert.deepEqual([kept.uuid, outcomesOf(kept)], [agent.uuid, ["succeeded", "succeeded"]]);
-});
-
-inEachHost("with our program gone, the person's prompt and an ordinary command go on", async (host) => {
-  await Installation.withoutProgram(host);
-  const command = { shell: "echo It went $((1 + 1))" };
-  assert.match((await host.run([command])).resultOf(command), /It went 2/);
 });

@@ -14,7 +14,7 @@ function meetingPoint() {
 }
 
 inEachHost("two sessions at once in one project stay two agents", async (host) => {
-  const packr = await Installation.into(host);
+  const packr = await Installation.into(host, "--profile", "full");
   const [onboarding, working, asking] = [meetingPoint(), meetingPoint(), meetingPoint()];
   async function session(name, shell) {
     const identity = asking({ mcp: "identity" });

@@ -57,12 +57,12 @@ export interface Dialect {
 export const MADE_UP_KEY = "made-up-key-for-the-scripted-model";
 
 /** An event that has a `type` is sent under that name. */
-export function eventStream(events: Arguments[]): Response {
+export function eventStream(events: Arguments[], ending = ""): Response {
   const frames = events.map((event) => {
     const name = event.type ? `event: ${event.type}\n` : "";
     return `${name}data: ${JSON.stringify(event)}\n\n`;
   });
-  return new Response(frames.join(""), { headers: { "content-type": "text/event-stream" } });
+  return new Response(frames.join("") + ending, { headers: { "content-type": "text/event-stream" } });
 }
 
 /** A tool's result is either a string or a list of blocks. */

@@ -10,11 +10,17 @@ import { scratch } from "../../support/program.ts";
 import type { Dialect } from "./dialect.ts";
 import { claudeCode } from "./dialects/claude_code.ts";
 import { codex, codexWithScripts } from "./dialects/codex.ts";
+import { copilot } from "./dialects/copilot.ts";
 import { gemini } from "./dialects/gemini.ts";
+import { opencode } from "./dialects/opencode.ts";
+import { qwen } from "./dialects/qwen.ts";
 import { type Received, ScriptedModel } from "./model.ts";
 import type { Step } from "./steps.ts";
 
-const DIALECTS = { "claude-code": claudeCode, codex, gemini } satisfies Record<string, Dialect>;
+const DIALECTS = { "claude-code": claudeCode, codex, gemini, copilot, opencode, qwen } satisfies Record<
+  string,
+  Dialect
+>;
 
 export type HostName = keyof typeof DIALECTS;
 export const HOST_NAMES = Object.keys(DIALECTS) as HostName[];
@@ -142,7 +148,7 @@ export class Host {
     variables: Record<string, string>,
     interruptions: Promise<unknown>[],
   ): Promise<Ended> {
-    const env = { ...bareEnvironment(this.home), TMPDIR: this.#temporary, ...variables };
+    const env = { ...bareEnvironment(this.home), PWD: this.project, TMPDIR: this.#temporary, ...variables };
     const log = join(this.#temporary, `${crypto.randomUUID()}.log`);
     const file = openSync(log, "a");
     const child = spawn(program, args, {

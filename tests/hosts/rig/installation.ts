@@ -5,7 +5,7 @@ import { launchOf } from "../../../src/platform/program.ts";
 import { posixWord } from "../../../src/platform/shell.ts";
 import type { AgentOverview, ShownCall } from "../../../src/workflows/verdicts/agent_overview.ts";
 import { copyOfPackage, program, scratch } from "../../support/program.ts";
-import type { Host } from "./host.ts";
+import type { Host, HostName } from "./host.ts";
 
 export type ShownAgent = AgentOverview & { calls: ShownCall[] };
 
@@ -35,10 +35,27 @@ export class Installation {
     return packr;
   }
 
-  /** The same, but each hook that the host starts also copies its event to a file, for `startedHooks`. */
+  /** As `into`, from the package of an earlier release. */
+  static async ofRelease(host: Host, earlierProgram: string): Promise<Installation> {
+    const folder = join(scratch(), "site");
+    const packr = new Installation(
+      host,
+      folder,
+      await printedBy(earlierProgram, ["init", folder, "--host", host.name]),
+    );
+    await packr.#install();
+    return packr;
+  }
+
+  /** Only writes the plugin of `name`, which need not be this host. */
+  static notInstalled(host: Host, name: HostName): Promise<Installation> {
+    return Installation.#written(host, [], name);
+  }
+
+  /** As `into`, but each hook that the host starts also copies its event to a file, for `startedHooks`. */
   static async watched(host: Host, ...initArguments: string[]): Promise<Installation> {
     const packr = await Installation.#written(host, initArguments);
-    packr.#changeHooks((command) => `{ cat; echo; } | tee -a ${posixWord(packr.#eventLog)} | ${command}`);
+    packr.#changeHooks((command) => `{ cat; echo; } | tee -a ${posixWord(packr.#eventLog)} | { ${command}; }`);
     await packr.#install();
     return packr;
   }
@@ -52,16 +69,30 @@ export class Installation {
     return packr;
   }
 
+  /** From now on our program does nothing, and never ends for an event that matches. Returns a count of those. */
+  hangAt(pattern: RegExp): () => number {
+    const log = join(this.host.home, "hangs");
+    Deno.writeTextFileSync(log, "");
+    const script = `if (Deno.args.includes("hook") && ${pattern}.test(await new Response(Deno.stdin.readable).text())) {
+      Deno.writeTextFileSync(${JSON.stringify(log)}, ".", { append: true });
+      setTimeout(() => {}, 100_000);
+    }`;
+    const path = join(this.folder, "bin", basename(program()));
+    Deno.removeSync(path);
+    Deno.writeTextFileSync(path, script);
+    return () => Deno.statSync(log).size;
+  }
+
   #changeHooks(change: (command: string) => string): void {
     const path = join(this.folder, "plugins", this.host.name, "hooks", "hooks.json");
     const setting = JSON.parse(Deno.readTextFileSync(path), (key, value) => key === "command" ? change(value) : value);
     Deno.writeTextFileSync(path, JSON.stringify(setting));
   }
 
-  static async #written(host: Host, initArguments: string[]): Promise<Installation> {
+  static async #written(host: Host, initArguments: string[], name = host.name): Promise<Installation> {
     const folder = join(scratch(), "site");
     const downloaded = copyOfPackage();
-    const printed = await printedBy(downloaded, ["init", folder, "--host", host.name, ...initArguments]);
+    const printed = await printedBy(downloaded, ["init", folder, "--host", name, ...initArguments]);
     Deno.removeSync(dirname(downloaded), { recursive: true });
     return new Installation(host, folder, printed);
   }
@@ -79,11 +110,9 @@ export class Installation {
     return Deno.readTextFileSync(this.#eventLog).split("\n").filter(Boolean).map((line) => JSON.parse(line));
   }
 
-  /** Runs `init --from` of another package, and tells the host nothing. Returns the new release's catalog digest. */
+  /** Runs `init` of another package, and tells the host nothing. Returns the new release's catalog digest. */
   async upgradeTo(laterProgram: string): Promise<string> {
-    const registration = this.printed.match(/^ +registration +(.+)$/m)?.[1];
-    assert(registration, this.printed);
-    const printed = await printedBy(laterProgram, ["init", this.folder, "--from", registration, "--json"]);
+    const printed = await printedBy(laterProgram, ["init", this.folder, "--json"]);
     return JSON.parse(printed).release_catalog_digest;
   }
 
@@ -91,7 +120,7 @@ export class Installation {
     for (const line of linesUnder("To remove the plugin", this.printed)) await this.host.paste(line);
   }
 
-  /** One of the person's commands, such as `json("operator", "resume", uuid)`. It must succeed. */
+  /** One of the person's commands, such as `json("agent", "resume", uuid)`. It must succeed. */
   async json<Result>(...args: string[]): Promise<Result> {
     const installed = join(this.folder, "bin", basename(program()));
     return JSON.parse(await printedBy(installed, [...args, "--installation", this.folder, "--json"]));

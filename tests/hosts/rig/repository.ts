@@ -20,11 +20,15 @@ test("adds", () => assert.equal(sum(2, 3), 5));
 export const task = (action: string, args = {}) => ({ mcp: "task", args: { action, ...args } });
 
 /** `files` are committed too, and may replace the usual ones. */
-export async function installInRepository(host: Host, files: Record<string, string> = {}): Promise<Installation> {
+export async function makeRepository(host: Host, files: Record<string, string>): Promise<void> {
   for (const [name, text] of Object.entries({ ...PROJECT, ...files })) {
     Deno.writeTextFileSync(join(host.project, name), text, { mode: name.endsWith(".sh") ? 0o755 : 0o644 });
   }
   await host.paste("git init -q && git add . && git -c user.name=Ada -c user.email=ada@example.com commit -qm Start");
+}
+
+export async function installInRepository(host: Host, files: Record<string, string> = {}): Promise<Installation> {
+  await makeRepository(host, files);
   return await Installation.into(host);
 }
 

@@ -8,6 +8,7 @@ import { type Dialect, MADE_UP_KEY } from "./dialect.ts";
 import { claudeCode } from "./dialects/claude_code.ts";
 import { codex, codexWithScripts } from "./dialects/codex.ts";
 import { gemini } from "./dialects/gemini.ts";
+import { opencode } from "./dialects/opencode.ts";
 import { bareEnvironment, type Host, type Way } from "./host.ts";
 import { ScriptedModel } from "./model.ts";
 import type { Step } from "./steps.ts";
@@ -29,11 +30,13 @@ const DIALECTS: Record<Way, Dialect> = {
   codex: withTitles(codex),
   "codex-scripts": withTitles(codexWithScripts),
   gemini,
+  opencode,
 };
 
 /** Answers the questions of a first start, and returns the arguments. */
 function prepare({ name, way, home, project }: Host, modelUrl: string): string[] {
   if (name === "gemini") return ["--model=gemini-2.5-pro", "--prompt-interactive", PROMPT];
+  if (name === "opencode") return ["opencode", "--prompt", PROMPT];
   if (name === "claude-code") {
     const path = join(home, ".claude.json");
     const answers = {

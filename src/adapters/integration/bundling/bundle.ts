@@ -1,11 +1,13 @@
 // Makes one document of a description, in which each $ref is a plain pointer from the top, or is marked as unresolved.
+// json-schema-ref-parser cannot do this: one missing or remote $ref fails its whole bundle, where here it costs only
+// the operations that use it, and it does not know `$self`.
 import { isObject, type JsonObject, jsonPointer } from "../../../platform/json.ts";
 import { Refusal } from "../../../platform/refusal.ts";
 import { objectIn } from "../document/lenient_values.ts";
 import { keysOfRef, MAX_HOPS, refOf, refTo } from "../document/references.ts";
 import { BUNDLED, isLiteral, isNameMap, isUnused, UNRESOLVED_BECAUSE } from "../document/structure.ts";
 import { FIXED_METHODS } from "../readers/http_methods.ts";
-import { type FileSource, type Place, placeBelow, Resolver, Unresolved } from "./resolver.ts";
+import { type FileSource, placeBelow, Resolver, Unresolved, type ValueInFile } from "./resolver.ts";
 
 const MAX_VALUES = 6_000_000;
 const MAX_DEPTH = 256;
@@ -29,7 +31,7 @@ const NO_FILES: FileSource = { rootUrl: "request:/", open: () => new Unresolved(
 class Bundler {
   readonly #resolver: Resolver;
   /** The targets that go under `x-bundled`, by their key there. */
-  readonly #parts = new Map<string, Place>();
+  readonly #parts = new Map<string, ValueInFile>();
   /** The $refs that are being written out in place. To meet one of them again is to go in a circle. */
   readonly #inProgress = new Set<unknown>();
   #valuesCopied = 0;
@@ -47,7 +49,7 @@ class Bundler {
   }
 
   /** `keyword` is the key that the value stands under, or empty when that key is a name or an index. */
-  #copy(place: Place, keyword: string, depth: number): unknown {
+  #copy(place: ValueInFile, keyword: string, depth: number): unknown {
     const { value } = place;
     if (++this.#valuesCopied > MAX_VALUES || depth > MAX_DEPTH) {
       const message = `With its $refs, the description holds over ${MAX_VALUES} values or ${MAX_DEPTH} levels`;
@@ -69,7 +71,7 @@ class Bundler {
     return isReference ? this.#resolved(place, copy, keyword, depth) : copy;
   }
 
-  #resolved(place: Place, copy: JsonObject, keyword: string, depth: number): unknown {
+  #resolved(place: ValueInFile, copy: JsonObject, keyword: string, depth: number): unknown {
     const target = this.#resolver.targetOf(place);
     if (target instanceof Unresolved) return unresolved(place, copy, target.reason);
     const isPart = typeof target.value === "object" || typeof target.value === "boolean";
@@ -91,7 +93,7 @@ class Bundler {
     return isObject(content) ? { ...content, ...siblings } : content;
   }
 
-  #refTo(target: Place, written: string): string {
+  #refTo(target: ValueInFile, written: string): string {
     const keys = target.path.map(String);
     // An extension is not walked, so a target in one is copied, for the sake of the files that it may refer to.
     const isInExtension = this.#resolver.files !== NO_FILES &&
@@ -104,7 +106,7 @@ class Bundler {
   }
 }
 
-function unresolved({ file }: Place, copy: JsonObject, reason: string): JsonObject {
+function unresolved({ file }: ValueInFile, copy: JsonObject, reason: string): JsonObject {
   const ref = refOf(copy) as string;
   // Left bare, a pointer from another file might find something of the same name in this one.
   const $ref = ref.startsWith("#") ? file.name + ref : ref;

@@ -22,7 +22,7 @@ export interface FileSource {
 }
 
 /** A value in one of the files. `base` is the URI that $refs in it are relative to. */
-export interface Place extends Located {
+export interface ValueInFile extends Located {
   file: SourceFile;
   base: string;
 }
@@ -40,21 +40,21 @@ function baseOf(value: unknown, outerBase: string): string {
   return URL.parse(own.replace(/#.*/s, ""), outerBase)?.href ?? outerBase;
 }
 
-export function placeBelow(place: Place, key: string | number): Place {
+export function placeBelow(place: ValueInFile, key: string | number): ValueInFile {
   const { value, path } = childOf(place, key);
   return { value, path, file: place.file, base: baseOf(value, place.base) };
 }
 
 export class Resolver {
-  readonly root: Place;
-  readonly #placesByUri = new Map<string, Place>();
+  readonly root: ValueInFile;
+  readonly #placesByUri = new Map<string, ValueInFile>();
 
   constructor(document: unknown, readonly files: FileSource) {
     this.root = this.#topOf({ name: "", url: files.rootUrl, value: document });
   }
 
   /** Where the $ref at a place leads, in one step. */
-  targetOf(from: Place, budget: Budget = { hopsLeft: MAX_HOPS }): Place | Unresolved {
+  targetOf(from: ValueInFile, budget: Budget = { hopsLeft: MAX_HOPS }): ValueInFile | Unresolved {
     const ref = refOf(from.value) as string;
     const [, address = "", fragment = ""] = ref.match(/^([^#]*)#?(.*)$/s) as string[];
     const resource = this.#resourceAt(address, from);
@@ -66,7 +66,7 @@ export class Resolver {
     return top === resource ? target : this.#within(top, fragment, budget);
   }
 
-  #resourceAt(address: string, from: Place): Place | Unresolved {
+  #resourceAt(address: string, from: ValueInFile): ValueInFile | Unresolved {
     const uri = address === "" ? from.base : URL.parse(address, from.base)?.href;
     const known = this.#placesByUri.get(uri ?? "");
     if (known) return known;
@@ -77,7 +77,7 @@ export class Resolver {
   }
 
   /** Files are laid out on disk as they are where `$self` or `$id` says that they are published. */
-  #localUrlOf(address: string, uri: string | undefined, from: Place): URL | null {
+  #localUrlOf(address: string, uri: string | undefined, from: ValueInFile): URL | null {
     const publishedFolder = URL.parse(".", this.root.base)?.href;
     if (publishedFolder && uri?.startsWith(publishedFolder)) {
       return URL.parse(`./${uri.slice(publishedFolder.length)}`, this.files.rootUrl);
@@ -85,7 +85,7 @@ export class Resolver {
     return URL.parse(address, from.file.url);
   }
 
-  #within(resource: Place, fragment: string, budget: Budget): Place | Unresolved {
+  #within(resource: ValueInFile, fragment: string, budget: Budget): ValueInFile | Unresolved {
     const nothing = new Unresolved("points at nothing");
     const keys = keysOfRef(`#${fragment}`);
     if (!keys) return this.#placesByUri.get(`${resource.base}#${unescape(fragment)}`) ?? nothing;
@@ -103,7 +103,7 @@ export class Resolver {
     return place.value === null ? nothing : place;
   }
 
-  #topOf(file: SourceFile): Place {
+  #topOf(file: SourceFile): ValueInFile {
     const known = this.#placesByUri.get(file.url);
     if (known) return known;
     const top = { file, value: file.value, path: [], base: baseOf(file.value, file.url) };
@@ -112,7 +112,7 @@ export class Resolver {
     return top;
   }
 
-  #noteIdentifiers(place: Place): void {
+  #noteIdentifiers(place: ValueInFile): void {
     const { $anchor, $dynamicAnchor } = objectIn(place.value);
     const anchors = [$anchor, $dynamicAnchor].filter((name) => typeof name === "string");
     for (const uri of [place.base, ...anchors.map((name) => `${place.base}#${name}`)]) {

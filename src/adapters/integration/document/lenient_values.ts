@@ -14,9 +14,3 @@ export function textIn(value: unknown): string | undefined {
   if (typeof value !== "string" && typeof value !== "number") return undefined;
   return String(value).trim() || undefined;
 }
-
-/** As `String`, which throws on an object that has a key named toString. */
-export function stringOf(value: unknown): string {
-  if (Array.isArray(value)) return value.map((item) => stringOf(item ?? "")).join();
-  return String(isObject(value) ? {} : value);
-}

@@ -1,8 +1,8 @@
-import type { JsonObject } from "../../../platform/json.ts";
+import { type JsonObject, stringOf } from "../../../platform/json.ts";
 import { behaviourOf, isIdempotencyKey } from "../canonical/behaviour.ts";
 import { type Behaviour, type Effect, EFFECTS, type FoundInterface, type FoundOperation } from "../canonical/form.ts";
 import { type Finding, finding, type Path } from "../document/findings.ts";
-import { listIn, objectIn, stringOf, textIn } from "../document/lenient_values.ts";
+import { listIn, objectIn, textIn } from "../document/lenient_values.ts";
 import { isPortableArgumentName } from "../canonical/names.ts";
 import type { SchemaConverter } from "../canonical/schema_converter.ts";
 

@@ -1,10 +1,10 @@
-import type { JsonObject } from "../../../platform/json.ts";
+import { type JsonObject, stringOf } from "../../../platform/json.ts";
 import { isIdempotencyKey } from "../canonical/behaviour.ts";
 import { typesOf } from "../canonical/composition.ts";
 import { argumentNamesFor } from "../canonical/names.ts";
 import type { SchemaConverter } from "../canonical/schema_converter.ts";
 import { type Finding, finding } from "../document/findings.ts";
-import { listIn, objectIn, stringOf, textIn } from "../document/lenient_values.ts";
+import { listIn, objectIn, textIn } from "../document/lenient_values.ts";
 import { childOf, type Located, resolveRefs } from "../document/references.ts";
 import { encodingOf, styleOf, swaggerStyleOf } from "./openapi_serialization.ts";
 

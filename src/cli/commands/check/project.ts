@@ -2,21 +2,28 @@ import { resolve } from "node:path";
 import type { Project } from "../../../config/rules.ts";
 import type { Setup } from "../../../config/setup.ts";
 import { Refusal } from "../../../platform/refusal.ts";
-import { type BrokenProject, findFirstProject, isBroken } from "../../../workflows/projects/project.ts";
+import {
+  type BrokenProject,
+  findFirstProject,
+  findProjectAlone,
+  isBroken,
+} from "../../../workflows/projects/project.ts";
 
 export const PROJECT_OPTION = {
   project: { value: "DIR", help: "A folder of the project; by default the current one, or else the workspace" },
 } as const;
 
 export async function projectHere(
-  { root }: Setup,
+  { root }: Pick<Setup, "root">,
   named: string | undefined,
 ): Promise<Project | BrokenProject | undefined> {
   return await findFirstProject(root, named ? [resolve(named)] : [Deno.cwd(), root]);
 }
 
-export async function requireChecks(setup: Setup, named: string | undefined): Promise<Project> {
-  const project = await projectHere(setup, named);
+export async function requireChecks(workspace: string | undefined, named: string | undefined): Promise<Project> {
+  const project = workspace
+    ? await projectHere({ root: workspace }, named)
+    : await findProjectAlone(resolve(named ?? "."));
   if (!project) {
     throw new Refusal(
       "RULES_NOT_FOUND",

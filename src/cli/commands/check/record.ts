@@ -21,7 +21,7 @@ export const command = defineCommand({
     const exitCode = required("--exit-code", values["exit-code"]);
     if (!/^-?\d{1,10}$/.test(exitCode)) throw new UsageError("--exit-code must be a whole number");
     const checks = await withWorkspace(findLocation(values), async (workspace) => {
-      const project = await requireChecks(workspace.setup, values.project);
+      const project = await requireChecks(workspace.setup.root, values.project);
       const check = project.rules.checks.find((declared) => declared.name === name);
       const names = project.rules.checks.map((declared) => declared.name).join(", ");
       if (!check) throw new Refusal("INVALID_ARGUMENTS", `There is no check "${name}". The project has: ${names}`);

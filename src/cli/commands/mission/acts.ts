@@ -6,13 +6,18 @@ import { withWorkspace } from "../../../workspace/workspace.ts";
 import { type Command, defineCommand, UsageError } from "../../command.ts";
 import { findLocation, LOCATION_OPTIONS, type LocationValues } from "../../location.ts";
 import { JSON_OPTION, print, printJson } from "../../output.ts";
-import { proseIn, styledStanding, titleIn } from "./wording.ts";
+import { afterIn, PRIORITY_OPTION, priorityIn, proseIn, styledStanding, titleIn } from "./wording.ts";
 
 const LISTED_FOLLOWERS = 10;
 
-async function perform(values: LocationValues & { json?: boolean }, id: string, act: acts.PersonAct): Promise<void> {
+async function perform(
+  values: LocationValues & { json?: boolean },
+  id: string,
+  act: acts.PersonAct,
+  after?: string[],
+): Promise<void> {
   const { work, changed, stranded } = await withWorkspace(findLocation(values), async (workspace) => {
-    const done = await acts.actAsPerson(workspace, id, act);
+    const done = await acts.actAsPerson(workspace, id, act, after);
     const { cancelled } = done.work.state;
     return {
       ...done,
@@ -23,7 +28,8 @@ async function perform(values: LocationValues & { json?: boolean }, id: string, 
     return printJson({ ...overviewOf(work), changed, stranded: stranded.length > 0 ? stranded : undefined });
   }
   print(`${changed ? "Recorded." : "Nothing needed changing."} "${id}" is ${styledStanding(work.standing)}.`);
-  if (stranded.length > 0) print(`These come after it, and so can never start: ${stranded.join(", ")}.`);
+  if (after) print(`It comes after ${work.state.task?.after.join(", ") || "nothing"}.`);
+  if (stranded.length > 0) print(`These come after it, and cannot start until you amend them: ${stranded.join(", ")}.`);
 }
 
 function withNote(act: (note: string | undefined) => acts.PersonAct, details: string, example: string): Command {
@@ -40,7 +46,7 @@ export const accept = withNote(acts.accept, "It is then done, and only a person 
 
 export const reject = withNote(
   acts.reject,
-  "It then needs work, and whoever starts it is given your note.",
+  "It then needs work. Whoever starts it is given your note, and the repair comes back to you.",
   `fix-login --note "It still loses the query string"`,
 );
 
@@ -57,14 +63,29 @@ export const amend = defineCommand({
   options: {
     title: { value: "TEXT", help: "The new title" },
     details: { value: "TEXT", help: "The new details" },
+    after: {
+      value: "ID",
+      multiple: true,
+      help: "What it now comes after, in place of the earlier list; may be repeated",
+    },
+    "no-after": { help: "Let it wait for nothing" },
+    priority: PRIORITY_OPTION,
     ...LOCATION_OPTIONS,
     ...JSON_OPTION,
   },
   details: "The earlier text stays in its story.",
   example: `fix-login --details "Keep the fragment too"`,
   run(values, [id]) {
-    const words = { title: titleIn("--title", values.title), details: proseIn("--details", values.details) };
-    if (!words.title && !words.details) throw new UsageError("Give --title, --details or both");
-    return perform(values, id as string, acts.amend(words));
+    if (values.after && values["no-after"]) throw new UsageError("Give --after or --no-after, not both");
+    const changes = {
+      title: titleIn("--title", values.title),
+      details: proseIn("--details", values.details),
+      after: values["no-after"] ? [] : afterIn(values.after),
+      priority: priorityIn(values.priority),
+    };
+    if (Object.values(changes).every((value) => value === undefined)) {
+      throw new UsageError("Give --title, --details, --after, --no-after or --priority");
+    }
+    return perform(values, id as string, acts.amend(changes), changes.after);
   },
 });

@@ -1,6 +1,7 @@
 import { countWork, eachWork, type Work } from "../../../domain/missions/work_queries.ts";
 import { WORK_STATES, type WorkState } from "../../../domain/missions/work_state.ts";
-import { titleOf } from "../../../domain/missions/state.ts";
+import { PRIORITIES } from "../../../domain/missions/limits.ts";
+import { priorityOf, titleOf } from "../../../domain/missions/state.ts";
 import { clip } from "../../../platform/text.ts";
 import type { Transaction } from "../../../store/store.ts";
 import { overviewOf } from "../../../workflows/missions/overview.ts";
@@ -48,10 +49,17 @@ export const command = defineCommand({
     if (total === 0) {
       return print(values.state ? "No mission is in that state." : "There are none. Add one with mission add.");
     }
-    const rows = works.map((
-      { id, state, standing },
-    ) => [id, styledStanding(standing), clip(titleOf(state), TITLE_CHARS)]);
-    print(columns([["ID", "STATE", "TITLE"], ...rows]));
+    const rows = [
+      ["ID", "STATE", "PRIORITY", "TITLE"],
+      ...works.map(({ id, state, standing }) => [
+        id,
+        styledStanding(standing),
+        String(priorityOf(state) ?? ""),
+        clip(titleOf(state), TITLE_CHARS),
+      ]),
+    ];
+    const hasPriorities = works.some(({ state }) => (priorityOf(state) ?? PRIORITIES.usual) !== PRIORITIES.usual);
+    print(columns(hasPriorities ? rows : rows.map((row) => row.toSpliced(2, 1))));
     if (total > works.length) print(`${total - works.length} more. Use --all or --state.`);
   },
 });

@@ -9,7 +9,7 @@ function printHooksMode(hooks: HooksMode): void {
   print("\nThese hooks only advise a paused agent. With --enforce they deny its edits and commands.");
 }
 
-function printSection(heading: string, lines: string[]): void {
+export function printSection(heading: string, lines: string[]): void {
   print(`\n${heading}\n`);
   for (const line of lines) print(`  ${line}`);
 }
