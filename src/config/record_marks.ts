@@ -2,7 +2,7 @@
 // record that has gone is told from a first use: starting again in silence would let its operations run twice.
 import { join, relative } from "node:path";
 import { sha256 } from "../platform/digest.ts";
-import { removeIfPresent, statIfPresent } from "../platform/files.ts";
+import { removeIfPresent, statIfPresent, textIfPresent } from "../platform/files.ts";
 import { writePrivateFileOnce } from "../platform/private_files.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { checkoutOf } from "../platform/repository.ts";
@@ -48,7 +48,8 @@ function hasLostStateFolder({ root, registration }: Setup): boolean {
 }
 
 export function hasHadRecord(setup: Setup): boolean {
-  return hasLostStateFolder(setup) || statIfPresent(markerOf(setup)) !== undefined;
+  // In this order, a state folder that goes between the two looks is still noticed.
+  return statIfPresent(markerOf(setup)) !== undefined || hasLostStateFolder(setup);
 }
 
 /** Whether `adoptStore` has nothing left to write. */
@@ -60,7 +61,7 @@ export function isAdopted(setup: Setup): boolean {
 /** Notes which options lead to the record, for someone who later names only the folder. */
 export function pointToRecord(setup: Pick<Setup, "root" | "settings" | "locationArgs">): void {
   const path = pointerOf(setup.root);
-  if (statIfPresent(path)) Deno.removeSync(path);
+  removeIfPresent(path);
   if (isInPostgres(setup)) writePrivateFileOnce(path, exampleFor(setup));
 }
 
@@ -110,7 +111,7 @@ function keyMarkOf(root: string): string | undefined {
 /** The ID of a key that the record has held since its first guarded call. */
 export function markedKeyOf(root: string): string | undefined {
   const path = keyMarkOf(root);
-  return path && statIfPresent(path) ? Deno.readTextFileSync(path) : undefined;
+  return path && textIfPresent(path);
 }
 
 export function markKey(root: string, id: string): void {

@@ -1,7 +1,7 @@
 // A workspace's `.packr` folder: what lies where in it, and the small files that it holds beside the store. Those are
 // about this machine, are no part of the record, and can be read and written while the store cannot.
 import { dirname, join } from "node:path";
-import { removeIfPresent, statIfPresent } from "../platform/files.ts";
+import { entriesIfPresent, removeIfPresent, statIfPresent, textIfPresent, unlessGone } from "../platform/files.ts";
 import { parseJson } from "../platform/json.ts";
 import {
   ensureDirectory,
@@ -42,8 +42,7 @@ export function preparedFilesOf(root: string): string[] {
 
 /** The ID that the folder was first registered with. */
 export function storedIdOf(root: string): string | undefined {
-  const path = idPathOf(root);
-  return statIfPresent(path) ? Deno.readTextFileSync(path) : undefined;
+  return textIfPresent(idPathOf(root));
 }
 
 /** For whatever takes a missing folder as a mistyped path, or a moved project. */
@@ -51,11 +50,12 @@ export function requireFolder(root: string): void {
   if (!statIfPresent(root)) throw new Refusal("WORKSPACE_NOT_FOUND", `${root} does not exist`);
 }
 
-/** Checks whatever state there is, and writes nothing. */
+/** Checks whatever state there is, and writes nothing. What is missing or empty is for the store to refuse. */
 export function checkState(root: string, workspaceId: string | undefined): void {
-  if (!statIfPresent(stateDirectoryOf(root))) return;
-  requirePrivateDirectory(stateDirectoryOf(root));
-  if (statIfPresent(databasePathOf(root))) requirePrivateFile(databasePathOf(root));
+  unlessGone(() => {
+    requirePrivateDirectory(stateDirectoryOf(root), Deno.statSync(stateDirectoryOf(root)));
+    if (Deno.statSync(databasePathOf(root)).size > 0) requirePrivateFile(databasePathOf(root));
+  });
   const expected = storedIdOf(root);
   if (workspaceId === undefined || expected === undefined || expected === workspaceId) return;
   const message = `${root} is registered as "${expected}", not as "${workspaceId}"`;
@@ -103,16 +103,6 @@ export function nameFor(...parts: string[]): string {
   return smallSha256(parts.join("\n")).slice(0, NAME_CHARS);
 }
 
-/** A state folder that was removed stays removed, even in mid-write, so that the loss of its store is noticed. */
-function unlessGone<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return undefined;
-    throw error;
-  }
-}
-
 /**
  * This machine's key for digests of what agents type. One is made up for a state folder that has gone, which stays gone.
  */
@@ -126,7 +116,10 @@ export function wordKeyOf(root: string): { id: string; secret: string } {
   return { id: nameFor(secret), secret };
 }
 
-/** A folder of JSON files below a workspace's state folder. */
+/**
+ * A folder of JSON files below a workspace's state folder. A state folder that was removed stays removed, even in
+ * mid-write, so that the loss of its store is noticed.
+ */
 export class LocalFiles {
   readonly path: string;
 
@@ -142,8 +135,7 @@ export class LocalFiles {
 
   /** In order, without the files that are still being written. */
   names(): string[] {
-    const entries = statIfPresent(this.path) ? [...Deno.readDirSync(this.path)] : [];
-    return entries.map(({ name }) => name).filter((name) => !name.startsWith(".")).sort();
+    return entriesIfPresent(this.path).map(({ name }) => name).filter((name) => !name.startsWith(".")).sort();
   }
 
   /** In milliseconds, by the file system's clock. */
@@ -153,12 +145,7 @@ export class LocalFiles {
 
   /** Undefined if it is missing or damaged. */
   read<Content>(name: string): Content | undefined {
-    try {
-      return parseJson(Deno.readTextFileSync(join(this.path, name))) as Content | undefined;
-    } catch (error) {
-      if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
-      throw error;
-    }
+    return unlessGone(() => parseJson(Deno.readTextFileSync(join(this.path, name))) as Content | undefined);
   }
 
   write(name: string, content: unknown, { isDurable = false } = {}): void {

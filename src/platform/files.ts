@@ -5,13 +5,26 @@ import { Refusal } from "./refusal.ts";
 /** For any file that a person or a release supplies. */
 export const MAX_DOCUMENT_BYTES = 1_048_576;
 
-export function statIfPresent(path: string): Deno.FileInfo | undefined {
+/** Undefined if a file that `work` needs is not there. Looking first is no use: another process may then remove it. */
+export function unlessGone<Result>(work: () => Result): Result | undefined {
   try {
-    return Deno.statSync(path);
+    return work();
   } catch (error) {
     if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
     throw error;
   }
+}
+
+export function statIfPresent(path: string): Deno.FileInfo | undefined {
+  return unlessGone(() => Deno.statSync(path));
+}
+
+export function textIfPresent(path: string): string | undefined {
+  return unlessGone(() => Deno.readTextFileSync(path));
+}
+
+export function entriesIfPresent(folder: string): Deno.DirEntry[] {
+  return unlessGone(() => [...Deno.readDirSync(folder)]) ?? [];
 }
 
 /** A file or a whole folder. This is not node:fs's `rmSync`, because a hook cannot afford to load that module. */

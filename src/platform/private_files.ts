@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { statIfPresent } from "./files.ts";
+import { removeIfPresent, statIfPresent } from "./files.ts";
 import type { Privacy } from "./privacy/privacy.ts";
 import { windowsPrivacy } from "./privacy/windows.ts";
 import { IS_WINDOWS } from "./program.ts";
@@ -40,8 +40,8 @@ export function requirePrivateFile(path: string): void {
   if (exposure) throw new Refusal("PRIVATE_FILE_PERMISSIONS_DENY", `${path} ${exposure}`, remedy(path));
 }
 
-export function requirePrivateDirectory(path: string): void {
-  const fault = statIfPresent(path)?.isDirectory ? privacy.exposure(path) : "is not an existing folder";
+export function requirePrivateDirectory(path: string, found: Deno.FileInfo | undefined = statIfPresent(path)): void {
+  const fault = found?.isDirectory ? privacy.exposure(path) : "is not an existing folder";
   if (fault) throw new Refusal("WORKSPACE_PRIVATE_DIRECTORY_DENY", `${path} ${fault}`, remedy(path));
 }
 
@@ -93,7 +93,7 @@ function staged(path: string, build: (staging: string) => void, move: (from: str
     build(staging);
     move(staging, path);
   } finally {
-    if (statIfPresent(staging)) Deno.removeSync(staging, { recursive: true });
+    removeIfPresent(staging);
   }
 }
 

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { RELEASES_FOLDER } from "../config/installation.ts";
 import type { Setup } from "../config/setup.ts";
 import { backupDirectoryOf, stateDirectoryOf } from "../config/state_directory.ts";
-import { filesBelow, statIfPresent } from "../platform/files.ts";
+import { filesBelow, statIfPresent, textIfPresent } from "../platform/files.ts";
 import { parseJson } from "../platform/json.ts";
 import { ensurePrivateFile } from "../platform/private_files.ts";
 
@@ -20,8 +20,7 @@ export function rememberCopy(root: string, path: string): void {
 }
 
 function rememberedCopies(root: string): string[] {
-  if (!statIfPresent(listPathOf(root))) return [];
-  return Deno.readTextFileSync(listPathOf(root)).split("\n").map((line) => parseJson(line))
+  return (textIfPresent(listPathOf(root)) ?? "").split("\n").map((line) => parseJson(line))
     .filter((path) => typeof path === "string");
 }
 

@@ -12,7 +12,7 @@ import {
   prepareState,
   requireFolder,
 } from "../config/state_directory.ts";
-import { statIfPresent } from "../platform/files.ts";
+import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { buildFreshFile, ensureDirectory } from "../platform/private_files.ts";
 import { FORMAT_VERSION, readFormatVersion } from "../store/migrations.ts";
 import { RECORD_KEYS, type RecordTable } from "../store/rows.ts";
@@ -95,7 +95,7 @@ function replaceFile(root: string, staged: StagedBackup): string | undefined {
   // Linked and not moved, so that the store's path never leads nowhere.
   for (const suffix of remains) Deno.linkSync(path + suffix, keptPath + suffix);
   // SQLite would apply the old log to the new file.
-  for (const log of [`${path}-wal`, `${path}-shm`]) if (statIfPresent(log)) Deno.removeSync(log);
+  for (const log of [`${path}-wal`, `${path}-shm`]) removeIfPresent(log);
   Deno.renameSync(staged.path, path);
   return keptPath && keptPath + remains[0];
 }

@@ -2,7 +2,7 @@
 // memory, and know no SHA-256.
 import { join, resolve } from "node:path";
 import { inflateSync } from "node:zlib";
-import { statIfPresent } from "../../platform/files.ts";
+import { entriesIfPresent, unlessGone } from "../../platform/files.ts";
 import type { Checkout } from "../../platform/repository.ts";
 import { optionalGitText } from "./git_index.ts";
 import { TreeUnknown } from "./unknown.ts";
@@ -87,12 +87,12 @@ export class GitObjects {
 
   #loose(folder: string, id: string): Buffer | undefined {
     const path = join(folder, id.slice(0, 2), id.slice(2));
-    const bytes = statIfPresent(path) && inflateSync(Deno.readFileSync(path));
+    const bytes = unlessGone(() => inflateSync(Deno.readFileSync(path)));
     return bytes?.subarray(bytes.indexOf(0) + 1);
   }
 
   #packed(folder: string, id: Buffer): Buffer | undefined {
-    for (const { name } of statIfPresent(folder) ? Deno.readDirSync(folder) : []) {
+    for (const { name } of entriesIfPresent(folder)) {
       const offset = name.endsWith(".idx") ? offsetIn(join(folder, name), id) : undefined;
       if (offset === undefined) continue;
       using pack = Deno.openSync(join(folder, name.replace(/idx$/, "pack")));

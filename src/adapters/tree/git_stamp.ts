@@ -1,7 +1,7 @@
 // The traces that Git leaves when it moves a checkout's files, which remain after the files are back as they were.
 import { join } from "node:path";
 import { sha256 } from "../../platform/digest.ts";
-import { statIfPresent } from "../../platform/files.ts";
+import { entriesIfPresent, statIfPresent } from "../../platform/files.ts";
 import { type Checkout, isLinkedWorktree } from "../../platform/repository.ts";
 import { optionalGitText } from "./git_index.ts";
 
@@ -37,7 +37,7 @@ function ownStashes(checkout: Checkout): string[] {
   const entries = lastEntriesOf(join(commonDirectory, "logs", "refs", "stash"));
   if (entries.length === 0) return [];
   const worktrees = join(commonDirectory, "worktrees");
-  const linked = statIfPresent(worktrees) ? [...Deno.readDirSync(worktrees)] : [];
+  const linked = entriesIfPresent(worktrees);
   const others = new Set(linked.map(({ name }) => branchOf(join(worktrees, name))));
   if (isLinkedWorktree(checkout)) others.add(branchOf(commonDirectory));
   others.delete(branchOf(gitDirectory));

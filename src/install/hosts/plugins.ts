@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { enabledGroups, type Setup } from "../../config/setup.ts";
 import { PLUGIN_MANIFEST, type PluginFormat } from "../../hosts/host.ts";
 import { HOOK_HOST_NAMES, HOOK_HOSTS, type HookHost } from "../../hosts/hosts.ts";
-import { filesBelow, statIfPresent } from "../../platform/files.ts";
+import { filesBelow, statIfPresent, textIfPresent } from "../../platform/files.ts";
 import { DESCRIPTION, type Launch, PROGRAM_NAME, SERVER_NAME, VERSION } from "../../platform/program.ts";
 import { commandLine } from "../../platform/shell.ts";
 import { prettyJson } from "../../platform/text.ts";
@@ -76,10 +76,6 @@ To change it, or to see the commands that install and remove it, run \`init\` on
 The licence is MIT: see [LICENSE](LICENSE).
 `;
   return { [README_FILE]: readme, [LICENCE_FILE]: Deno.readTextFileSync(join(dirname(releasedProgram), LICENCE_FILE)) };
-}
-
-function textIfPresent(path: string): string | undefined {
-  return statIfPresent(path) && Deno.readTextFileSync(path);
 }
 
 /** What the hosts that can install this plugin too need, to run hooks of their own from it. */

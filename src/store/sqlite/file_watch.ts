@@ -1,4 +1,4 @@
-import type { DatabaseSync, StatementSync } from "node:sqlite";
+import { DatabaseSync, type DatabaseSyncOptions, type StatementSync } from "node:sqlite";
 import { statIfPresent } from "../../platform/files.ts";
 import { Refusal } from "../../platform/refusal.ts";
 
@@ -7,6 +7,17 @@ function refusal(what: string): Refusal {
     next_action: "Have the administrator stop every server of this workspace, put the files back or use " +
       "journal restore, and run journal verify. Then start the servers again.",
   });
+}
+
+/**
+ * Opens the file that `found` describes, and no other. SQLite makes an empty one in the place of a file that has just
+ * gone, and its first read would delete the log, which holds the latest writes.
+ */
+export function openFound(path: string, found: Deno.FileInfo, options: DatabaseSyncOptions = {}): DatabaseSync {
+  const database = new DatabaseSync(path, options);
+  if (statIfPresent(path)?.ino === found.ino) return database;
+  database.close();
+  throw refusal(`${path} was deleted, moved or replaced`);
 }
 
 /**

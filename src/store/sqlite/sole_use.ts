@@ -1,10 +1,11 @@
-import { DatabaseSync } from "node:sqlite";
+import type { DatabaseSync } from "node:sqlite";
 import { Kysely } from "kysely";
 import { sleep, unixSeconds } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../store.ts";
 import type { Tables } from "../tables.ts";
 import { sqliteDialect } from "./driver.ts";
+import { openFound } from "./file_watch.ts";
 import { coded, ENGINE } from "./store.ts";
 
 /** A second in all: longer than a hook keeps the store open. */
@@ -13,7 +14,7 @@ const PAUSE_MS = 50;
 
 /** Undefined while another process has the file open, even an idle one. */
 function openAlone(path: string): DatabaseSync | undefined {
-  const database = new DatabaseSync(path);
+  const database = openFound(path, Deno.statSync(path));
   try {
     // Prepared, because an error from `exec` carries no result code.
     for (const statement of ["PRAGMA locking_mode = EXCLUSIVE", "BEGIN EXCLUSIVE", "COMMIT"]) {

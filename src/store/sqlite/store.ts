@@ -1,8 +1,9 @@
-import { backup, DatabaseSync } from "node:sqlite";
+import { backup } from "node:sqlite";
 import { Kysely, sql } from "kysely";
 import { type Deadline, unixSeconds } from "../../platform/clock.ts";
 import type { ErrorCode } from "../../platform/error_codes.ts";
-import { ensurePrivateFile } from "../../platform/private_files.ts";
+import { statIfPresent } from "../../platform/files.ts";
+import { ensurePrivateFile, requirePrivateFile } from "../../platform/private_files.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { adviceWhenBusy } from "../lock_holder.ts";
 import type { Engine } from "../engine.ts";
@@ -10,7 +11,7 @@ import { backUpBeforeMigration, keepBackup } from "../migration_backup.ts";
 import { FORMAT_VERSION, migrate, readFormatVersion, unlessNewer } from "../migrations.ts";
 import { type Store, untilFree, type Work } from "../store.ts";
 import { sqliteDialect } from "./driver.ts";
-import { FileWatch } from "./file_watch.ts";
+import { FileWatch, openFound } from "./file_watch.ts";
 import { emptyLog, wipeUnusedSpace } from "./purge.ts";
 import { sqliteTextIndex as textIndex } from "./text_index.ts";
 import type { Tables } from "../tables.ts";
@@ -32,10 +33,21 @@ const CODES: Record<number, ErrorCode> = {
   26: "STORE_DAMAGED", // NOTADB
 };
 
+/** The runtime leaves the result code out of an error in opening or copying, so those are known by SQLite's words. */
+const RESULTS_BY_MESSAGE: Record<string, number> = {
+  "database is locked": 5,
+  "disk I/O error": 10,
+  "database disk image is malformed": 11,
+  "database or disk is full": 13,
+  "unable to open database file": 14,
+  "file is not a database": 26,
+};
+
 /** SQLite's error as a refusal, if it is one that a user can meet. An extended code holds the primary one in its low byte. */
 export function coded(error: unknown, path: string): unknown {
-  if (!(error instanceof Error && "errcode" in error)) return error;
-  const code = CODES[Number(error.errcode) & 0xff];
+  if (!(error instanceof Error && "code" in error && error.code === "ERR_SQLITE_ERROR")) return error;
+  const result = "errcode" in error ? error.errcode : RESULTS_BY_MESSAGE[error.message.replace(/:.*/s, "")];
+  const code = CODES[Number(result) & 0xff];
   if (!code) return error;
   return new Refusal(
     code,
@@ -79,15 +91,20 @@ async function prepare(db: Kysely<Tables>, path: string, backupDirectory: string
  * before a new store is made, and may throw to prevent that.
  */
 export async function openSqlite(path: string, backupDirectory?: string, whenEmpty?: () => void): Promise<Store> {
+  // Asked before SQLite is, which deletes the log of an empty file as soon as it reads it.
+  let file = statIfPresent(path);
+  if (!file?.size) {
+    whenEmpty?.();
+    ensurePrivateFile(path);
+    file = Deno.statSync(path);
+  }
   // SQLite gives its -wal and -shm files the mode of the database, so that must be private before it is opened.
-  ensurePrivateFile(path);
-  const file = Deno.statSync(path);
-  const database = await whenFree(path, () => Promise.resolve(new DatabaseSync(path)));
+  requirePrivateFile(path);
+  const database = await whenFree(path, () => Promise.resolve(openFound(path, file)));
   const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
   let watch: FileWatch;
   try {
-    // The size is asked first, because SQLite deletes the log of an empty file as soon as it reads it.
-    if (Deno.statSync(path).size === 0 || await whenFree(path, () => formatOf(db)) === 0) whenEmpty?.();
+    if (await whenFree(path, () => formatOf(db)) === 0) whenEmpty?.();
     await whenFree(path, () => prepare(db, path, backupDirectory));
     watch = await whenFree(path, () => Promise.resolve(new FileWatch(path, database, file)));
   } catch (error) {
@@ -115,14 +132,14 @@ export async function openSqlite(path: string, backupDirectory?: string, whenEmp
   return {
     read: (work, deadline) => transact("read only", work, deadline),
     write: (work, deadline) => transact("read write", unlessNewer(work), deadline),
-    purge: () => purge(path),
+    purge: () => purge(path, file),
     close: () => db.destroy().then(() => database.close()),
   };
 }
 
 /** On a connection of its own, because only one that is not defensive may rewrite the text index's tables. */
-async function purge(path: string): Promise<void> {
-  using database = await whenFree(path, () => Promise.resolve(new DatabaseSync(path, { defensive: false })));
+async function purge(path: string, file: Deno.FileInfo): Promise<void> {
+  using database = await whenFree(path, () => Promise.resolve(openFound(path, file, { defensive: false })));
   const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
   await whenFree(path, () => wipeUnusedSpace(db));
   await whenFree(path, () => emptyLog(db));
@@ -130,8 +147,9 @@ async function purge(path: string): Promise<void> {
 
 /** Fills an empty file with one moment of a database, in whatever format it has. */
 export async function copySqlite(path: string, to: string): Promise<void> {
-  ensurePrivateFile(path);
-  const database = await whenFree(path, () => Promise.resolve(new DatabaseSync(path)));
+  const file = Deno.statSync(path);
+  requirePrivateFile(path);
+  const database = await whenFree(path, () => Promise.resolve(openFound(path, file)));
   // All pages in one step: a copy made in several starts again whenever another process writes.
   await whenFree(path, async () => await backup(database, to, { rate: 2 ** 30 })).finally(() => database.close());
 }

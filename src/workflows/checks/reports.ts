@@ -1,8 +1,7 @@
 // The JUnit reports that a check writes.
-import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { RunFacts } from "../../domain/checks/results.ts";
-import { statIfPresent } from "../../platform/files.ts";
+import { entriesIfPresent, statIfPresent } from "../../platform/files.ts";
 
 /** Path to a text that differs whenever the file has been written. */
 export type ReportStamps = Record<string, string>;
@@ -12,7 +11,7 @@ const MAX_REPORT_FILES = 5000;
 export function reportStamps(root: string, report: string): ReportStamps {
   const folder = join(root, dirname(report));
   const pattern = new RegExp(`^${basename(report).split("*").map(RegExp.escape).join(".*")}$`);
-  const names = statIfPresent(folder)?.isDirectory ? readdirSync(folder).filter((name) => pattern.test(name)) : [];
+  const names = entriesIfPresent(folder).map(({ name }) => name).filter((name) => pattern.test(name));
   return Object.fromEntries(names.flatMap((name) => {
     const info = statIfPresent(join(folder, name));
     const stamp = info?.isFile && [info.ino, info.size, info.mtime?.getTime(), info.ctime?.getTime()].join();

@@ -11,12 +11,12 @@ import { projectName, realFolder } from "./project.ts";
 
 const MAX_CLONES_IN_A_ROW = 4;
 
-const textIfPresent = (path: string): string => statIfPresent(path)?.isFile ? Deno.readTextFileSync(path) : "";
+const textOrEmpty = (path: string): string => statIfPresent(path)?.isFile ? Deno.readTextFileSync(path) : "";
 const below = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, "/");
 
 function originOf({ commonDirectory }: Checkout): string | undefined {
   return /^\s*\[remote "origin"\][^[]*?^\s*url\s*=\s*"?([^"\r\n]+)/m
-    .exec(textIfPresent(join(commonDirectory, "config")))?.[1]?.trim();
+    .exec(textOrEmpty(join(commonDirectory, "config")))?.[1]?.trim();
 }
 
 /** Without its scheme, user, port and ending, which differ between two people's clones. */
@@ -80,7 +80,7 @@ export function signsOf(root: string): Record<"folder" | "origin" | "address" | 
   const checkout = isBare ? { root, gitDirectory: root, commonDirectory: root } : checkoutOf(root);
   const [folder = null] = folderIdentity(checkout?.commonDirectory ?? root);
   if (!checkout) return { folder, origin: null, address: null, history: null };
-  const [first = ""] = textIfPresent(join(checkout.commonDirectory, "logs", "HEAD")).split("\n", 1);
+  const [first = ""] = textOrEmpty(join(checkout.commonDirectory, "logs", "HEAD")).split("\n", 1);
   const url = originOf(checkout);
   const address = url ? nameFor("address", plainAddress(url)) : null;
   return { folder, origin: firstOriginOf(checkout) ?? null, address, history: first && nameFor("log", first) };
@@ -99,6 +99,6 @@ export function isSameRepository(a: string, b: string): boolean {
 export function marksOf({ root, digest }: Project): string[] {
   const checkout = checkoutOf(root);
   if (!checkout) return [nameFor("rules", hostname(), digest.split(":").at(-1) ?? "")];
-  const [first] = textIfPresent(join(checkout.commonDirectory, "logs", "HEAD")).split("\n", 1);
+  const [first] = textOrEmpty(join(checkout.commonDirectory, "logs", "HEAD")).split("\n", 1);
   return first ? [nameFor("log", first, below(checkout.root, root))] : [];
 }

@@ -3,7 +3,7 @@
 import { dirname, join } from "node:path";
 import { stateDirectoryOf } from "../../config/state_directory.ts";
 import { digestOfJson } from "../../platform/digest.ts";
-import { removeIfPresent, statIfPresent } from "../../platform/files.ts";
+import { removeIfPresent, unlessGone } from "../../platform/files.ts";
 import { ensureDirectory, ensurePrivateFile } from "../../platform/private_files.ts";
 
 export interface Claim {
@@ -40,15 +40,10 @@ export function dropClaim(claim: Claim): void {
 
 /** Undefined when this machine cannot tell: the task was claimed on another, or from the command line. */
 export function isClaimHeld(claim: Claim): boolean | undefined {
-  const path = pathOf(claim);
-  if (!statIfPresent(path)) return undefined;
-  try {
-    using file = Deno.openSync(path, { read: true, write: true });
+  return unlessGone(() => {
+    using file = Deno.openSync(pathOf(claim), { read: true, write: true });
     const isFree = file.tryLockSync(true);
     if (isFree) file.unlockSync();
     return !isFree;
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return undefined;
-    throw error;
-  }
+  });
 }
