@@ -44,6 +44,8 @@ export interface OnceRule {
   requires: string[];
   retry_failed: boolean;
   per_folder?: boolean;
+  /** What the scripts that it names run. They are found in the project as it is now, and are never pinned. */
+  scriptPrograms?: string[];
 }
 
 /** An argument has only `values`, a bare option only `name`. A variable is an option whose name starts with `$`. */

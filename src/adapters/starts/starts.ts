@@ -8,7 +8,7 @@ import { behindLauncher } from "../shell/launchers.ts";
 import { readShellLine } from "../shell/line.ts";
 import { type Started, startedBy, type Variables } from "../shell/started.ts";
 import { behindAnyWrapper } from "../shell/wrapping_programs.ts";
-import { bodyOf } from "../scripts/bodies.ts";
+import { bodyOf, type ScriptBody } from "../scripts/bodies.ts";
 import { type ScriptCall, scriptCallIn } from "../scripts/calls.ts";
 import { memberScriptsOf, placed } from "./folders.ts";
 
@@ -20,6 +20,7 @@ export interface Start extends Started {
   written: string[];
   /** Present if it runs a named script. Its folder is then where that runs. */
   script?: ScriptCall;
+  body?: ScriptBody;
   /** It only asks for help, or for what would be done. */
   isRehearsal: boolean;
   inner: Start[];
@@ -112,7 +113,7 @@ class StartReader {
     const body = bodyOf(call, command.folder ?? this.usualFolder, { variables, given });
     const folder = command.folder && (body?.folder ?? resolve(command.folder, call.folder ?? "."));
     const isRehearsal = runsNoScript(call) || rehearses(call.args);
-    const start = { ...command, folder, variables, script: call, isRehearsal, inner: [] };
+    const start = { ...command, folder, variables, script: call, body, isRehearsal, inner: [] };
     if (call.mayBeProgram && body?.line === undefined) {
       return { ...start, inner: [this.read({ ...command, words: [...call.names, ...call.args] }, depth + 1, made)] };
     }

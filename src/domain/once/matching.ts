@@ -2,6 +2,7 @@
 import { isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { scriptCallIn } from "../../adapters/scripts/calls.ts";
 import { isPackageFolder, PACKAGE_MANAGERS, packageFolderOf, pathOf, placed } from "../../adapters/starts/folders.ts";
+import { ownCommandOf, runsScript, scriptsCalledBy } from "../../adapters/starts/own_commands.ts";
 import type { Start } from "../../adapters/starts/starts.ts";
 import { formsOf, programNameOf } from "../../adapters/shell/launchers.ts";
 import type { OnceRule, Reading } from "../../config/rules.ts";
@@ -197,10 +198,37 @@ function matchOfStart(rule: OnceRule, start: Start, place: RuleSetting): Match |
   return undefined;
 }
 
+/** Its very words, since `vercel ls` is no `vercel`, and the variables that the script sets for it. */
+function isOwnCommandOf(script: Start, start: Start, place: RuleSetting): boolean {
+  const command = ownCommandOf(script);
+  if (!command?.folder) return false;
+  const [folder, within] = [place.isFolderGuessed ? undefined : start.folder, { ...place, root: command.folder }];
+  const isSameFolder = folder === undefined || place.realPath(folder) === place.realPath(command.folder);
+  const hasVariables = Object.entries(command.variables)
+    .every(([name, value]) => name in start.variables ? start.variables[name] === value : name in script.variables);
+  return hasVariables && argumentsAfter(command.words, start, folder, within)?.length === 0 &&
+    (isSameFolder || isOwnScript(start.words[0] ?? "", `./${command.words[0]}`, folder, within));
+}
+
+/** The own command of a script that the rule names counts as a call of that script. */
+function matchOfOwnCommand(rule: OnceRule, start: Start, place: RuleSetting): Match | undefined {
+  const program = programNameOf(start.words[0] ?? "");
+  if (!rule.scriptPrograms?.includes(program) || start.words.some((word) => rule.unless.includes(word))) return;
+  const script = [...new Set([place.root, start.folder ?? place.root])]
+    .flatMap((folder) => rule.commands.flatMap((words) => scriptsCalledBy(words, folder)))
+    .find((one) => isOwnCommandOf(one, start, place));
+  if (!script || start.isRehearsal) return undefined;
+  const match = matchOfStart(rule, { ...script, variables: { ...start.variables, ...script.variables } }, place);
+  return match && { ...match, start };
+}
+
 /** One match for each time that the commands would do what the rule guards. */
 export function matchesOfCommands(rule: OnceRule, starts: Start[], place: RuleSetting): Match[] {
   return starts.flatMap((start) => {
-    const [own, inner] = [matchOfStart(rule, start, place), matchesOfCommands(rule, start.inner, place)];
+    const own = matchOfStart(rule, start, place) ?? matchOfOwnCommand(rule, start, place);
+    // The person who wrote another script with the same command, such as one for tests, left it out of the rule.
+    const forInner = own || runsScript(start) ? { ...rule, scriptPrograms: [] } : rule;
+    const inner = matchesOfCommands(forInner, start.inner, place);
     // Alternatives are one call, which may be any of them.
     const whole = own ?? (start.hasAlternatives ? inner.find((one) => one.start?.inLoop) ?? inner[0] : undefined);
     if (!whole) return inner;

@@ -17,6 +17,7 @@ import {
   type ProjectPlace,
   readProject,
 } from "../projects/project.ts";
+import { withScriptPrograms } from "./script_programs.ts";
 
 /** A project whose file is broken is among both, with the rules that it last had. */
 export interface RulesInForce {
@@ -30,6 +31,12 @@ export interface RulesReader {
   pinned: Pinned;
   /** When the session began, in milliseconds. */
   startedAt: number;
+}
+
+const RUNS_SCRIPTS = /(p?npm|yarn|bun|node|deno|make|just|mise|composer|turbo|lerna|nx)(?![a-z])/;
+
+function mayNameScript({ once }: Rules): boolean {
+  return once.some(({ commands }) => commands.some((words) => words.some((word) => RUNS_SCRIPTS.test(word))));
 }
 
 const distinct = <Item>(all: Item[]): Item[] => [...new Map(all.map((one) => [JSON.stringify(one), one])).values()];
@@ -109,18 +116,22 @@ export async function rulesInForce(reader: RulesReader, folders: (string | undef
   const others = Object.values(pinned).map(({ project }) => project)
     .filter(({ root, rules }) => !places.has(root) && rules.once.length > 0);
   return {
-    projects: [...all.flatMap(({ projects }) => projects), ...others],
+    projects: await Array.fromAsync(
+      [...all.flatMap(({ projects }) => projects), ...others],
+      (project) => mayNameScript(project.rules) ? withScriptPrograms(workspace, project, folders) : project,
+    ),
     broken: all.flatMap(({ broken }) => broken),
   };
 }
 
-/** Any of these may run a script, and an expansion may spell any word. */
-const MAY_HIDE_COMMAND = /(p?npm|yarn|bun|node|deno|make|just|mise|composer|turbo|lerna|nx)(?![a-z])/;
-
 /** Whether the line holds the name of a program that a rule guards, however it quotes it. */
 export function holdsGuardedProgram(line: string, { once }: Rules): boolean {
   const lower = line.toLowerCase();
-  return once.flatMap(({ commands }) => commands.map(coreOf)).some((core) => {
+  const coresOf = ({ commands, scriptPrograms = [] }: OnceRule): string[][] => [
+    ...commands.map(coreOf),
+    ...scriptPrograms.map((program) => [program]),
+  ];
+  return once.flatMap(coresOf).some((core) => {
     const names = /^(pnpm|yarn|bun)$/.test(core[0] ?? "") ? core : core.slice(0, 1);
     return names.some((name) => mayHoldWords(lower, [programNameOf(name)]));
   });
@@ -129,6 +140,7 @@ export function holdsGuardedProgram(line: string, { once }: Rules): boolean {
 /** It needs no parser, and is true of every call that a rule speaks of. */
 export function mayBeGuarded({ shell, mcp }: HostCall, rules: Rules): boolean {
   if (!shell) return mcp !== undefined && rules.once.some(({ tool }) => tool);
-  const hides = /[$`]/.test(shell.line) || MAY_HIDE_COMMAND.test(shell.line.toLowerCase().replace(/\\\n|["'\\]/g, ""));
+  // An expansion may spell any word.
+  const hides = /[$`]/.test(shell.line) || RUNS_SCRIPTS.test(shell.line.toLowerCase().replace(/\\\n|["'\\]/g, ""));
   return rules.once.some(({ commands }) => hides && commands.length > 0) || holdsGuardedProgram(shell.line, rules);
 }

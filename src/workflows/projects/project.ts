@@ -170,7 +170,7 @@ interface Inference {
   stamp: string;
 }
 
-function stampOf(root: string, paths: string[]): string {
+export function stampOf(root: string, paths: string[]): string {
   const stamps = paths.map((path) => {
     try {
       const { size, mtime } = Deno.statSync(join(root, path));
