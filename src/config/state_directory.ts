@@ -143,6 +143,11 @@ export class LocalFiles {
     return statIfPresent(join(this.path, name))?.mtime?.getTime();
   }
 
+  /** In milliseconds. One that is missing is older than any other. */
+  ageOf(name: string): number {
+    return Date.now() - (this.writtenAt(name) ?? 0);
+  }
+
   /** Undefined if it is missing or damaged. */
   read<Content>(name: string): Content | undefined {
     return unlessGone(() => parseJson(Deno.readTextFileSync(join(this.path, name))) as Content | undefined);
@@ -162,6 +167,10 @@ export class LocalFiles {
 
   remove(name: string): void {
     removeIfPresent(join(this.path, name));
+  }
+
+  removeOlderThan(ms: number): void {
+    for (const name of this.names()) if (this.ageOf(name) > ms) this.remove(name);
   }
 }
 

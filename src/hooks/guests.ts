@@ -34,10 +34,7 @@ export async function noteUnreadHost(
  */
 export function isTakenByOtherHook(root: string, host: HookHost, input: unknown, moment: HookMoment): boolean {
   const deliveries = new LocalFiles(root, "deliveries");
-  if (moment === "stop" || moment === "start") {
-    const isOld = (name: string): boolean => Date.now() - (deliveries.writtenAt(name) ?? 0) > KEPT_DELIVERY_MS;
-    for (const name of deliveries.names().filter(isOld)) deliveries.remove(name);
-  }
+  if (moment === "stop" || moment === "start") deliveries.removeOlderThan(KEPT_DELIVERY_MS);
   const { session_id, hook_event_name, timestamp, tool_name, tool_input } = objectIn(input);
   // A name must not let anyone test a guess at what was typed, and within one millisecond the length tells calls apart.
   const size = JSON.stringify(tool_input ?? null).length;

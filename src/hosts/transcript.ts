@@ -1,6 +1,6 @@
 // What a host's transcript shows of a session, in terms that are the same for every host. Only the audit reads these.
 import type { JsonObject } from "../platform/json.ts";
-import { textIn } from "./claude_format.ts";
+import { textIn, UNKNOWN } from "./claude_format.ts";
 import type { Ending, HostCall } from "./event.ts";
 
 export type Happening =
@@ -41,6 +41,11 @@ export interface TranscriptFormat {
 
 export function timeOf({ timestamp }: JsonObject): number {
   return Date.parse(textIn(timestamp) ?? "");
+}
+
+/** The end of a turn, after the calls that are still open, whose ends are then unknown. */
+export function stopWithUnanswered(stop: Entry, open: Recent<HostCall>): Entry[] {
+  return [...open.takeAll().map((call): Entry => ({ ...stop, kind: "call", call: { ...call, ...UNKNOWN } })), stop];
 }
 
 /** How many IDs of one file are remembered, to know a record that it repeats. */

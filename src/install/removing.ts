@@ -2,7 +2,7 @@
 import { basename, dirname, join } from "node:path";
 import { RELEASES_FOLDER } from "../config/installation.ts";
 import { sha256OfFile } from "../platform/digest.ts";
-import { statIfPresent } from "../platform/files.ts";
+import { entriesIfPresent, statIfPresent } from "../platform/files.ts";
 import { isInside } from "../platform/paths.ts";
 import { decodeText } from "../platform/text.ts";
 import { CATALOG_FILE, CHECKSUMS_FILE, parseChecksums } from "./catalog.ts";
@@ -39,7 +39,7 @@ export function removeIfEmpty(folder: string): void {
 /** The folders that `init` copied a package into, which are named for the catalog in them. */
 export function releaseFolders(home: string): string[] {
   const releases = join(home, RELEASES_FOLDER);
-  const entries = statIfPresent(releases)?.isDirectory ? [...Deno.readDirSync(releases)] : [];
+  const entries = entriesIfPresent(releases);
   return entries.filter(({ isDirectory }) => isDirectory).map(({ name }) => join(releases, name)).filter((folder) =>
     [CATALOG_FILE, CHECKSUMS_FILE].every((name) => statIfPresent(join(folder, name))?.isFile) &&
     /^\d+\.\d+\.\d+/.test(basename(folder)) &&

@@ -76,7 +76,7 @@ export function ageOrder({ oldestFirst }: NoteQuery): "asc" | "desc" {
   return oldestFirst ? "asc" : "desc";
 }
 
-type Notes = SelectQueryBuilder<Tables, "notes", object>;
+export type Notes = SelectQueryBuilder<Tables, "notes", object>;
 
 /** Call it before any other ordering. */
 export function withProjectsFirst(notes: Notes, { projectsFirst }: NoteQuery): Notes {

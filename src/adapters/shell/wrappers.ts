@@ -1,6 +1,7 @@
 // Finds the command behind programs that only start another: `timeout 60 env CI=1 npm test`, `bash -lc "npm test"`.
 import {
   assignmentIn,
+  POSIX_SHELL,
   programName,
   SHELL_LIMITS,
   type ShellAssignment,
@@ -114,7 +115,7 @@ export interface ShellCall {
 /** Recognises a shell that is given a literal script, by `-c` or as `input`. */
 export function shellCallIn(words: ShellWord[], input: ShellInput | undefined): ShellCall | undefined {
   const name = programName(words[0]) ?? "";
-  if (!["bash", "sh", "dash", "zsh"].includes(name)) return undefined;
+  if (!POSIX_SHELL.test(name)) return undefined;
   const options: string[] = [];
   let hasScript = false;
   let next = 1;

@@ -13,9 +13,9 @@ import { linkTextOf, withPlainLineEnds } from "./portable_digest.ts";
 import type { ScanScope } from "./scan.ts";
 import { foldersOf, type Tree } from "./tree.ts";
 import { failureAt } from "./unknown.ts";
+import { OWNER_MAY_EXECUTE } from "./walk.ts";
 
 const [LINK_MODE, SUBMODULE_MODE] = [0o120000, 0o160000];
-const OWNER_MAY_EXECUTE = 0o100;
 const SHA1_CHARS = 40;
 
 function isBlob({ id }: GitEntry, bytes: Uint8Array): boolean {

@@ -8,7 +8,7 @@ const MAX_GIT_FILE_BYTES = 64 * 2 ** 20;
 const HEADER_BYTES = 12;
 /** An entry starts with its times, device, inode, mode, owner, group and size. */
 const STAT_BYTES = 40;
-const HAS_MORE_FLAGS = 0x4000;
+export const HAS_MORE_FLAGS = 0x4000;
 
 /** One of Git's own files, such as an index or a .gitignore. If there is none, it is empty. */
 export function readGitFile(path: string): Buffer {

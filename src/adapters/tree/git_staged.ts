@@ -1,10 +1,17 @@
 // What an index would commit.
 import { join } from "node:path";
 import type { Checkout } from "../../platform/repository.ts";
-import { type GitEntry, idBytesOf, type ParsedIndex, parseIndex, readGitFile, unlessDamaged } from "./git_index.ts";
+import {
+  type GitEntry,
+  HAS_MORE_FLAGS,
+  idBytesOf,
+  type ParsedIndex,
+  parseIndex,
+  readGitFile,
+  unlessDamaged,
+} from "./git_index.ts";
 
 const [MODIFIED_AT, MODE_AT, SIZE_AT, ID_AT] = [8, 24, 36, 40];
-const HAS_MORE_FLAGS = 0x4000;
 const [IS_NOT_CHECKED_OUT, IS_ONLY_INTENDED] = [0x4000, 0x2000];
 
 type Row = GitEntry & { path: string; isOnlyIntended: boolean };

@@ -260,7 +260,7 @@ export class Walk implements Walked {
 }
 
 const CHUNK_BYTES = 2 ** 20;
-const OWNER_MAY_EXECUTE = 0o100;
+export const OWNER_MAY_EXECUTE = 0o100;
 
 /** Digests files in constant memory. A digest starts with the kind: a link, an executable or another file. */
 class ContentReader {

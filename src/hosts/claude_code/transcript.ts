@@ -9,6 +9,7 @@ import {
   OPEN_CALLS,
   Recent,
   REMEMBERED_IDS,
+  stopWithUnanswered,
   timeOf,
   type TranscriptFormat,
   type TranscriptReader,
@@ -73,12 +74,7 @@ class Reader implements TranscriptReader {
     const stop = this.#lastWords;
     this.#lastWords = undefined;
     if (!stop) return [];
-    const unanswered = this.#open.takeAll().map((call): Entry => ({
-      ...stop,
-      kind: "call",
-      call: { ...call, ...UNKNOWN },
-    }));
-    return [...unanswered, stop];
+    return stopWithUnanswered(stop, this.#open);
   }
 
   #here(...all: Happening[]): Entry[] {

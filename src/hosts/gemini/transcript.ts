@@ -9,6 +9,7 @@ import {
   OPEN_CALLS,
   Recent,
   REMEMBERED_IDS,
+  stopWithUnanswered,
   timeOf,
   type TranscriptFormat,
   type TranscriptReader,
@@ -51,12 +52,7 @@ class Reader implements TranscriptReader {
     this.#lastWords = undefined;
     if (!stop) return [];
     this.#done.set(stop.id, true);
-    const unanswered = this.#open.takeAll().map((call): Entry => ({
-      ...stop,
-      kind: "call",
-      call: { ...call, ...UNKNOWN },
-    }));
-    return [...unanswered, stop];
+    return stopWithUnanswered(stop, this.#open);
   }
 
   #reply(record: JsonObject): Entry[] {

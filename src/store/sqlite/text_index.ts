@@ -1,12 +1,16 @@
-import { type SelectQueryBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import { addNoteColumns } from "../note_columns.ts";
-import type { Tables } from "../tables.ts";
-import { ageOrder, filteredIds, matchExpression, type TextIndex, withProjectsFirst } from "../text_index.ts";
+import {
+  ageOrder,
+  filteredIds,
+  matchExpression,
+  type Notes,
+  type TextIndex,
+  withProjectsFirst,
+} from "../text_index.ts";
 import { differing } from "./text_index_check.ts";
 
 const FTS5_SYNTAX = { quote: '"', and: " AND ", or: " OR " };
-
-type Notes = SelectQueryBuilder<Tables, "notes", object>;
 
 /** FTS5 with its plainest tokenizer, which only splits at spaces what `terms.ts` has already segmented. */
 export const sqliteTextIndex: TextIndex = {

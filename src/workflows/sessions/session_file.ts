@@ -134,8 +134,7 @@ export class SessionFile {
 /** At most once a day, because it looks at every session. */
 export function forgetOldSessions(workspace: string): void {
   const sessions = new LocalFiles(workspace, "sessions");
-  const isOlder = (name: string, days: number): boolean => Date.now() - (sessions.writtenAt(name) ?? 0) > days * DAY_MS;
-  if (!isOlder(".tidied", 1)) return;
-  for (const name of sessions.names()) if (isOlder(name, KEPT_SESSION_DAYS)) sessions.remove(name);
+  if (sessions.ageOf(".tidied") <= DAY_MS) return;
+  sessions.removeOlderThan(KEPT_SESSION_DAYS * DAY_MS);
   sessions.write(".tidied", null);
 }

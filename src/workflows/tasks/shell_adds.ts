@@ -22,13 +22,12 @@ const LIFETIME_MS = 3_600_000;
 const BACKGROUND_START_MS = 60_000;
 
 const addsIn = (workspace: string): LocalFiles => new LocalFiles(workspace, "adds");
-const ageOf = (adds: LocalFiles, name: string): number => Date.now() - (adds.writtenAt(name) ?? 0);
 
 export const digestOfWord = (word: string): string => nameFor("word", word);
 
 export function leaveShellAdd(workspace: string, add: ShellAdd): void {
   const adds = addsIn(workspace);
-  for (const name of adds.names()) if (ageOf(adds, name) > LIFETIME_MS) adds.remove(name);
+  adds.removeOlderThan(LIFETIME_MS);
   adds.write(nameFor(add.session, add.call), add);
 }
 
@@ -43,8 +42,8 @@ export async function findShellAdd(
 ): Promise<ShellAdd | undefined> {
   const adds = addsIn(workspace);
   let likely: ShellAdd | undefined;
-  for (const name of adds.names().sort((a, b) => ageOf(adds, a) - ageOf(adds, b))) {
-    const [add, age] = [adds.read<ShellAdd>(name), ageOf(adds, name)];
+  for (const name of adds.names().sort((a, b) => adds.ageOf(a) - adds.ageOf(b))) {
+    const [add, age] = [adds.read<ShellAdd>(name), adds.ageOf(name)];
     if (!add || age > LIFETIME_MS) continue;
     const isRunning = add.call in (await SessionFile.open(workspace, add.session)).state.running;
     const hasTitle = add.words.includes(digestOfWord(title));

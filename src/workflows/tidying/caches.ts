@@ -12,7 +12,7 @@ const KEPT_UNUSED_DAYS = 30;
 const LAST_TIDIED = "tidied";
 
 function isOlder(files: LocalFiles, name: string, days: number): boolean {
-  return Date.now() - (files.writtenAt(name) ?? 0) > days * DAY_MS;
+  return files.ageOf(name) > days * DAY_MS;
 }
 
 const hasOnceRules = (project: Project | undefined): boolean => Boolean(project?.rules?.once?.length);
