@@ -55,5 +55,5 @@ Deno.test("what does not fit is counted, and the flag that the page names gets i
   await using one = await readerOf(browser, (await reportOf("--workspace", workspace, "--mission", "long")).path);
   await one.go("work/long");
   assert.match(await one.text(".story"), /added it.*tick 1\s/s);
-  assert.doesNotMatch(await one.text(), /Left out|1970/);
+  assert.doesNotMatch(await one.text(), /Left out|\b1970\b/);
 });

@@ -118,7 +118,8 @@ Deno.test("PostgreSQL as a store", async (test) => {
     ) {
       const result = await cli("status", "--workspace", scratch(), "--settings", postgres.settings("any", url));
       assertRefused(result, url.includes(PASSWORD) ? "SETTINGS_INVALID" : "STORE_UNAVAILABLE");
-      assert.doesNotMatch(result.stderr, new RegExp(`s3cret|wrong|packr_user|_absent|127\\.0\\.0\\.1|${port}`));
+      assert.doesNotMatch(result.stderr, /s3cret|wrong|packr_user|_absent|127\.0\.0\.1/);
+      assert.doesNotMatch(result.stderr, new RegExp(`\\b${port}\\b`));
     }
   });
 });

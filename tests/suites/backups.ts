@@ -62,7 +62,8 @@ export function backupSuite(test, newWorkspace) {
     await using workspace = await newWorkspace();
     await workspace.work("first", "second");
     const checkpoint = await workspace.write("checkpoint");
-    assert.doesNotMatch(Deno.readTextFileSync(checkpoint), /first|second|ada|Walrus/);
+    // The name is made of hexadecimal digits, so a digest can hold it by chance.
+    assert.doesNotMatch(Deno.readTextFileSync(checkpoint), /first|second|\bada\b|Walrus/);
     await workspace.work("third");
     const asWindowsSavesIt = Buffer.from(`\ufeff${Deno.readTextFileSync(checkpoint).replace("\n", "\r\n")}`, "utf16le");
     await workspace.journalJson("verify", "--against", writePrivate(`${checkpoint}.txt`, asWindowsSavesIt));
