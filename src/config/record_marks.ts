@@ -28,9 +28,13 @@ export function sharedIdOf({ root, registration, settings: { store } }: Setup): 
   return chosen ?? registration?.workspace_id ?? storedIdOf(root) ?? "default";
 }
 
+/** One folder may have used several records, and each has a marker of its own. */
+export function markerNameOf(setup: Setup): string {
+  return isInPostgres(setup) ? `has_schema.${sha256(sharedIdOf(setup)).slice(0, 16)}` : "has_journal";
+}
+
 function markerOf(setup: Setup): string {
-  const name = isInPostgres(setup) ? `has_schema.${sha256(sharedIdOf(setup)).slice(0, 16)}` : "has_journal";
-  return join(stateDirectoryOf(setup.root), name);
+  return join(stateDirectoryOf(setup.root), markerNameOf(setup));
 }
 
 export function pointerOf(root: string): string {

@@ -15,6 +15,7 @@ import {
   reserveGuarded,
 } from "../workflows/once/reserving.ts";
 import { mayBeGuarded, type RulesInForce, rulesInForce } from "../workflows/once/rules_in_force.ts";
+import { noteLatestOperation, olderRecordCheck } from "../workflows/operations/latest_operation.ts";
 import type { EndToRecord } from "../workflows/sessions/guarded_ends.ts";
 import { Recording, recordWaiting } from "../workflows/sessions/recording.ts";
 import { type EventContext, keyOfGuardedCall } from "./context.ts";
@@ -64,18 +65,21 @@ export async function reserve(
   const { event, session, setup } = context;
   const hostsCall = hostsCallOf(context, call);
   const prepared = prepareGuarded(planGuarded(calls, hostsCall), await context.files());
+  await context.transact("read", olderRecordCheck(setup));
   await recordEarlierEnds(context);
   const start = { likeness: likenessOf(event, call), at: Date.now() };
   const reserved = prepared.map((one) => ({ ...reservedOf(one), start }));
   session.change({ kind: "reserved", call: keyOfGuardedCall(event, call), reserved });
   // Saved first, so that no reservation is left without it.
   await session.save(context.deadline);
-  const refusal = await context.transact("write", async (tx) => {
+  const attempts = await context.transact("write", async (tx) => {
     const { agent } = await sessionAgent(tx, context.hostSession);
     return await reserveGuarded(tx, prepared, hostsCall, agent.id, setup);
   });
   markKey(setup.root, hostsCall.key.id);
-  return refusal;
+  if (attempts instanceof Refusal) return attempts;
+  for (const { id } of attempts) noteLatestOperation(setup, id);
+  return undefined;
 }
 
 /** The key under which the session keeps this call's reservations. Of equal calls, a refusal is of the latest. */

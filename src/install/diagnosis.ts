@@ -9,7 +9,7 @@ import { statIfPresent } from "../platform/files.ts";
 import { reportedRefusal } from "../platform/internal_errors.ts";
 import { type ErrorBody, Refusal } from "../platform/refusal.ts";
 import { proveWritable, readFormatVersion } from "../store/migrations.ts";
-import type { Store } from "../store/store.ts";
+import { olderRecordCheck } from "../workflows/operations/latest_operation.ts";
 import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { hookHealth } from "./hosts/hook_health.ts";
 import { rulesHere } from "./rules_here.ts";
@@ -88,8 +88,9 @@ async function checkFiles(list: Checklist, setup: Setup): Promise<void> {
 }
 
 /** Returns the store's format. */
-function tryWriting(store: Store): Promise<number> {
-  return store.write(async ({ db }) => {
+async function tryStore({ store, setup }: Workspace): Promise<number> {
+  await store.read(olderRecordCheck(setup));
+  return await store.write(async ({ db }) => {
     await proveWritable(db);
     return await readFormatVersion(db);
   });
@@ -100,7 +101,7 @@ type TalkTo = (workspace: Workspace) => Promise<string>;
 async function checkStore(list: Checklist, open: () => Workspace, talkTo: TalkTo): Promise<void> {
   const workspace = await list.run("state", open, () => "private");
   if (!workspace) return;
-  await list.run("store", () => tryWriting(workspace.store), (format) => `format ${format}, writable`);
+  await list.run("store", () => tryStore(workspace), (format) => `format ${format}, writable`);
   await list.run("protocol", () => talkTo(workspace), (summary) => summary);
   await workspace.store.close();
 }

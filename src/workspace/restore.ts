@@ -20,6 +20,7 @@ import { fileProblems } from "../store/sqlite/integrity.ts";
 import { readAlone } from "../store/sqlite/sole_use.ts";
 import { copySqlite, openSqlite } from "../store/sqlite/store.ts";
 import type { Transaction } from "../store/store.ts";
+import { forgetLatestOperation } from "../workflows/operations/latest_operation.ts";
 import { type CarriedOver, carryOver, nothingCarried } from "./carrying_over.ts";
 import { copyRecord, copyRecordTables } from "./copying.ts";
 import { rememberCopy } from "./known_copies.ts";
@@ -136,6 +137,8 @@ export async function restore(setup: Setup, backup: string): Promise<Restoration
     : await replaceLocal(setup, staged);
   adoptStore(setup);
   forgetMarkedKey(setup.root);
+  // The person is warned in these cases that operations could run again.
+  if (!replacement.all_listed || replacement.unreadable.length > 0) forgetLatestOperation(setup);
   const { streams, events } = staged.verification;
   return { streams, events, ...replacement };
 }

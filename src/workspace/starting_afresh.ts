@@ -6,6 +6,12 @@ import { statIfPresent } from "../platform/files.ts";
 import { ensureDirectory } from "../platform/private_files.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { wordKeys } from "../store/word_keys.ts";
+import {
+  forgetLatestOperation,
+  latestOperation,
+  OlderRecord,
+  olderRecordCheck,
+} from "../workflows/operations/latest_operation.ts";
 import { openWorkspace, type Purpose } from "./workspace.ts";
 
 async function openOnce(setup: Setup, purpose: Purpose): Promise<void> {
@@ -24,14 +30,16 @@ async function isLost(setup: Setup): Promise<boolean> {
   }
 }
 
-/** Whether the whole state folder was deleted. The hooks will have begun a new record since, which is kept. */
-async function wasDeletedWhole(setup: Setup): Promise<boolean> {
+/** Whether another record stands in its place: an older copy, or one that was begun after the state folder went. */
+async function wasReplaced(setup: Setup): Promise<boolean> {
   const marked = markedKeyOf(setup.root);
-  if (marked === undefined) return false;
+  if (marked === undefined && latestOperation(setup) === undefined) return false;
   const { store } = openWorkspace(setup, "work");
   try {
-    return !(await store.read(wordKeys)).has(marked);
+    await store.read(olderRecordCheck(setup));
+    return marked !== undefined && !(await store.read(wordKeys)).has(marked);
   } catch (error) {
+    if (error instanceof OlderRecord) return true;
     if (error instanceof LostRecord) return false;
     throw error;
   } finally {
@@ -49,11 +57,16 @@ function setRemainsAside(root: string): string | undefined {
   return folder;
 }
 
-/** Gives a workspace that has lost its record an empty one. A record that is there is never replaced. */
-export async function startAfresh(setup: Setup): Promise<{ remains_path: string | undefined }> {
-  if (await wasDeletedWhole(setup)) {
-    forgetMarkedKey(setup.root);
-    return { remains_path: undefined };
+function forgetLostRecord(setup: Setup): void {
+  forgetMarkedKey(setup.root);
+  forgetLatestOperation(setup);
+}
+
+/** Gives a workspace that has lost its record an empty one, or keeps the one that has taken its place. */
+export async function startAfresh(setup: Setup): Promise<{ kept: boolean; remains_path?: string }> {
+  if (await wasReplaced(setup)) {
+    forgetLostRecord(setup);
+    return { kept: true };
   }
   if (!await isLost(setup)) {
     throw new Refusal("STORE_NOT_EMPTY", `The record of ${setup.root} is there`, {
@@ -63,6 +76,6 @@ export async function startAfresh(setup: Setup): Promise<{ remains_path: string 
   const remains_path = isInPostgres(setup) ? undefined : setRemainsAside(setup.root);
   await openOnce(setup, "replace");
   adoptStore(setup);
-  forgetMarkedKey(setup.root);
-  return { remains_path };
+  forgetLostRecord(setup);
+  return { kept: false, remains_path };
 }

@@ -72,5 +72,14 @@ Deno.test("accidents on PostgreSQL", async (test) => {
     await cliJson("journal", "start-afresh", ...site.where);
     await started.call(WORK, site.operation("new"));
   });
+
+  await test.step("a dropped schema that a new machine makes again runs nothing a second time", async () => {
+    await postgres.query(`drop schema ${(await schemas())[0]} cascade`);
+    const id = Deno.readTextFileSync(join(site.folder, ".packr/workspace_id"));
+    await cliJson("mission", "add", "Anything", "--workspace", scratch(), "--settings", postgres.settings(id));
+    await using session = await site.serve();
+    const { message } = await refusal(session, WORK, site.operation("new"), "STORE_DAMAGED");
+    assert.match(message, /lacks the operation "new"/);
+  });
   assert.deepEqual(site.runs(), ["first", "brief", "lasting", "new"]);
 });

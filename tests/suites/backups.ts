@@ -15,7 +15,10 @@ async function walruses(workspace) {
   return JSON.stringify(found).match(/Walrus \w+/g);
 }
 
-/** `newWorkspace` gives a counted workspace that also has `sql`, to change its store, and `lose`, to remove it. */
+/**
+ * `newWorkspace` gives a counted workspace that also has `sql`, to change its store, `lose`, to remove it, and
+ * `swapFor`, to put a backup in its place behind the workspace's back.
+ */
 export function backupSuite(test, newWorkspace) {
   test("after an older backup is restored, no later operation runs again", async () => {
     await using workspace = await newWorkspace();
@@ -56,6 +59,43 @@ export function backupSuite(test, newWorkspace) {
     assert.equal(code, 0, stderr);
     assert.match(stderr, /no earlier record.*could run again/);
     assert.deepEqual(await walruses(workspace), ["Walrus early"]);
+    await workspace.work("after the warning");
+  });
+
+  test("an older copy in the store's place runs nothing, until the newer is back or a person accepts it", async () => {
+    await using workspace = await newWorkspace();
+    const codeOf = async (ref) => {
+      await using session = await workspace.serve();
+      const { body } = await workspace.operate(session, ref);
+      return body.error?.code ?? body.reconciliation.state;
+    };
+    await workspace.work("early");
+    const older = await workspace.write("backup");
+    await workspace.work("middle", "late");
+    const newer = await workspace.write("backup");
+
+    await workspace.swapFor(older);
+    for (const ref of ["middle", "late", "new"]) assert.equal(await codeOf(ref), "STORE_DAMAGED");
+    assert.equal(await codeOf("early"), CACHED);
+    assert.deepEqual(await walruses(workspace), ["Walrus early"]);
+    const doctor = await cli("doctor", ...workspace.at);
+    assert.equal(doctor.code, 1);
+    assert.match(doctor.stderr, /lacks the operation "late"[^]*journal restore FILE[^]*journal start-afresh/);
+    // This has nothing to carry over and nothing to warn of, so it must not lift the refusal.
+    await workspace.journalJson("restore", older);
+    assert.equal(await codeOf("late"), "STORE_DAMAGED");
+
+    await workspace.swapFor(newer);
+    assert.equal(await codeOf("late"), CACHED);
+    assertRefused(await workspace.journal("start-afresh"), "STORE_NOT_EMPTY");
+    await workspace.work("new");
+    assert.equal(workspace.plane.requests.length, 4);
+
+    await workspace.swapFor(older);
+    assert.match((await workspace.journal("start-afresh")).stdout, /^The record is kept as it is\./);
+    assert.equal(await codeOf("early"), CACHED);
+    await workspace.work("after");
+    assert.equal(workspace.plane.requests.length, 5);
   });
 
   test("a checkpoint holds no text, passes later events, and fails a cut tail and a removed stream", async () => {
@@ -110,6 +150,10 @@ export function backupSuite(test, newWorkspace) {
     const checkpoint = await workspace.write("checkpoint");
     await workspace.journalJson("redact", "--text-file", writePrivate(join(scratch(), "leak"), "hunter2hunter2"));
     await workspace.journalJson("verify", "--against", checkpoint);
+    const state = join(workspace.site.workspace, ".packr");
+    for (const { name } of Deno.readDirSync(state).filter(({ isFile }) => isFile)) {
+      assert.doesNotMatch(Deno.readTextFileSync(join(state, name)), /hunter2/, name);
+    }
     assert.match((await workspace.journal("restore", backup)).stderr, /redactions that the backup lacks \(1\)/);
     await using session = await workspace.serve();
     await workspace.operate(session, "late-hunter2hunter2");
@@ -134,5 +178,23 @@ export function backupSuite(test, newWorkspace) {
     assert.equal((await session.shell("./deploy.sh staging")).denial, undefined);
     assert.match((await session.shell("sh deploy.sh 'prod' --force")).denial, /^OPERATION_ALREADY_RAN/);
     assert.deepEqual(project.runs(), ["deploy prod", "deploy staging"]);
+  });
+
+  test("with an older copy in the store's place, a guarded run is denied, and other commands go on", async () => {
+    await using workspace = await newWorkspace();
+    await using project = await guardedProject();
+    const session = new SimulatedSession("claude-code", project.root, throughProgram(workspace.at));
+    await session.start();
+    await session.shell("./migrate.sh up");
+    const backup = await workspace.write("backup");
+    await session.shell("./deploy.sh prod");
+
+    await workspace.swapFor(backup);
+    assert.match((await session.shell("./deploy.sh prod")).denial, /^STORE_DAMAGED.*"once:deploy:.*start-afresh/s);
+    assert.equal((await session.shell("./deploy.sh --dry-run")).denial, undefined);
+    await workspace.journalJson("start-afresh");
+    assert.match((await session.shell("./migrate.sh up")).denial, /^OPERATION_ALREADY_RAN/);
+    assert.equal((await session.shell("./deploy.sh staging")).denial, undefined);
+    assert.deepEqual(project.runs(), ["migrate up", "deploy prod", "deploy --dry-run", "deploy staging"]);
   });
 }

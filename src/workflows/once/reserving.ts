@@ -11,6 +11,7 @@ import {
   lockGuardedCalls,
   reserveAttempt,
 } from "../../domain/operations/guarded.ts";
+import type { Operation } from "../../domain/operations/journal.ts";
 import { canonicalJson, sha256 } from "../../platform/digest.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Transaction } from "../../store/store.ts";
@@ -103,14 +104,17 @@ async function unpassedChecks(
   });
 }
 
-/** Reserves all of them, or none. The refusal is returned, so that the files which were noted on the way stay noted. */
+/**
+ * Reserves all of them, or none, and returns the new attempts. A refusal is returned too, so that the files which were
+ * noted on the way stay noted.
+ */
 export async function reserveGuarded(
   tx: Transaction,
   all: Prepared[],
   { name, hasId, key }: HostsCall,
   by: string,
   setup: Setup,
-): Promise<Refusal | undefined> {
+): Promise<Operation[] | Refusal> {
   await lockGuardedCalls(tx);
   await keepWordKey(tx, key);
   const [keys, marked, now] = [await wordKeys(tx), markedKeyOf(setup.root), await tx.now()];
@@ -139,6 +143,5 @@ export async function reserveGuarded(
     const refusal = await unpassedChecks(tx, prepared);
     if (refusal) return refusal;
   }
-  for (const reservation of reservations) await reserveAttempt(tx, reservation);
-  return undefined;
+  return await Array.fromAsync(reservations, (reservation) => reserveAttempt(tx, reservation));
 }

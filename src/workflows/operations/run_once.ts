@@ -1,4 +1,5 @@
 import type { Registration } from "../../config/registration.ts";
+import type { Setup } from "../../config/setup.ts";
 import type { Reservation, RunEnding } from "../../domain/operations/events.ts";
 import { findOperation, type Operation, reserve } from "../../domain/operations/journal.ts";
 import { type Reconciliation, reconciliationOf } from "../../domain/operations/reconciliation.ts";
@@ -12,6 +13,7 @@ import type { Proof } from "../../platform/schemas.ts";
 import type { Store } from "../../store/store.ts";
 import { actorOf, type Connection } from "../agents/connection.ts";
 import { permitWork } from "../recovery/permit_work.ts";
+import { noteLatestOperation, olderRecordCheck } from "./latest_operation.ts";
 import { recordEnding } from "./record_ending.ts";
 import { loadResources, type Needs, operationIdentity, type Resources } from "./registered_resources.ts";
 
@@ -29,9 +31,17 @@ export interface OperationCall {
   proof: Proof;
 }
 
-function replayIfReserved(store: Store, ref: string, reservation: Reservation): Promise<Answer | undefined> {
+/** Undefined if the reference is free, which an older copy of the record cannot vouch for. */
+function replayIfReserved(
+  store: Store,
+  ref: string,
+  reservation: Reservation,
+  setup: Setup,
+): Promise<Answer | undefined> {
+  const refuseIfOlder = olderRecordCheck(setup);
   return store.read(async (tx) => {
     const operation = await findOperation(tx, ref);
+    if (!operation) await refuseIfOlder(tx);
     return operation && replayOperation(operation, reservation, await tx.now());
   });
 }
@@ -75,13 +85,14 @@ export async function runOnce(
   const reservation = { tool, request, identity: operationIdentity(tool, request, needs, registration) };
 
   // Before the inputs are read, so that a result replays even after its input has gone.
-  const earlier = await replayIfReserved(store, ref, reservation);
+  const earlier = await replayIfReserved(store, ref, reservation, connection.setup);
   if (earlier) return earlier;
 
   requirePrivateDirectory(connection.setup.root);
   const resources = loadResources(request, needs, registration);
   const race = await reserveOrReplay(store, call, reservation, connection);
   if ("replayed" in race) return race.replayed;
+  noteLatestOperation(connection.setup, ref);
 
   const ending = await run(runnable, request, resources);
   return await recordEnding(store, race.reserved, ending, resources.stateDirectory);

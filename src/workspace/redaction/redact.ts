@@ -7,6 +7,7 @@ import type { Transaction } from "../../store/store.ts";
 import { appendEvents, loadStream } from "../../store/streams.ts";
 import { LISTED_TOOLS } from "../../tools/listed_tools.ts";
 import { agentStreams } from "../../workflows/agents/agent_stream.ts";
+import { forgetLatestOperation, latestOperation } from "../../workflows/operations/latest_operation.ts";
 import { DERIVED_TABLES } from "../derived_tables.ts";
 import { knownCopies } from "../known_copies.ts";
 import { refill } from "../rebuild.ts";
@@ -99,6 +100,7 @@ export async function redact({ store, setup }: Workspace, leak: Leak, note: stri
   const holding = await store.read((tx) => streamsHolding(tx, leak));
   const redacted = await store.write((tx) => redactStreams(tx, holding, leak, note));
   const report_files = redactReports(setup.root, leak, redacted.marker);
+  if (leak.isIn(latestOperation(setup))) forgetLatestOperation(setup);
   await store.purge();
   return { ...redacted, report_files, backups: knownCopies(setup).filter((path) => copyHolds(path, leak)) };
 }

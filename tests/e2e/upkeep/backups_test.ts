@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { writePrivate } from "../../../scripts/driver/site.ts";
 import { backupSuite } from "../../suites/backups.ts";
@@ -10,6 +11,10 @@ backupSuite(Deno.test, async () => {
   return Object.assign(workspace, {
     sql: (statements) => runSql(workspace.storePath, statements),
     lose: () => Deno.removeSync(join(workspace.site.workspace, ".packr"), { recursive: true }),
+    swapFor(backup) {
+      for (const suffix of ["", "-wal", "-shm"]) rmSync(workspace.storePath + suffix, { force: true });
+      writePrivate(workspace.storePath, Deno.readFileSync(backup));
+    },
     misindexThirdNote: "insert or replace into note_terms (rowid, terms) values (3, 'other')",
   });
 });
