@@ -2,6 +2,7 @@
 // could work out stays a variable, which no command is then taken to be equal to.
 import { posixWord } from "../../platform/shell.ts";
 import { MakeConditions } from "./make_conditions.ts";
+import { MakeValues, UNKNOWN_IN_MAKE, UNKNOWN_VALUE } from "./make_values.ts";
 
 export interface Recipe {
   /** The recipes that run first. */
@@ -24,38 +25,12 @@ export interface Recipes {
   first?: string;
 }
 
-const UNKNOWN_VALUE = "$UNKNOWN";
-const UNKNOWN_IN_MAKE = "$(unknown value)";
-const MAX_EXPANSIONS = 8;
-const MAX_EXPANDED_CHARS = 2_000_000;
 const MAX_RECIPE_PARTS = 200;
 const MAX_LINE_CHARS = 10_000;
 
 function shellLine(text: string): string {
   const [, marks = "", line = ""] = /^([@+\-\s]*)(.*)$/s.exec(text) ?? [];
   return marks.includes("-") ? `{ ${line}\n} || true` : line;
-}
-
-/** Make gives these a value of its own. */
-const BUILT_IN = /^(AR|CC|CPP|CXX|RM|SHELL|CURDIR|PWD|HOME|PATH|MAKE\w+)$/;
-
-/** The variables of a Makefile. */
-class Values extends Map<string, string> {
-  /** Another file may set any variable. */
-  hasIncludes = false;
-  /** For the whole file, because a few variables that name each other can stand for any amount of text. */
-  #charsLeft = MAX_EXPANDED_CHARS;
-
-  expand(text: string, depth = 0): string {
-    if (depth === 0 && !text.includes("$")) return text;
-    if (depth > MAX_EXPANSIONS || (this.#charsLeft -= text.length + 1) < 0) return UNKNOWN_VALUE;
-    return text.replace(/\$\$|\$[({]([\w.-]+)[)}]|\$\((?:[^()]|\([^()]*\))*\)|\$[^(]/g, (whole, name?: string) => {
-      if (whole === "$$") return "$";
-      if (name === "MAKE") return "make";
-      if (name === undefined || (!this.has(name) && (this.hasIncludes || BUILT_IN.test(name)))) return UNKNOWN_VALUE;
-      return this.expand(this.get(name) ?? "", depth + 1);
-    });
-  }
 }
 
 /** A Makefile may set the environment's `variables` anew, and cannot change those that are `given` as arguments. */
@@ -73,16 +48,14 @@ interface MakeRule {
 }
 
 export function readMakefile(text: string, { variables = {}, given = {} }: GivenValues = {}): Recipes {
-  const values = new Values(Object.entries(variables).map(([name, value]) => [name, value ?? UNKNOWN_IN_MAKE]));
+  const values = new MakeValues(variables);
   const rules: MakeRule[] = [];
   const exported = new Set<string>();
-  // A variable that nothing here sets may be in the environment.
-  const isKnown = (name: string): boolean => Object.hasOwn(given, name) || (values.has(name) && !values.hasIncludes);
-  const conditions = new MakeConditions((text) => {
-    const isPlain = text.matchAll(/\$[({]([\w.-]+)/g).every(([, name = ""]) => isKnown(name));
-    const expanded = isPlain ? values.expand(text) : UNKNOWN_VALUE;
-    return expanded.includes(UNKNOWN_VALUE) ? undefined : expanded;
-  });
+  const conditions = new MakeConditions(variables, Object.keys(given));
+  const assign = (name: string, sign: string, value: string): void => {
+    values.assign(name, sign, value);
+    conditions.assign(name, sign, value);
+  };
   const ruleFor = (targets: string): MakeRule => {
     const { isInside: isConditional, isRuledOut } = conditions;
     return { targets, needs: "", lines: [], isConditional, isRuledOut, linesRuledOut: new Set() };
@@ -91,7 +64,7 @@ export function readMakefile(text: string, { variables = {}, given = {} }: Given
   for (const line of text.replace(/\\\r?\n[ \t]*/g, " ").split(/\r?\n/)) {
     const rule = rules.at(-1);
     const defined = /^(?:(?:export|override) +)?define +([\w.-]+)/.exec(line)?.[1];
-    if (defined) values.set(defined, UNKNOWN_IN_MAKE);
+    if (defined) assign(defined, "", UNKNOWN_IN_MAKE);
     if (defined || isInDefine) {
       isInDefine = line.trim() !== "endef";
       continue;
@@ -103,24 +76,21 @@ export function readMakefile(text: string, { variables = {}, given = {} }: Given
       continue;
     }
     const statement = line.replace(/#.*/, "").trim();
-    const [, name, sign, value = ""] = /^(?:(?:export|override) +)?([\w.-]+) *([:?+!]*)= *(.*)$/.exec(statement) ?? [];
+    const [, name, sign = "", value = ""] = /^(?:(?:export|override) +)?([\w.-]+) *([:?+!]*)= *(.*)$/.exec(statement) ??
+      [];
     const [, targets, needs = "", inline] = /^([^:=]+)::?([^;=]*)(?:;(.*))?$/.exec(statement) ?? [];
     if (/^export /.test(statement)) {
       for (const one of name ? [name] : statement.split(/ +/).slice(1)) exported.add(one);
     }
     if (conditions.read(statement)) continue;
-    if (/^[-s]?include /.test(statement)) values.hasIncludes = true;
-    else if (name && Object.hasOwn(given, name)) continue;
-    else if (name && (sign !== "?" || !values.has(name))) {
-      const known = sign === "+" ? `${values.get(name) ?? ""} ${value}` : value;
-      values.set(
-        name,
-        conditions.isInside || sign === "!"
-          ? UNKNOWN_IN_MAKE
-          : sign?.startsWith(":")
-          ? values.expand(known).replaceAll("$", "$$$$")
-          : known,
-      );
+    if (/^[-s]?include /.test(statement)) {
+      values.mayHaveOthers = true;
+      conditions.include();
+    } else if (name) {
+      const isFixed = Object.hasOwn(given, name) && !statement.startsWith("override ");
+      if (isFixed || (sign === "?" && values.has(name))) continue;
+      if (conditions.isInside || sign === "!") assign(name, "", UNKNOWN_IN_MAKE);
+      else assign(name, sign, value);
     } else if (targets && !name) {
       rules.push({ ...ruleFor(targets), needs, lines: inline ? [inline] : [] });
     } else if (!name && /^[^:=]+:/.test(statement)) {
