@@ -63,10 +63,9 @@ export async function bundle(
     runTool(Deno.execPath(), ["bundle", "--frozen", "--minify", ...flags, "--outdir", to, ...args]);
   if (form === "script") await write(folder, entry);
   else {
-    await Promise.all([
-      write(folder, ...ENTRIES.map((path) => `--external=${path}`), entry),
-      ...ENTRIES.map((path) => write(join(folder, basename(path, ".ts")), "--code-splitting", path)),
-    ]);
+    // One at a time: on a new machine Deno first downloads its bundler, and two that do so at once can fail.
+    await write(folder, ...ENTRIES.map((path) => `--external=${path}`), entry);
+    for (const path of ENTRIES) await write(join(folder, basename(path, ".ts")), "--code-splitting", path);
   }
   for (const path of filesBelow(folder).filter((name) => name.endsWith(".js")).map((name) => join(folder, name))) {
     const code = withoutUnusedImports(deferRequire(Deno.readTextFileSync(path)))

@@ -34,10 +34,8 @@ function noticeOf({ name, version, license, folder }: ReturnType<typeof packageO
 
 /** For the packages whose code is really in the bundle, which names each source file in a comment. */
 export async function thirdPartyNotices(): Promise<string> {
-  const bundles = [["bundle", "--frozen", ...UNUSED_PACKAGES, "main.ts"], PAGE_BUNDLING].map((args) =>
-    runTool(Deno.execPath(), args)
-  );
-  const code = (await Promise.all(bundles)).join("\n");
+  const program = await runTool(Deno.execPath(), ["bundle", "--frozen", ...UNUSED_PACKAGES, "main.ts"]);
+  const code = `${program}\n${await runTool(Deno.execPath(), PAGE_BUNDLING)}`;
   const sources = [...code.matchAll(/^ *\/\/ (.+\.[cm]?js)$/gm)].map(([, path]) =>
     resolve(PROJECT_ROOT, path as string)
   )
