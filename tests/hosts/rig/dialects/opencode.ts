@@ -62,4 +62,11 @@ export const opencode: Dialect = {
     args,
   ) => [{ tool: "task", args: { description: "Help", prompt, subagent_type: "general", ...args } }],
   subagentEnding: { text: "My part is done." },
+
+  purposeOf(request) {
+    const [system] = (request.body.messages ?? []) as unknown[];
+    return JSON.stringify(system ?? "").includes("summarization agent")
+      ? "summary"
+      : chatCompletions.purposeOf(request);
+  },
 };
