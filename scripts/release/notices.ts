@@ -34,6 +34,7 @@ function noticeOf({ name, version, license, folder }: ReturnType<typeof packageO
 
 /** For the packages whose code is really in the bundle, which names each source file in a comment. */
 export async function thirdPartyNotices(): Promise<string> {
+  // One at a time: two that download Deno's bundler at once can fail.
   const program = await runTool(Deno.execPath(), ["bundle", "--frozen", ...UNUSED_PACKAGES, "main.ts"]);
   const code = `${program}\n${await runTool(Deno.execPath(), PAGE_BUNDLING)}`;
   const sources = [...code.matchAll(/^ *\/\/ (.+\.[cm]?js)$/gm)].map(([, path]) =>

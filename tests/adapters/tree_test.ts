@@ -17,11 +17,12 @@ const onUnix = { ignore: isWindows };
 
 /** Git and the scan share a home folder, which is not that of whoever runs the tests. */
 let home = scratch();
-replacing(Deno.env, "get", (get, name) => name === "HOME" ? home : name === "XDG_CONFIG_HOME" ? undefined : get(name));
+replacing(Deno.env, "get", (get, name) => name === "HOME" ? home : get(name));
 
 function git(cwd, ...args) {
   const env = { PATH: Deno.env.get("PATH"), HOME: home, GIT_CONFIG_NOSYSTEM: "1" };
   const settings = ["user.name=test", "user.email=test@example.com", "core.ignorecase=false"];
+  // In Deno, execFileSync would add the runner's own variables to these.
   const command = { args: [...settings.flatMap((one) => ["-c", one]), ...args], cwd, env, clearEnv: true };
   const { success, stdout, stderr } = new Deno.Command("git", command).outputSync();
   assert(success, new TextDecoder().decode(stderr));

@@ -38,3 +38,11 @@ export const chatCompletions: Pick<Dialect, "purposeOf" | "respond" | "resultIn"
     return result && textOf(result.content);
   },
 };
+
+/** For a host whose request for a summary has this text in the message at this index. The latest is -1. */
+export function withSummaryMark(mark: string, index: number): Dialect["purposeOf"] {
+  return (request) => {
+    const message = (request.body.messages as Message[] | undefined)?.at(index);
+    return JSON.stringify(message ?? "").includes(mark) ? "summary" : chatCompletions.purposeOf(request);
+  };
+}

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { type Dialect, MADE_UP_KEY } from "../dialect.ts";
-import { chatCompletions } from "./chat_completions.ts";
+import { chatCompletions, withSummaryMark } from "./chat_completions.ts";
 
 export const copilot: Dialect = {
   ...chatCompletions,
@@ -38,8 +38,5 @@ export const copilot: Dialect = {
   }],
   subagentEnding: { text: "My part is done." },
 
-  purposeOf(request) {
-    const latest = (request.body.messages as unknown[] | undefined)?.at(-1);
-    return JSON.stringify(latest ?? "").includes("<overview>") ? "summary" : chatCompletions.purposeOf(request);
-  },
+  purposeOf: withSummaryMark("<overview>", -1),
 };

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Dialect, MADE_UP_KEY } from "../dialect.ts";
 import { PATIENCE_SECONDS } from "../steps.ts";
-import { chatCompletions } from "./chat_completions.ts";
+import { chatCompletions, withSummaryMark } from "./chat_completions.ts";
 
 const TURN = fileURLToPath(new URL("opencode_turn.mjs", import.meta.url));
 
@@ -63,10 +63,5 @@ export const opencode: Dialect = {
   ) => [{ tool: "task", args: { description: "Help", prompt, subagent_type: "general", ...args } }],
   subagentEnding: { text: "My part is done." },
 
-  purposeOf(request) {
-    const [system] = (request.body.messages ?? []) as unknown[];
-    return JSON.stringify(system ?? "").includes("summarization agent")
-      ? "summary"
-      : chatCompletions.purposeOf(request);
-  },
+  purposeOf: withSummaryMark("summarization agent", 0),
 };

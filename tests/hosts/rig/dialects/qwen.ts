@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Dialect, MADE_UP_KEY } from "../dialect.ts";
 import { PATIENCE_SECONDS } from "../steps.ts";
-import { chatCompletions } from "./chat_completions.ts";
+import { chatCompletions, withSummaryMark } from "./chat_completions.ts";
 
 const SETTINGS = {
   general: { enableAutoUpdate: false },
@@ -66,10 +66,7 @@ export const qwen: Dialect = {
   }],
   subagentEnding: { text: "My part is done." },
 
-  purposeOf(request) {
-    const latest = JSON.stringify((request.body.messages as unknown[] | undefined)?.at(-1) ?? "");
-    return latest.includes("produce the <state_snapshot>") ? "summary" : chatCompletions.purposeOf(request);
-  },
+  purposeOf: withSummaryMark("produce the <state_snapshot>", -1),
   // It throws away a summary in any other form.
   respond: (request, answer) =>
     chatCompletions.respond(request, qwen.purposeOf(request) === "summary" ? { ...answer, reply: SUMMARY } : answer),
