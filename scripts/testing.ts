@@ -7,6 +7,9 @@ import { buildPackage } from "./release/stages.ts";
 
 const DENO_TEST = ["test", "--allow-all", "--no-check", "--parallel"];
 
+/** Git sets some of these for a hook. With them, a test's commits would go into the repository of whoever runs it. */
+const REPOSITORY_VARIABLES = ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
+
 /** Builds the program under test, and runs Deno with `args` against it, under `wrapper` if there is one. Returns the exit code. */
 async function runAgainstProgram(
   binary: boolean,
@@ -14,6 +17,7 @@ async function runAgainstProgram(
   env: Record<string, string> = {},
   wrapper: string[] = [],
 ): Promise<number> {
+  for (const name of REPOSITORY_VARIABLES) Deno.env.delete(name);
   const scratch = Deno.makeTempDirSync({ prefix: "packr-test-" });
   try {
     const program = Deno.env.get("PACKR_PROGRAM") ??
