@@ -160,6 +160,24 @@ export function backupSuite(test, newWorkspace) {
     assert.equal(workspace.plane.requests.length, 2);
   });
 
+  test("an operation that two redactions renamed runs once, after a restore from before either", async () => {
+    await using workspace = await newWorkspace();
+    const ref = "late-hunter2hunter2-swordfish99";
+    await workspace.work("early");
+    const backups = [await workspace.write("backup")];
+    await workspace.work(ref);
+    for (const text of ["hunter2hunter2", "swordfish99"]) {
+      backups.push(await workspace.write("backup"));
+      await workspace.journalJson("redact", "--text-file", writePrivate(join(scratch(), "leak"), text));
+    }
+    for (const backup of backups) {
+      await workspace.journalJson("restore", backup);
+      await using session = await workspace.serve();
+      await workspace.operate(session, ref);
+      assert.equal(workspace.plane.requests.length, 2, backup);
+    }
+  });
+
   if (isWindows) return;
 
   test("after a backup from before a guarded run is restored, that run is still denied, and another runs", async () => {
